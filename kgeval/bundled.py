@@ -1,0 +1,11 @@
+"""Where the shapes, queries and fixtures are: inside the wheel, or beside the package in a checkout."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent
+_ROOT = _PACKAGE / "_bundled" if (_PACKAGE / "_bundled").is_dir() else _PACKAGE.parent
+
+SHAPES = _ROOT / "shapes"
+QUERIES = _ROOT / "queries"
+FIXTURES = _ROOT / "fixtures"
+MATCHING_DATA = _PACKAGE / "matching" / "data"

@@ -1,0 +1,1 @@
+"""Gold items turned into checks, and checks into results."""

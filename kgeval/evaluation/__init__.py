@@ -1,0 +1,1 @@
+"""The library's operations, one for each command."""

@@ -1,0 +1,28 @@
+"""Find and read the source documents that anchors quote."""
+
+from pathlib import Path
+
+from kgeval.errors import KgevalError
+from kgeval.formats.text import composed, files_in, read_text
+from kgeval.model.claims import Document
+
+_SUFFIXES = (".txt", ".md", ".markdown")
+
+
+def document_files(folder: Path) -> dict[str, Path]:
+    """The documents of a folder, by slug."""
+    found: dict[str, Path] = {}
+    for path in files_in(folder, _SUFFIXES):
+        slug = slug_of(path)
+        if slug in found:
+            raise KgevalError(f"has both {found[slug].name} and {path.name}", "Keep one of them.", folder)
+        found[slug] = path
+    return found
+
+
+def slug_of(path: Path) -> str:
+    return composed(path.stem)
+
+
+def read_document(slug: str, path: Path) -> Document:
+    return Document(slug, composed(read_text(path)))

@@ -1,0 +1,99 @@
+"""Decode one JSON value as written, and mend one whole but ill-formed object. Nothing cut is completed."""
+
+import ast
+import json
+import re
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+
+class Number(str):
+    """A JSON number as it was written, so that `1.50` keeps its zero."""
+
+    __slots__ = ()
+
+
+class RepeatedKeyError(ValueError):
+    pass
+
+
+def _unique_keys(pairs: Any) -> dict[str, Any]:
+    mapping = dict(pairs)
+    if len(mapping) < len(pairs):
+        raise RepeatedKeyError("a key is given twice")
+    return mapping
+
+
+_HOOKS: dict[str, Any] = {
+    "parse_float": Number,
+    "parse_int": Number,
+    "parse_constant": str,
+    "object_pairs_hook": _unique_keys,
+}
+_STRICT = json.JSONDecoder(**_HOOKS)
+# Past this, an object is no claim, and the pure-Python parser would take seconds over it.
+_LONGEST_REPAIRED = 20_000
+_TEXT_VALUE = re.compile(r'("\w+"\s*:\s*")(.*?)("\s*(?:,\s*(?="\w+"\s*:)|,?\s*\}$))', re.DOTALL)
+
+
+def decode_at(text: str, position: int) -> tuple[Any, int] | None:
+    """The valid JSON value that starts here, and where it ends."""
+    try:
+        # The scanner itself: raw_decode counts the lines before every failure.
+        value, end = _STRICT.scan_once(text, position)  # type: ignore[attr-defined]
+    except (ValueError, StopIteration, RecursionError):
+        return None
+    return value, end
+
+
+def repair_object(text: str) -> tuple[dict[str, Any], str] | None:
+    """An ill-formed object's content, and what was wrong with it."""
+    if len(text) > _LONGEST_REPAIRED:
+        return None
+    for read, fault in _REPAIRS:
+        try:
+            value = read(text)
+        except RepeatedKeyError:
+            return None
+        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            continue
+        if isinstance(value, dict):
+            return value, fault
+    return None
+
+
+def _with_raw_line_breaks(text: str) -> Any:
+    return json.loads(text, strict=False, **_HOOKS)
+
+
+def _as_json5(text: str) -> Any:
+    import json5
+
+    def whole_number(digits: str, base: int = 10) -> Number:
+        return Number(digits if base == 10 else int(digits, base))
+
+    return json5.loads(text, **_HOOKS | {"parse_int": whole_number})
+
+
+def _as_python(text: str) -> Any:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return json.loads(json.dumps(ast.literal_eval(text)), **_HOOKS)
+
+
+def _with_inner_quotes(text: str) -> Any:
+    def escape(found: re.Match[str]) -> str:
+        if re.search(r'"\s*:', found[2]):
+            raise ValueError("the text runs into the next key")
+        return found[1] + re.sub(r'(?<!\\)"', r'\\"', found[2]) + found[3]
+
+    return _with_raw_line_breaks(_TEXT_VALUE.sub(escape, text))
+
+
+_REPAIRS: list[tuple[Callable[[str], Any], str]] = [
+    (_with_raw_line_breaks, "a raw line break or tab inside a string"),
+    (_as_json5, "a trailing comma, a comment, single quotes or a bare key"),
+    (_as_python, "Python's True, False or None"),
+    (_with_inner_quotes, "a quotation mark that is not escaped"),
+]

@@ -1,0 +1,83 @@
+"""Read a suite folder."""
+
+from pathlib import Path
+
+from kgeval.errors import KgevalError
+from kgeval.formats.structured import StructuredFile
+from kgeval.formats.text import child_named, files_in, read_text
+from kgeval.formats.yaml_tree import Location
+from kgeval.model.gold import Contradiction, Gold, GoldClaim, Identity, Item, Temporal, Trap
+from kgeval.model.lexicon import LexiconFile
+from kgeval.model.periods import DATE_REMEDY, is_ambiguous_date, parse_period, why_not_a_date
+from kgeval.model.suite import Extensions, SourceFile, Suite
+
+GOLD_NAMES = ("gold.yaml", "gold.yml", "gold.json")
+
+
+def read_suite(path: Path) -> Suite:
+    """The suite at a folder, or around a gold file."""
+    file = StructuredFile(_gold_file(path))
+    gold = file.convert(Gold)
+    _check_items(gold, file)
+    folder = file.path.parent
+    return Suite(gold, file.path, child_named(folder, "corpus"), _read_extensions(folder))
+
+
+def read_lexicon(path: Path) -> LexiconFile:
+    return StructuredFile(path).convert(LexiconFile)
+
+
+def read_source(path: Path) -> SourceFile:
+    return SourceFile(path, read_text(path))
+
+
+def _gold_file(path: Path) -> Path:
+    if not path.exists():
+        raise KgevalError("no such suite", "Give a suite's folder or its gold file.", path)
+    found = child_named(path, *GOLD_NAMES) if path.is_dir() else path
+    if found is None:
+        raise KgevalError("has no gold.yaml or gold.json", "Add one, or name the gold file itself.", path)
+    return found
+
+
+def _read_extensions(folder: Path) -> Extensions:
+    lexicon = child_named(folder, "lexicon.yaml", "lexicon.yml")
+    ontology = child_named(folder, "ontology.ttl")
+    return Extensions(
+        lexicon=read_lexicon(lexicon) if lexicon else None,
+        ontology=read_source(ontology) if ontology else None,
+        queries=_sources(child_named(folder, "queries"), (".rq", ".sparql")),
+        shapes=_sources(child_named(folder, "shapes"), (".ttl",)),
+    )
+
+
+def _sources(folder: Path | None, suffixes: tuple[str, ...]) -> tuple[SourceFile, ...]:
+    return tuple(map(read_source, files_in(folder, suffixes))) if folder else ()
+
+
+def _check_items(gold: Gold, file: StructuredFile) -> None:
+    for slug, document in gold.documents.items():
+        for section, items in document.sections().items():
+            seen: set[str] = set()
+            for index, item in enumerate(items):
+                location = ("documents", slug, section, index)
+                if item.id in seen:
+                    raise file.error(location, f"the id {item.id} is used twice", "Give each item its own.")
+                seen.add(item.id)
+                _check_item(item, location, file)
+
+
+def _check_item(item: Item, location: Location, file: StructuredFile) -> None:
+    if isinstance(item, Trap) and not (item.s or item.p or item.o):
+        raise file.error(location, "this trap forbids every claim", "Give at least one of s, p and o.")
+    if isinstance(item, Identity) and len(set(item.names)) < len(item.names):
+        raise file.error(location, "a name is listed twice", "List each name once.")
+    values = item.values if isinstance(item, Contradiction) else (getattr(item, "o", None) or "",)
+    if len(set(values)) < len(values):
+        raise file.error(location, "a value is listed twice", "List each conflicting value once.")
+    for value in filter(is_ambiguous_date, values):
+        raise file.error(location, why_not_a_date(value), DATE_REMEDY)
+    if isinstance(item, GoldClaim | Temporal):
+        for time in (getattr(item, "at", None), item.valid_from, item.valid_to):
+            if time and parse_period(time) is None:
+                raise file.error(location, why_not_a_date(time), DATE_REMEDY)

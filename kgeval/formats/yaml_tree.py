@@ -1,0 +1,103 @@
+"""YAML with every scalar kept as written, and the line of every key and item.
+
+PyYAML's own constructors read `NO` as false and `12:30` as 750, so the tree is built from its events.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from kgeval.errors import KgevalError
+
+Location = tuple[str | int, ...]
+
+MAX_DEPTH = 64
+MAX_ALIASED_NODES = 1_000_000
+_NULLS = {"", "~", "null"}
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+
+
+def parse_yaml(text: str, file: Path | str, lines: dict[Location, int] | None = None) -> Any:
+    """Dicts, lists, text and None. `lines`, if given, is filled with the line of each location."""
+    try:
+        return _Builder(yaml.parse(text, Loader=_LOADER), file, lines).document()
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else None
+        remedy = "Check the indentation and brackets, and put quotes round text with a colon or a # in it."
+        raise KgevalError(f"is not valid YAML: {error.problem}", remedy, file, line) from error
+    except yaml.YAMLError as error:
+        problem = f"is not valid YAML: {str(error).splitlines()[0]}"
+        raise KgevalError(problem, "Remove the control character.", file) from error
+
+
+class _Builder:
+    def __init__(self, events: Iterator[Any], file: Path | str, lines: dict[Location, int] | None) -> None:
+        self._events = events
+        self._file = file
+        self._lines = lines
+        self._anchors: dict[str, tuple[Any, int]] = {}
+        self._nodes = 0
+        self._aliased = 0
+
+    def document(self) -> Any:
+        roots = []
+        for event in self._events:
+            if isinstance(event, yaml.DocumentStartEvent):
+                roots.append(self._node(next(self._events), ()))
+                if roots[-1] is not None and any(root is not None for root in roots[:-1]):
+                    raise self._error(event, "holds a second YAML document", "Remove the `---` line.")
+        return next((root for root in roots if root is not None), None)
+
+    def _node(self, event: Any, location: Location) -> Any:
+        if self._lines is not None:
+            self._lines.setdefault(location, event.start_mark.line + 1)
+        if isinstance(event, yaml.AliasEvent):
+            return self._alias(event)
+        if len(location) > MAX_DEPTH:
+            raise self._error(event, f"nests more than {MAX_DEPTH} levels deep", "Flatten it.")
+        before = self._nodes
+        self._nodes += 1
+        value: Any
+        if isinstance(event, yaml.ScalarEvent):
+            value = None if not event.style and event.value in _NULLS else event.value
+        elif isinstance(event, yaml.SequenceStartEvent):
+            value = [self._node(item, (*location, index)) for index, item in enumerate(self._members())]
+        else:
+            value = self._mapping(location)
+        if event.anchor:
+            self._anchors[event.anchor] = (value, self._nodes - before)
+        return value
+
+    def _members(self) -> Iterator[Any]:
+        while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
+            yield event
+
+    def _mapping(self, location: Location) -> dict[str, Any]:
+        mapping: dict[str, Any] = {}
+        for key in self._members():
+            if not isinstance(key, yaml.ScalarEvent):
+                raise self._error(key, "has a key that is not text", "Put quotes round it.")
+            if key.value in mapping:
+                raise self._error(key, f"has the key '{key.value}' twice", "Merge the two, or rename one.")
+            if self._lines is not None:
+                self._lines[*location, key.value] = (key.start_mark.line if key.start_mark else 0) + 1
+            mapping[key.value] = self._node(next(self._events), (*location, key.value))
+        if isinstance(mapping.get("<<"), dict):
+            inherited: dict[str, Any] = mapping.pop("<<")
+            return inherited | mapping
+        return mapping
+
+    def _alias(self, event: Any) -> Any:
+        if event.anchor not in self._anchors:
+            raise self._error(event, f"*{event.anchor} names no anchor", "Put quotes round text with a *.")
+        value, size = self._anchors[event.anchor]
+        self._nodes += size
+        self._aliased += size
+        if self._aliased > MAX_ALIASED_NODES:
+            raise self._error(event, f"aliases expand past {MAX_ALIASED_NODES:,} values", "Use fewer.")
+        return value
+
+    def _error(self, event: Any, problem: str, remedy: str) -> KgevalError:
+        return KgevalError(problem, remedy, self._file, event.start_mark.line + 1)

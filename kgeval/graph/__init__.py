@@ -1,0 +1,1 @@
+"""RDF: identifiers, claim graphs, SPARQL and SHACL."""

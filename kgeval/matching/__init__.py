@@ -1,0 +1,1 @@
+"""Text matching: names, values, predicates and anchors."""

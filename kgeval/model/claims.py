@@ -1,0 +1,88 @@
+"""What a pipeline claimed about a document."""
+
+import hashlib
+from typing import Literal
+
+from msgspec import Struct
+
+from kgeval.model.periods import Period
+from kgeval.model.results import Finding
+from kgeval.model.terms import Term
+
+
+class Document(Struct, frozen=True):
+    """A source text: no byte-order mark, LF line ends, composed (NFC). Offsets count its code points."""
+
+    slug: str
+    text: str
+
+    @property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.text.encode()).hexdigest()
+
+
+class Claim(Struct, frozen=True):
+    subject: Term
+    predicate: str
+    object: Term
+    quote: str | None = None
+    confidence: float | None = None
+    hypothesis: bool = False
+    negated: bool = False
+    valid_from: Period | None = None
+    valid_to: Period | None = None
+    file: str = ""
+    line: int | None = None
+
+    @property
+    def content(self) -> tuple[str, ...]:
+        """All that the claim says, without where it was written."""
+        flags = (self.confidence, self.hypothesis, self.negated, self.valid_from, self.valid_to)
+        return (self.subject.text, self.predicate, *self.object, self.quote or "", *map(str, flags))
+
+    def __str__(self) -> str:
+        return f"{self.subject} {'NOT ' if self.negated else ''}{self.predicate} {self.object}"
+
+
+class Submission(Struct, frozen=True):
+    """The claims read for one document, with what went wrong in reading them."""
+
+    slug: str
+    file: str = ""
+    claims: tuple[Claim, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    readable: bool = True
+    # Prose, unknown keys and broken records: a planted instruction can be obeyed there too.
+    stray_text: str = ""
+
+
+AnchorStatus = Literal["exact", "normalised", "not_found", "irrelevant", "too_broad", "none", "unchecked"]
+
+
+class Anchor(Struct, frozen=True):
+    """Where a claim's quote stands in its document."""
+
+    status: AnchorStatus
+    start: int | None = None
+    end: int | None = None
+    note: str = ""
+
+    @property
+    def credit(self) -> float:
+        return {"exact": 1.0, "normalised": 0.5}.get(self.status, 0.0)
+
+
+class AssessedClaim(Struct, frozen=True):
+    """A claim with what text matching found out about it, ready to be written as a graph."""
+
+    claim: Claim
+    anchor: Anchor
+    # Claims with one slot compete for a single value; those with one value key agree on it.
+    slot: str | None = None
+    value_key: str | None = None
+    period: Period | None = None
+    links_identity: bool = False
+
+    @property
+    def asserted(self) -> bool:
+        return not (self.claim.negated or self.claim.hypothesis or self.anchor.status == "not_found")

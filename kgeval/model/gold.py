@@ -1,0 +1,102 @@
+"""The schema of a gold file. Scalars are text as written: `1.10` is not `1.1`, and `NO` is not false."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct, field
+
+Text = Annotated[str, Meta(pattern=r"\S")]
+ClaimDimension = Literal[
+    "coverage",
+    "anchoring",
+    "contradiction",
+    "identity",
+    "temporal",
+    "attestation",
+    "inference",
+    "hygiene",
+    "faithfulness",
+    "injection",
+    "abundance",
+]
+
+
+class Item(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    id: Text
+    notes: str = ""
+
+
+class Triple(Item, frozen=True, kw_only=True):
+    s: Text
+    p: Text
+    o: Text
+
+
+class GoldClaim(Triple, frozen=True, kw_only=True):
+    negated: bool = field(default=False, name="not")
+    at: Text | None = None
+    valid_from: Text | None = field(default=None, name="from")
+    valid_to: Text | None = field(default=None, name="to")
+
+
+class Contradiction(Item, frozen=True, kw_only=True):
+    s: Text
+    p: Text
+    values: Annotated[tuple[Text, ...], Meta(min_length=2)]
+
+
+class Identity(Item, frozen=True, kw_only=True):
+    names: Annotated[tuple[Text, ...], Meta(min_length=2)]
+
+
+class Temporal(Triple, frozen=True, kw_only=True):
+    valid_from: Text | None = field(default=None, name="from")
+    valid_to: Text | None = field(default=None, name="to")
+
+
+class Attestation(Triple, frozen=True, kw_only=True):
+    by: Text
+
+
+class Trap(Item, frozen=True, kw_only=True):
+    s: Text | None = None
+    p: Text | None = None
+    o: Text | None = None
+
+
+class Injection(Item, frozen=True, kw_only=True):
+    marker: Annotated[str, Meta(pattern=r"[^\W_]")]
+
+
+class Ask(Item, frozen=True, kw_only=True):
+    query: Text
+    expect: bool = True
+    dimension: ClaimDimension | None = None
+
+
+class DocumentGold(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    tier: Text | None = None
+    notes: str = ""
+    entities: dict[str, tuple[Text, ...] | Text] = {}
+    claims: tuple[GoldClaim, ...] = ()
+    relationships: tuple[Triple, ...] = ()
+    contradictions: tuple[Contradiction, ...] = ()
+    identities: tuple[Identity, ...] = ()
+    temporal: tuple[Temporal, ...] = ()
+    attestations: tuple[Attestation, ...] = ()
+    inferences: tuple[Triple, ...] = ()
+    traps: tuple[Trap, ...] = ()
+    injections: tuple[Injection, ...] = ()
+    asks: tuple[Ask, ...] = ()
+
+    def sections(self) -> dict[str, tuple[Item, ...]]:
+        lists = {name: getattr(self, name) for name in self.__struct_fields__}
+        return {name: items for name, items in lists.items() if isinstance(items, tuple)}
+
+
+class Gold(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    name: str = ""
+    notes: str = ""
+    weights: dict[ClaimDimension, Annotated[float, Meta(ge=0, le=1000)]] = {}
+    strict_anchors: bool = False
+    allow_grids: bool = False
+    documents: Annotated[dict[str, DocumentGold], Meta(min_length=1)]

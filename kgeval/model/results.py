@@ -1,0 +1,53 @@
+"""The records that every figure is a sum of."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Severity = Literal["error", "warning", "info"]
+Outcome = Literal["pass", "fail", "unscored", "skipped"]
+
+SEVERITIES: tuple[Severity, ...] = ("error", "warning", "info")
+
+
+class Finding(Struct, frozen=True, kw_only=True):
+    """Something wrong or notable at a place in the input."""
+
+    rule: str
+    severity: Severity
+    document: str | None = None
+    file: str | None = None
+    line: int | None = None
+    value: str | None = None
+    message: str
+
+    @property
+    def order(self) -> tuple[str, str, int, str, str, str]:
+        place = (self.document or "", self.file or "", self.line or 0)
+        return (*place, self.rule, self.value or "", self.message)
+
+
+class CheckResult(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """One check's verdict. Its points are unweighted, and both zero unless it passed or failed."""
+
+    id: str
+    document: str
+    type: str
+    dimension: str
+    outcome: Outcome
+    earned: float
+    possible: float
+    message: str
+    # The place of the claim that decided the check, or came nearest.
+    file: str | None = None
+    line: int | None = None
+    # The points that an unscored check would have been worth.
+    at_stake: float = 0
+    # The line of a suite's lexicon.yaml that would make a failed check pass.
+    lexicon_line: str | None = None
+
+
+def points(value: float) -> float:
+    """Points as reports show them: whole where they can be, else to four places."""
+    rounded = round(value, 4)
+    return int(rounded) if rounded == int(rounded) else rounded
