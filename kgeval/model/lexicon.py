@@ -31,4 +31,6 @@ class LexiconFile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True)
     symmetric: tuple[Wording, ...] = ()
     single: tuple[Wording, ...] = ()
     many: tuple[Wording, ...] = ()
+    # Kinds of thing, the narrower first: a claim of type Weaver recovers gold of type Person.
+    subclasses: tuple[tuple[Wording, Wording], ...] = ()
     relations: dict[str, Relation] = {}

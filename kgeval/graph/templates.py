@@ -1,0 +1,89 @@
+"""Query files: a header of comments, shared parts, and `$name` parameters that take RDF terms."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+from kgeval.bundled import QUERIES
+from kgeval.graph.iris import PREFIXES, RdfTerm
+
+_INCLUDE = re.compile(r"^([ \t]*)# include: (\w+)\n", re.MULTILINE)
+_SETTING = re.compile(r"#\s*(expect|documents|dimension|param|severity|threshold):\s*(.*)")
+# Strings, IRIs and comments are matched first, so that a `$` or a `:` inside one is left alone.
+_TOKEN = re.compile(
+    r'''"""(?:[^\\]|\\.)*?"""|\'\'\'(?:[^\\]|\\.)*?\'\'\'|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*\''''
+    r"|<[^<>\"{}|^`\\\s]*>|\\.|(?P<comment>#[^\n]*)|(?P<sign>[$?])(?P<variable>\w+)"
+    r"|(?P<declared>(?i:PREFIX)\s+)?(?P<prefix>[A-Za-z][\w-]*+)(?P<colon>:)?",
+    re.DOTALL,
+)
+
+
+@dataclass(frozen=True)
+class QueryTemplate:
+    name: str
+    text: str
+
+    @cached_property
+    def _header(self) -> list[str]:
+        lines = (line.strip() for line in self.text.strip().splitlines())
+        header = []
+        for line in lines:
+            if line and not line.startswith("#"):
+                break
+            header.append(line)
+        return header
+
+    @property
+    def purpose(self) -> str:
+        """The first line of the header."""
+        prose = (line.lstrip("# ") for line in self._header if line and not _SETTING.match(line))
+        return next(prose, "")
+
+    def settings(self, key: str) -> list[str]:
+        """The value of each `# key: value` line of the header."""
+        return [found[2] for line in self._header if (found := _SETTING.match(line)) and found[1] == key]
+
+    def bind(self, terms: Mapping[str, RdfTerm]) -> str:
+        """The query with each `$name` that has a term replaced by that term, serialised.
+
+        Oxigraph's own `substitutions` are hidden from its planner, and other engines have none.
+        """
+        pieces = list(self._pieces)
+        pieces[1::2] = (str(terms[name]) if name in terms else f"${name}" for name in pieces[1::2])
+        return "".join(pieces)
+
+    @cached_property
+    def _pieces(self) -> tuple[str, ...]:
+        """Text and parameter names, in turn."""
+        pieces, position = [], 0
+        for token in _TOKEN.finditer(self.text):
+            if token["sign"] == "$":
+                pieces += [self.text[position : token.start()], token["variable"]]
+                position = token.end()
+        return (*pieces, self.text[position:])
+
+
+@cache
+def bundled_query(name: str) -> QueryTemplate:
+    """A query that kgeval runs itself, with its parts included and without its comments."""
+    text = _with_parts((QUERIES / f"{name}.rq").read_text(encoding="utf-8"))
+    bare = _TOKEN.sub(lambda token: "" if token["comment"] else token[0], text)
+    lines = (line.rstrip() for line in declare_prefixes(bare).splitlines())
+    return QueryTemplate(name, "\n".join(filter(None, lines)))
+
+
+def declare_prefixes(query: str) -> str:
+    """The query, led by a declaration of each preloaded prefix that it uses and does not declare."""
+    prefixed = [token for token in _TOKEN.finditer(query) if token["colon"]]
+    declared = {token["prefix"] for token in prefixed if token["declared"]}
+    missing = sorted(({token["prefix"] for token in prefixed} & PREFIXES.keys()) - declared)
+    return "".join(f"PREFIX {prefix}: <{PREFIXES[prefix]}>\n" for prefix in missing) + query
+
+
+def _with_parts(text: str) -> str:
+    def part(found: re.Match[str]) -> str:
+        lines = _with_parts((QUERIES / "parts" / f"{found[2]}.part").read_text(encoding="utf-8"))
+        return "".join(found[1] + line for line in lines.splitlines(keepends=True))
+
+    return _INCLUDE.sub(part, text)

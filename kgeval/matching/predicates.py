@@ -1,0 +1,135 @@
+"""Whether one predicate states another."""
+
+from collections import deque
+from typing import Literal, NamedTuple
+
+from kgeval.matching.lexicon import Lexicon, Sense
+from kgeval.matching.units import unit_named
+from kgeval.matching.values import THING
+from kgeval.matching.wordings import CHANGES_MEANING, Step, Wording, wording_of
+from kgeval.matching.words import FUNCTION_WORDS, root, word_set
+from kgeval.model.lexicon import ObjectKind
+
+Kinds = frozenset[ObjectKind]
+# `stated` recovers gold but is not strict entailment; `attributed` has a source folded into it.
+Bearing = Literal["entailed", "stated", "attributed", "reversed", "never", "unrelated"]
+
+RECOVERS: frozenset[Bearing] = frozenset({"entailed", "stated", "attributed"})
+OF_TIME = word_set("date dated year month day time when on in at during")
+OF_NUMBER = word_set("number num count total amount value quantity size")
+_MOST_READINGS = 40
+
+
+class Verdict(NamedTuple):
+    bearing: Bearing
+    reason: str
+
+
+class Reading(NamedTuple):
+    wording: Wording
+    steps: frozenset[Step]
+    senses: list[Sense]
+
+
+class PredicateMatcher:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.lexicon = lexicon
+        self._readings: dict[tuple[str, Kinds], list[Reading]] = {}
+        self._verdicts: dict[tuple[str, str, Kinds, bool], Verdict] = {}
+
+    def compare(self, claimed: str, gold: str, kinds: Kinds = THING, backwards: bool = False) -> Verdict:
+        """`kinds` is what the object may be. `backwards` is for a claim whose subject is the gold's object."""
+        key = (claimed, gold, kinds, backwards)
+        if key not in self._verdicts:
+            self._verdicts[key] = self._compare(*key)
+        return self._verdicts[key]
+
+    def means(self, predicate: str, relation: str) -> bool:
+        return self.compare(predicate, relation).bearing in RECOVERS
+
+    def readings(self, predicate: str, kinds: Kinds) -> list[Reading]:
+        """The predicate, then ever simpler wordings of it, down to those that the lexicon knows."""
+        if (predicate, kinds) not in self._readings:
+            found: dict[Wording, Reading] = {}
+            queue: deque[tuple[Wording, frozenset[Step], int]] = deque([(wording_of(predicate), frozenset(), 0)])
+            known_at = _MOST_READINGS
+            while queue and len(found) < _MOST_READINGS:
+                wording, steps, depth = queue.popleft()
+                if wording not in found and depth <= known_at:
+                    found[wording] = Reading(wording, steps - {"same"}, self.lexicon.senses(wording, kinds))
+                    known_at = depth if found[wording].senses else known_at
+                    queue += ((simpler, steps | {step}, depth + 1) for simpler, step in wording.rewordings())
+            self._readings[predicate, kinds] = list(found.values())
+        return self._readings[predicate, kinds]
+
+    def _compare(self, claimed: str, gold: str, kinds: Kinds, backwards: bool) -> Verdict:
+        wanted = [reading for reading in self.readings(gold, kinds) if not reading.steps]
+        pairs = [(offered, reading) for offered in self.readings(claimed, kinds) for reading in wanted]
+        senses = [(a, b) for offered, reading in pairs for a in offered.senses for b in reading.senses]
+        apart = Verdict("never", f"{claimed} is never {gold}")
+        if any(self.lexicon.suite_keeps_apart(*pair) for pair in senses):
+            return apart
+        if verdict := self._best(pairs, claimed, gold, backwards, loosely=False):
+            return verdict
+        if any(self.lexicon.keeps_apart(*pair) for pair in senses):
+            return apart
+        if verdict := self._best(pairs, claimed, gold, backwards, loosely=True):
+            return verdict
+        if "thing" not in kinds and not backwards and (bearing := _value_bearing(claimed, gold, kinds)):
+            return Verdict(bearing, f"{claimed} and {gold} name the same measure or event")
+        if any(self._best(pairs, claimed, gold, not backwards, loosely) for loosely in (False, True)):
+            return Verdict("reversed", f"{claimed} points the other way from {gold}")
+        return Verdict("unrelated", f"{claimed} is not known to mean {gold}")
+
+    def _best(
+        self, pairs: list[tuple[Reading, Reading]], claimed: str, gold: str, backwards: bool, loosely: bool
+    ) -> Verdict | None:
+        for offered, wanted in sorted(pairs, key=lambda pair: len(pair[0].steps - {"narrower"})):
+            link = self._stated(offered, wanted, backwards) if loosely else self._entailed(offered, wanted, backwards)
+            if link:
+                weak: Bearing = "stated" if loosely or "hedged" in offered.steps else "entailed"
+                reason = f"{claimed}{', read backwards,' if backwards else ''} {link} {gold}"
+                return Verdict("attributed" if "attributed" in offered.steps else weak, reason)
+        return None
+
+    def _entailed(self, offered: Reading, wanted: Reading, backwards: bool) -> str | None:
+        if offered.senses and wanted.senses:
+            senses = [sense.turned(backwards) for sense in offered.senses]
+            if not offered.steps and any(sense in wanted.senses for sense in senses):
+                return "means"
+            return "entails" if any(self.lexicon.entailed_by(s).intersection(wanted.senses) for s in senses) else None
+        likeness = offered.wording.likeness(wanted.wording)
+        return ("entails" if offered.steps else "means") if likeness and likeness.opposite == backwards else None
+
+    def _stated(self, offered: Reading, wanted: Reading, backwards: bool) -> str | None:
+        enough = {other for sense in wanted.senses for other in self.lexicon.stated_by(sense)}
+        entailed = (self.lexicon.entailed_by(sense.turned(backwards)) for sense in offered.senses)
+        return "is, between these two, a way to say" if any(map(enough.intersection, entailed)) else None
+
+
+def topic(predicate: str) -> frozenset[str]:
+    """What a date or a number is of: the same for `emigratedOn` and `dateOfEmigration`."""
+    fillers = (FUNCTION_WORDS - CHANGES_MEANING) | OF_TIME | OF_NUMBER
+    words = wording_of(predicate).words
+    # A last word that is a unit says how the number is given: `lengthKm`.
+    words = words[:-1] if len(words) > 1 and unit_named(words[-1]) else words
+    return frozenset(root(word) for word in words if word not in fillers)
+
+
+_ROOTS_THAT_CHANGE_MEANING = frozenset(map(root, CHANGES_MEANING))
+
+
+def _value_bearing(claimed: str, gold: str, kinds: Kinds) -> Bearing | None:
+    """A value can't be a subject, so grammar and direction say nothing here: only the words do."""
+    offered, wanted = topic(claimed), topic(gold)
+    if (offered ^ wanted) & _ROOTS_THAT_CHANGE_MEANING:
+        return None
+    if not wanted:
+        markers = OF_TIME if OF_TIME.intersection(wording_of(gold).words) and "date" in kinds else OF_NUMBER
+        return "stated" if all(markers.intersection(wording_of(each).words) for each in (claimed, gold)) else None
+    if offered == wanted:
+        return "entailed"
+    if offered and (offered < wanted or wanted < offered):
+        reported = any(step == "attributed" for _, step in wording_of(claimed).rewordings())
+        return "attributed" if reported else "stated"
+    return None

@@ -1,0 +1,139 @@
+"""Numbers, amounts and ranges, as people spell them."""
+
+import re
+from decimal import Decimal
+from typing import NamedTuple
+
+from text_to_num import alpha2digit
+
+from kgeval.matching.units import CURRENCIES, Unit, unit_named
+from kgeval.matching.words import FUNCTION_WORDS, stem, words
+
+_INFINITY = Decimal("Infinity")
+_SCALES = {"k": 3, "thousand": 3, "lakh": 5, "million": 6, "mn": 6, "mio": 6, "crore": 7, "billion": 9}
+_SCALES |= {"bn": 9, "trillion": 12}
+_MONEY_SCALES = {"m": 6, "b": 9}
+
+_NUMBER = (
+    r"[-+]?(?:\d{1,3}(?:[ ']\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|\.\d+)(?:[eE][-+]?\d{1,3}(?!\d))?"
+    r"(?![\d⁰¹²³⁴⁵⁶⁷⁸⁹])"
+)
+_SIGN = "|".join(map(re.escape, sorted(CURRENCIES, key=len, reverse=True)))
+_AMOUNT = re.compile(rf"(?:(?P<sign>(?i:{_SIGN}))\.? ?)?(?P<number>{_NUMBER})(?P<gap>[ -]?)(?P<rest>.*)")
+_RANGE = re.compile(r"(?i:between (.+?) and (.+)|(?:from )?(.*?\d.*?)(?: to | or | ?(?:[-–—]|\.\.) ?)(\D{0,4}\d.*))")
+_ROUGHLY = re.compile(r"(?i:(?:about|around|approximately|approx\.?|roughly|some|circa|ca\.|c\.|exactly) |[~≈] ?)")
+_AT_LEAST = re.compile(r"(?i:(?:more than|over|above|at least|no fewer than|no less than) |(?:>=?|≥) ?)")
+_AT_MOST = re.compile(r"(?i:(?:less than|fewer than|under|below|at most|up to|no more than) |(?:<=?|≤) ?)")
+_SPELT_OUT = re.compile(r"(?i:\b(?:zero|one|two|thr|four|fi[fv]|six|seven|eight|nine|t[ew][ne]|ele|thi|for|hun|tho))")
+
+
+class Quantity(NamedTuple):
+    """From `low` to `high`, which are equal for one number."""
+
+    low: Decimal
+    high: Decimal
+    unit: Unit | None = None
+    # The stems of what is counted: `loom` in "42 looms".
+    counted: frozenset[str] = frozenset()
+
+    @property
+    def in_base_unit(self) -> tuple[Decimal, Decimal]:
+        factor = self.unit.factor if self.unit else 1
+        return self.low * factor, self.high * factor
+
+    @property
+    def magnitudes(self) -> set[tuple[Decimal, Decimal]]:
+        """Two quantities can agree only if they share one of these."""
+        found = {(self.low, self.high), self.in_base_unit}
+        if self.unit and self.unit.dimension == "percent":
+            found.add((self.low / 100, self.high / 100))
+        return found
+
+    def agrees_with(self, other: "Quantity") -> bool:
+        if self.unit and other.unit:
+            return self.unit.dimension == other.unit.dimension and self.in_base_unit == other.in_base_unit
+        if (self.unit or self.counted) and (other.unit or other.counted):
+            return bool(self.counted & other.counted) and self[:2] == other[:2]
+        # One is a bare number: its unit is often in the predicate, as in `lengthKm`.
+        measured, bare = (self, other) if self.unit else (other, self)
+        if measured.unit and measured.unit.dimension == "percent":
+            return bare[:2] in measured.magnitudes
+        return self[:2] == other[:2]
+
+
+def parse_quantity(text: str) -> Quantity | None:
+    """The quantity that the whole text gives, if it gives one."""
+    if len(text) > 80:
+        return None
+    text = in_digits(" ".join(text.replace("−", "-").replace("’", "'").split()))
+    if found := _ROUGHLY.match(text):
+        text = text[found.end() :]
+    if (found := _AT_LEAST.match(text)) and (amount := _amount(text[found.end() :])):
+        return amount._replace(high=_INFINITY)
+    if (found := _AT_MOST.match(text)) and (amount := _amount(text[found.end() :])):
+        return amount._replace(low=-_INFINITY)
+    return _amount(text) or _range(text)
+
+
+def in_digits(text: str) -> str:
+    if not _SPELT_OUT.search(text) or re.search(r"\d", text):
+        return text
+    return str(alpha2digit(re.sub(r"(?i)^a (?=hundred|thousand)", "one ", text), "en", threshold=0))
+
+
+def _range(text: str) -> Quantity | None:
+    found = _RANGE.fullmatch(text)
+    if not found:
+        return None
+    first, second = (part for part in found.groups() if part)
+    low, high = _amount(first), _amount(second)
+    if not low or not high:
+        return None
+    # In "2 to 3 million", the scale belongs to both.
+    if (tail := _AMOUNT.fullmatch(second)) and (shared := _amount(f"{first} {tail['rest']}")) and shared.low < high.low:
+        low = shared
+    if low.low >= high.low or (low.unit and high.unit and low.unit != high.unit):
+        return None
+    return Quantity(low.low, high.low, high.unit or low.unit, high.counted)
+
+
+def _amount(text: str) -> Quantity | None:
+    found = _AMOUNT.fullmatch(text)
+    value = _number(found["number"]) if found else None
+    if not found or value is None:
+        return None
+    rest = re.sub(r"(?i)per cent|(?:degrees?|°) (?=[cf])|(?:square|sq\.?) (k?)(?:ilo)?m\w*", _unit_word, found["rest"]).split()
+    unit = unit_named(found["sign"]) if found["sign"] else None
+    is_money = unit or (len(rest) > 1 and rest[1].lower().removesuffix("s") in CURRENCIES)
+    scales = _SCALES | _MONEY_SCALES if is_money else _SCALES
+    glued = bool(rest) and not found["gap"]
+    if rest and rest[0].lower() in scales and (rest[0] != "K" or glued):
+        value, glued = value.scaleb(scales[rest.pop(0).lower()]), False
+    if rest and (named := unit_named(rest[0])):
+        unit, glued = named, False
+        rest.pop(0)
+    # "76ers" and "20 Bank Street" are names.
+    if glued or len(rest) > 4 or not all(_may_follow_a_number(word, unit) for word in rest):
+        return None
+    counted = frozenset(stem(word) for word in words(" ".join(rest)) if word not in FUNCTION_WORDS)
+    return Quantity(value, value, unit, counted)
+
+
+def _unit_word(found: re.Match[str]) -> str:
+    return "%" if found[0][0] in "pP" else "" if found[1] is None else f"{found[1]}m2"
+
+
+def _may_follow_a_number(word: str, unit: Unit | None) -> bool:
+    return not any(map(str.isdigit, word)) and (unit is not None or not word.istitle() or len(word) == 1)
+
+
+def _number(text: str) -> Decimal | None:
+    """1,500 is 1500 and 1.500 is 1.5, as in English; 1,5 and 1.500,5 can only have a decimal comma."""
+    digits, _, exponent = re.sub("[ ']", "", text).lower().partition("e")
+    if re.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d\d\d?)*,\d{3}(\.\d+)?", digits):
+        digits = digits.replace(",", "")
+    elif re.fullmatch(r"[-+]?\d{1,3}(\.\d{3})+,\d+|[-+]?\d{1,3}(\.\d{3}){2,}|[-+]?\d+,\d+", digits):
+        digits = digits.replace(".", "").replace(",", ".")
+    if "," in digits or digits.count(".") > 1:
+        return None
+    return Decimal(f"{digits}e{exponent or 0}")

@@ -1,0 +1,81 @@
+"""Units of measure, as people spell them. A table, since a units library takes longer to import than a check."""
+
+from decimal import Decimal
+from typing import NamedTuple
+
+
+class Unit(NamedTuple):
+    dimension: str
+    factor: Decimal
+
+
+_TABLE = {
+    "length": {
+        "1e-9": "nm nanometre nanometer",
+        "1e-6": "µm μm um micrometre micrometer micron",
+        "0.001": "mm millimetre millimeter",
+        "0.01": "cm centimetre centimeter",
+        "1": "m metre meter",
+        "1000": "km kilometre kilometer",
+        "0.0254": "inch inches",
+        "0.3048": "ft foot feet",
+        "0.9144": "yd yard",
+        "1609.344": "mi mile",
+    },
+    "mass": {
+        "1e-9": "ng nanogram",
+        "1e-6": "µg μg ug mcg microgram",
+        "0.001": "mg milligram",
+        "1": "g gram gramme",
+        "1000": "kg kilo kilogram",
+        "1e6": "t tonne ton",
+        "453.59237": "lb",
+        "28.349523125": "oz ounce",
+    },
+    "volume": {
+        "1e-6": "µl μl ul microlitre microliter",
+        "0.001": "ml millilitre milliliter",
+        "1": "l litre liter",
+        "1000": "m3 m³",
+    },
+    "area": {"1": "m2 m² sqm", "1e4": "ha hectare", "1e6": "km2 km²", "4046.8564224": "acre"},
+    "duration": {
+        "0.001": "ms millisecond",
+        "1": "s sec second",
+        "60": "min minute",
+        "3600": "h hr hour",
+        "86400": "day",
+        "604800": "wk week",
+    },
+    "calendar time": {"1": "month", "12": "yr year", "120": "decade"},
+    "power": {"1": "w watt", "1000": "kw kilowatt", "1e6": "mw megawatt", "1e9": "gw gigawatt"},
+    "data": {"1": "byte", "1000": "kb kilobyte", "1e6": "mb megabyte", "1e9": "gb gigabyte", "1e12": "tb terabyte"},
+    "percent": {"1": "% percent pct"},
+    "celsius": {"1": "°c ℃ celsius centigrade c"},
+    "fahrenheit": {"1": "°f ℉ fahrenheit f"},
+}
+_CURRENCIES = {
+    "dollar": "$ us$ usd dollar",
+    "euro": "€ eur euro",
+    "pound": "£ gbp pound sterling",
+    "yen": "¥ jpy yen",
+    "rupee": "₹ inr rupee",
+    "krone": "kr nok sek dkk krone kroner krona kronor",
+    "franc": "chf franc",
+    "yuan": "cny rmb yuan",
+}
+
+CURRENCIES = {name: Unit(money, Decimal(1)) for money, names in _CURRENCIES.items() for name in names.split()}
+_UNITS = CURRENCIES | {
+    name: Unit(dimension, Decimal(factor))
+    for dimension, factors in _TABLE.items()
+    for factor, names in factors.items()
+    for name in names.split()
+}
+
+
+def unit_named(word: str) -> Unit | None:
+    if word in ("mM", "µM", "μM", "uM", "nM", "M"):
+        return Unit("molar", Decimal(10) ** {"m": -3, "n": -9, "M": 0}.get(word[0], -6))
+    word = word.lower().rstrip(".")
+    return _UNITS.get(word) or (_UNITS.get(word[:-1]) if len(word) > 2 and word.endswith("s") else None)
