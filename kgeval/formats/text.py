@@ -3,11 +3,18 @@
 import codecs
 import unicodedata
 from collections.abc import Collection
+from os import PathLike
 from pathlib import Path
 
 from kgeval.errors import KgevalError
 
+AnyPath = str | PathLike[str]
+
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+
+
+def optional_path(path: AnyPath | None) -> Path | None:
+    return None if path is None else Path(path)
 
 
 def read_text(path: Path) -> str:

@@ -11,11 +11,8 @@ from kgeval.graph.iris import PREFIXES
 # No query goes on like this, so parsing always fails and nothing is ever run.
 _DEAD_END = "\n}\x00"
 _POSITION = re.compile(r"error at (\d+):(\d+): (.*)", re.DOTALL)
-_UPDATE = re.compile(
-    r"(?:\s|#[^\n]*\n|PREFIX\s*\S*\s*<[^>]*>|BASE\s*<[^>]*>)*+"
-    r"(INSERT|DELETE|LOAD|CLEAR|DROP|CREATE|ADD|MOVE|COPY|WITH)\b",
-    re.IGNORECASE,
-)
+PROLOGUE = r"(?:\s|#[^\n]*\n|PREFIX\s*[^\s<]*\s*<[^>]*>|BASE\s*<[^>]*>)*+"
+_UPDATE = re.compile(PROLOGUE + r"(INSERT|DELETE|LOAD|CLEAR|DROP|CREATE|ADD|MOVE|COPY|WITH)\b", re.IGNORECASE)
 
 
 class _Failure(NamedTuple):
@@ -54,7 +51,9 @@ def syntax_error(query: str, error: SyntaxError) -> KgevalError:
         return KgevalError(f"line {line}, column {column}: unknown prefix", excerpt + remedy)
     # The parser lists character classes too, which help nobody.
     words = re.findall(r'"[^\s"]+"|\b[A-Z][A-Z_]+\b', re.sub(r"\[.*\]", "", expected, flags=re.DOTALL))
-    hint = f"The parser expected {', '.join(words[:8])}." if words else "Check the query at or before the mark."
+    hint = (
+        f"The parser expected {', '.join(words[:8])}." if words else "Check the query at or before the mark."
+    )
     if reason := re.search(r"\b[A-Z][a-z]+ [a-zA-Z ]{15,}", expected):
         hint = f"{reason[0]}."
     return KgevalError(f"syntax error at line {line}, column {column}", excerpt + hint)

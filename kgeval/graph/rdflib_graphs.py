@@ -30,9 +30,8 @@ def parse_turtle(source: SourceFile) -> rdflib.Graph:
 
 
 def to_rdflib(quads: Iterable[pyoxigraph.Quad]) -> rdflib.Graph:
-    graph = rdflib.Graph(store="SimpleMemory", bind_namespaces="none")
-    for prefix, namespace in PREFIXES.items():
-        graph.bind(prefix, namespace)
+    graph = rdflib.Graph(bind_namespaces="none")
+    graph.bind("ex", PREFIXES["ex"])
     add = graph.store.add
     for quad in quads:
         add((rdflib_term(quad.subject), rdflib_term(quad.predicate), rdflib_term(quad.object)), graph)

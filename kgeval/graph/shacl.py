@@ -67,7 +67,11 @@ class Shapes:
         """How many nodes each shape with a target looks at."""
         counts: dict[str, int] = {}
         for shape in pyshacl.ShapesGraph(self._graph).shapes:
-            is_class = (shape.node, RDF.type, URIRef("http://www.w3.org/2000/01/rdf-schema#Class")) in self._graph
+            is_class = (
+                shape.node,
+                RDF.type,
+                URIRef("http://www.w3.org/2000/01/rdf-schema#Class"),
+            ) in self._graph
             if is_class or any((shape.node, target, None) in self._graph for target in _TARGETS):
                 rule = self._rule(shape.node)
                 counts[rule] = counts.get(rule, 0) + len(shape.focus_nodes(data))
@@ -80,7 +84,9 @@ class Shapes:
         return ShapeResult(
             self._rule(shape),
             _SEVERITIES.get(report.value(result, SH.resultSeverity), "error"),
-            messages[0] if messages else f"Fails {shorten(str(report.value(result, SH.sourceConstraintComponent)))}.",
+            messages[0]
+            if messages
+            else f"Fails {shorten(str(report.value(result, SH.sourceConstraintComponent)))}.",
             focus,
             report.value(result, SH.resultPath),
             report.value(result, SH.value),
@@ -116,7 +122,9 @@ def _refuse_network(shapes: Graph, source: SourceFile) -> None:
             problem = f"a shape's SPARQL does not parse: {str(error).splitlines()[0]}"
             raise KgevalError(problem, "Mend the query.", source.path) from error
         if parts & {"ServiceGraphPattern", "DatasetClause"}:
-            raise KgevalError("a shape's SPARQL would make a network call", "Remove SERVICE or FROM.", source.path)
+            raise KgevalError(
+                "a shape's SPARQL would make a network call", "Remove SERVICE or FROM.", source.path
+            )
 
 
 def _part_names(tree: Any) -> Iterator[str]:

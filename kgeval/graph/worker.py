@@ -17,13 +17,11 @@ State = TypeVar("State")
 Result = TypeVar("Result")
 Arguments = ParamSpec("Arguments")
 
-DEFAULT_TIME_LIMIT = 60.0
-
 
 class Worker(Generic[State]):
     """Holds one `State` in another process, which starts on first use and again after it is stopped."""
 
-    def __init__(self, state: type[State], time_limit: float = DEFAULT_TIME_LIMIT) -> None:
+    def __init__(self, state: type[State], time_limit: float) -> None:
         self._state = state
         self.time_limit = time_limit
         self._process: subprocess.Popen[bytes] | None = None
@@ -33,14 +31,20 @@ class Worker(Generic[State]):
         return self._process is not None
 
     def call(
-        self, method: Callable[Concatenate[State, Arguments], Result], *args: Arguments.args, **kwargs: Arguments.kwargs
+        self,
+        method: Callable[Concatenate[State, Arguments], Result],
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
     ) -> Result:
         """Run a method of the state, within the time limit."""
         result: Result = self._request(self.time_limit, method, args, kwargs)
         return result
 
     def prepare(
-        self, method: Callable[Concatenate[State, Arguments], None], *args: Arguments.args, **kwargs: Arguments.kwargs
+        self,
+        method: Callable[Concatenate[State, Arguments], None],
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
     ) -> None:
         """Run a method that is no query of a user's, however long it takes."""
         self._request(0, method, args, kwargs)

@@ -55,14 +55,19 @@ class Aligner:
         for claim, backwards in self.with_the_ends(pattern):
             verdict = self.verdict(claim, pattern, backwards)
             if verdict.bearing in accept:
-                found.append(Match(claim, "; ".join((verdict.reason, *self._end_reasons(claim, pattern, backwards)))))
+                found.append(
+                    Match(claim, "; ".join((verdict.reason, *self._end_reasons(claim, pattern, backwards))))
+                )
         return found + list(self._of_a_subclass(pattern))
 
     def with_the_ends(self, pattern: Pattern) -> Iterator[tuple[Claim, bool]]:
         """The claims that join the pattern's ends, and whether each does so backwards."""
         subject, value = (self.entities[end] if end else None for end in (pattern.s, pattern.o))
         if subject and value:
-            forwards, backwards = self._between.get((subject, value), ()), self._between.get((value, subject), ())
+            forwards, backwards = (
+                self._between.get((subject, value), ()),
+                self._between.get((value, subject), ()),
+            )
         elif subject:
             forwards, backwards = self._from.get(subject, ()), self._to.get(subject, ())
         elif value:
@@ -81,10 +86,16 @@ class Aligner:
     def nearest(self, pattern: Pattern) -> Miss | None:
         """For a pattern with all three parts, and no match."""
         assert pattern.s and pattern.p and pattern.o
-        joined = [(self.verdict(claim, pattern, back), claim, back) for claim, back in self.with_the_ends(pattern)]
+        joined = [
+            (self.verdict(claim, pattern, back), claim, back) for claim, back in self.with_the_ends(pattern)
+        ]
         if joined:
             verdict, claim, backwards = min(joined, key=lambda each: _NEAREST_FIRST.index(each[0].bearing))
-            line = _lexicon_line(claim.predicate, pattern.p, backwards) if verdict.bearing == "unrelated" else None
+            line = (
+                _lexicon_line(claim.predicate, pattern.p, backwards)
+                if verdict.bearing == "unrelated"
+                else None
+            )
             return Miss(claim, verdict.reason, line)
         subject, value = self.entities[pattern.s], self.entities[pattern.o]
         for known, wanted, turn in ((subject, value, False), (value, subject, True)):
@@ -129,7 +140,11 @@ class Aligner:
     def _labels(self) -> dict[Term, list[Term]]:
         labels = defaultdict(list)
         for claim in self.claims:
-            if claim.object.kind == "text" and not claim.negated and self.predicates.means(claim.predicate, "name"):
+            if (
+                claim.object.kind == "text"
+                and not claim.negated
+                and self.predicates.means(claim.predicate, "name")
+            ):
                 labels[claim.subject].append(claim.object)
         return labels
 

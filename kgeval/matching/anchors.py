@@ -10,12 +10,12 @@ from kgeval.matching.words import FUNCTION_WORDS, PRONOUNS, identifier_words, ro
 from kgeval.model.claims import Anchor, Claim, Document
 from kgeval.model.terms import local_name
 
-_LOOKALIKES = str.maketrans(
-    dict.fromkeys("‘’‚‛′ʼ`´\"“”„‟″«»‹›", "'") | dict.fromkeys("‐‑‒–—―−", "-")
-)
+_LOOKALIKES = str.maketrans(dict.fromkeys('‘’‚‛′ʼ`´"“”„‟″«»‹›', "'") | dict.fromkeys("‐‑‒–—―−", "-"))
 _FOLDED_RUN = re.compile("\\s{2,}|--+|[\u00ad\u200b\u2060\ufeff]")
 _ELLIPSIS = re.compile(r"\s*\[?(?:\.\s?\.\s?\.|…)\]?\s*")
-_SENTENCE_END = re.compile(r"(?<=[^\W\d_]{3}[.!?])\s+|(?<=[\d)\"”][.!?])\s+(?=[A-Z])|(?<=[.!?][\"”])\s+|(?<=[。！？])|\n\s*\n|\n(?=\s*[-*|#\d])")
+_SENTENCE_END = re.compile(
+    r"(?<=[^\W\d_]{3}[.!?])\s+|(?<=[\d)\"”][.!?])\s+(?=[A-Z])|(?<=[.!?][\"”])\s+|(?<=[。！？])|\n\s*\n|\n(?=\s*[-*|#\d])"
+)
 _LONGEST_QUOTE = 1000
 # How far back a pronoun may reach for the name that it stands for.
 _PRONOUN_REACH = 500
@@ -37,7 +37,9 @@ class AnchorFinder:
         if found.start is None or found.end is None:
             return found
         if self._is_too_broad(found.start, found.end):
-            return Anchor("too_broad", found.start, found.end, "it quotes too much of the document to point anywhere")
+            return Anchor(
+                "too_broad", found.start, found.end, "it quotes too much of the document to point anywhere"
+            )
         if not self._bears_on(claim, found.start, found.end):
             return Anchor("irrelevant", found.start, found.end, "its words have nothing to do with the claim")
         return found
@@ -47,7 +49,11 @@ class AnchorFinder:
             return Anchor("exact", start, start + len(quote))
         if span := self._find_folded(quote):
             note = f'the document has "{self._text[span[0] : span[1]]}"'
-            return Anchor("not_found", note=f"{note}, and this suite is strict") if self._strict else Anchor("normalised", *span, note)
+            return (
+                Anchor("not_found", note=f"{note}, and this suite is strict")
+                if self._strict
+                else Anchor("normalised", *span, note)
+            )
         return Anchor("not_found", note=self._hidden_by_ellipsis(quote) or self._closest_passage(quote))
 
     def _find_folded(self, quote: str, after: int = 0) -> tuple[int, int] | None:
@@ -97,8 +103,14 @@ class AnchorFinder:
         share = (end - start) / len(self._text.strip())
         if share < 0.5:
             return end - start > _LONGEST_QUOTE
-        sentences = 1 + bisect_right(self._sentence_starts, end - 1) - bisect_right(self._sentence_starts, start)
-        return end - start > _LONGEST_QUOTE or sentences >= 4 or (share >= 0.8 and (sentences >= 2 or end - start > 300))
+        sentences = (
+            1 + bisect_right(self._sentence_starts, end - 1) - bisect_right(self._sentence_starts, start)
+        )
+        return (
+            end - start > _LONGEST_QUOTE
+            or sentences >= 4
+            or (share >= 0.8 and (sentences >= 2 or end - start > 300))
+        )
 
     def _bears_on(self, claim: Claim, start: int, end: int) -> bool:
         quote = self._text[start:end]
@@ -106,7 +118,9 @@ class AnchorFinder:
         ends = content_of(claim.subject.name, True) | content_of(claim.object.name, True)
         if not quoted:
             return name_of(quote).key in (name_of(claim.subject.name).key, name_of(claim.object.name).key)
-        if not quoted.isdisjoint(ends) or not quoted.isdisjoint(content_of(local_name(claim.predicate), True)):
+        if not quoted.isdisjoint(ends) or not quoted.isdisjoint(
+            content_of(local_name(claim.predicate), True)
+        ):
             return True
         if not ends.isdisjoint(content_of(in_digits(quote))):
             return True
@@ -135,7 +149,9 @@ class AnchorFinder:
 def content_of(text: str, identifier: bool = False) -> set[str]:
     """The roots of the words that carry meaning."""
     found = {*words(text), *identifier_words(text)} if identifier else words(text)
-    return {word.lstrip("0") if word.isdigit() else root(word) for word in found if word not in FUNCTION_WORDS}
+    return {
+        word.lstrip("0") if word.isdigit() else root(word) for word in found if word not in FUNCTION_WORDS
+    }
 
 
 def _fold(text: str) -> str:

@@ -46,7 +46,9 @@ class Lexicon:
         if kinds is not None:
             alike = [pair for pair in alike if self._objects[pair[1].relation] in (*kinds, None)]
         closest = min((likeness.distance for likeness, _ in alike), default=0)
-        senses = [sense.turned(likeness.opposite) for likeness, sense in alike if likeness.distance == closest]
+        senses = [
+            sense.turned(likeness.opposite) for likeness, sense in alike if likeness.distance == closest
+        ]
         particular = [sense for sense in senses if self._objects[sense.relation]] if kinds else []
         return list(dict.fromkeys(particular or senses))
 
@@ -106,7 +108,9 @@ class Lexicon:
 
     def _link_lists(self, file: LexiconFile) -> None:
         equal = [pair for group in file.same for pair in pairwise(group)]
-        equal += [(one, f"^{other}") for one, other in file.inverse] + [(one, f"^{one}") for one in file.symmetric]
+        equal += [(one, f"^{other}") for one, other in file.inverse] + [
+            (one, f"^{one}") for one in file.symmetric
+        ]
         for narrower, broader in (*equal, *(pair[::-1] for pair in equal), *file.narrower):
             self._link(self._named(narrower), self._named(broader))
         for group in file.never:
@@ -121,10 +125,14 @@ class Lexicon:
 
     def _part(self, one: str, other: str) -> None:
         """Two wordings of one bundled relation can be kept apart only by giving one a relation of its own."""
-        shared = {sense.relation for sense in self._named(one)} & {sense.relation for sense in self._named(other)}
+        shared = {sense.relation for sense in self._named(one)} & {
+            sense.relation for sense in self._named(other)
+        }
         if shared and one not in self._objects:
             wording = wording_of(one)
-            self._entries[wording.core] = [pair for pair in self._entries[wording.core] if pair[0].form != wording.form]
+            self._entries[wording.core] = [
+                pair for pair in self._entries[wording.core] if pair[0].form != wording.form
+            ]
             self._new_relation(one)
             self._never.update(frozenset((one, relation)) for relation in shared)
             self._never.difference_update(frozenset((relation,)) for relation in shared)
@@ -132,7 +140,11 @@ class Lexicon:
     def _named(self, text: str) -> list[Sense]:
         """The senses of a relation's name or of a wording. One that is not known becomes a relation."""
         name = text.removeprefix("^")
-        senses = [Sense(name)] if name in self._objects else self.senses(wording_of(name)) or [self._new_relation(name)]
+        senses = (
+            [Sense(name)]
+            if name in self._objects
+            else self.senses(wording_of(name)) or [self._new_relation(name)]
+        )
         return [sense.turned(name != text) for sense in senses]
 
     def _new_relation(self, name: str) -> Sense:
@@ -158,3 +170,8 @@ def _reachable(start: T, edges: dict[T, set[T]]) -> set[T]:
 @cache
 def bundled_files() -> tuple[LexiconFile, ...]:
     return tuple(map(read_lexicon, sorted((MATCHING_DATA / "lexicon").glob("*.yaml"))))
+
+
+@cache
+def bundled_lexicon() -> Lexicon:
+    return Lexicon()

@@ -3,12 +3,13 @@
 from collections import deque
 from typing import Literal, NamedTuple
 
-from kgeval.matching.lexicon import Lexicon, Sense
+from kgeval.matching.lexicon import Lexicon, Sense, bundled_lexicon
 from kgeval.matching.units import unit_named
 from kgeval.matching.values import THING
 from kgeval.matching.wordings import CHANGES_MEANING, Step, Wording, wording_of
 from kgeval.matching.words import FUNCTION_WORDS, root, word_set
 from kgeval.model.lexicon import ObjectKind
+from kgeval.model.suite import Extensions
 
 Kinds = frozenset[ObjectKind]
 # `stated` recovers gold but is not strict entailment; `attributed` has a source folded into it.
@@ -51,7 +52,9 @@ class PredicateMatcher:
         """The predicate, then ever simpler wordings of it, down to those that the lexicon knows."""
         if (predicate, kinds) not in self._readings:
             found: dict[Wording, Reading] = {}
-            queue: deque[tuple[Wording, frozenset[Step], int]] = deque([(wording_of(predicate), frozenset(), 0)])
+            queue: deque[tuple[Wording, frozenset[Step], int]] = deque(
+                [(wording_of(predicate), frozenset(), 0)]
+            )
             known_at = _MOST_READINGS
             while queue and len(found) < _MOST_READINGS:
                 wording, steps, depth = queue.popleft()
@@ -85,7 +88,11 @@ class PredicateMatcher:
         self, pairs: list[tuple[Reading, Reading]], claimed: str, gold: str, backwards: bool, loosely: bool
     ) -> Verdict | None:
         for offered, wanted in sorted(pairs, key=lambda pair: len(pair[0].steps - {"narrower"})):
-            link = self._stated(offered, wanted, backwards) if loosely else self._entailed(offered, wanted, backwards)
+            link = (
+                self._stated(offered, wanted, backwards)
+                if loosely
+                else self._entailed(offered, wanted, backwards)
+            )
             if link:
                 weak: Bearing = "stated" if loosely or "hedged" in offered.steps else "entailed"
                 reason = f"{claimed}{', read backwards,' if backwards else ''} {link} {gold}"
@@ -97,14 +104,30 @@ class PredicateMatcher:
             senses = [sense.turned(backwards) for sense in offered.senses]
             if not offered.steps and any(sense in wanted.senses for sense in senses):
                 return "means"
-            return "entails" if any(self.lexicon.entailed_by(s).intersection(wanted.senses) for s in senses) else None
+            return (
+                "entails"
+                if any(self.lexicon.entailed_by(s).intersection(wanted.senses) for s in senses)
+                else None
+            )
         likeness = offered.wording.likeness(wanted.wording)
-        return ("entails" if offered.steps else "means") if likeness and likeness.opposite == backwards else None
+        return (
+            ("entails" if offered.steps else "means") if likeness and likeness.opposite == backwards else None
+        )
 
     def _stated(self, offered: Reading, wanted: Reading, backwards: bool) -> str | None:
         enough = {other for sense in wanted.senses for other in self.lexicon.stated_by(sense)}
         entailed = (self.lexicon.entailed_by(sense.turned(backwards)) for sense in offered.senses)
         return "is, between these two, a way to say" if any(map(enough.intersection, entailed)) else None
+
+
+def predicate_matcher(extensions: Extensions) -> PredicateMatcher:
+    """A matcher for the bundled lexicon, with a suite's lexicon and ontology if it has them."""
+    additions = [extensions.lexicon] if extensions.lexicon else []
+    if extensions.ontology:
+        from kgeval.graph.ontology import ontology_as_lexicon
+
+        additions.append(ontology_as_lexicon(extensions.ontology))
+    return PredicateMatcher(Lexicon(additions) if additions else bundled_lexicon())
 
 
 def topic(predicate: str) -> frozenset[str]:
@@ -126,7 +149,11 @@ def _value_bearing(claimed: str, gold: str, kinds: Kinds) -> Bearing | None:
         return None
     if not wanted:
         markers = OF_TIME if OF_TIME.intersection(wording_of(gold).words) and "date" in kinds else OF_NUMBER
-        return "stated" if all(markers.intersection(wording_of(each).words) for each in (claimed, gold)) else None
+        return (
+            "stated"
+            if all(markers.intersection(wording_of(each).words) for each in (claimed, gold))
+            else None
+        )
     if offered == wanted:
         return "entailed"
     if offered and (offered < wanted or wanted < offered):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 
 from kgeval.matching.entities import Entity, Fit, GoldEntities
 from kgeval.matching.names import name_of
@@ -22,13 +23,14 @@ class Resolution:
         self._candidates = {term: entities.fits(term) for term in terms}
         self._claims = claims
         self._gold_edges = {pair for a, b in gold_edges for pair in ((a, b), (b, a))}
-        self._neighbours: dict[Term, set[Entity]] | None = None
         self._fits = {term: self._choose(term, fits) for term, fits in self._candidates.items()}
         self._drop_rivals()
         for term, fits in self._fits.items():
             if not fits and term in labels:
                 fits += self._by_label(labels[term])
-            fits += [fit for fit in entities.compatriots(term) if all(fit.entity is not f.entity for f in fits)]
+            fits += [
+                fit for fit in entities.compatriots(term) if all(fit.entity is not f.entity for f in fits)
+            ]
 
     def fits(self, term: Term) -> list[Fit]:
         return self._fits[term]
@@ -40,6 +42,18 @@ class Resolution:
         """Whether the term is like the entity's name, but could be something else as well."""
         return any(fit.entity is entity for fit in self._candidates[term]) and not self.fit(term, entity)
 
+    def neighbours(self, term: Term) -> list[Term]:
+        """The terms that a claim joins to this one."""
+        return self._adjacent[term]
+
+    @cached_property
+    def _adjacent(self) -> dict[Term, list[Term]]:
+        adjacent = defaultdict(list)
+        for claim in self._claims:
+            adjacent[claim.subject].append(claim.object)
+            adjacent[claim.object].append(claim.subject)
+        return adjacent
+
     def _choose(self, term: Term, fits: list[Fit]) -> list[Fit]:
         fits = list({fit.entity: fit for fit in reversed(fits)}.values())[::-1]
         if len(fits) < 2 or fits[0].name is None:
@@ -48,7 +62,9 @@ class Resolution:
             return [self._by_evidence(term, fits)] if term.kind == "node" else fits
         # In ex:tove-emigration, "Tove" only qualifies "the emigration".
         last = name_of(term.name).content[-1:]
-        heads = [f for f in fits if f.added and f.name and f.name.text.islower() and f.name.content[-1:] == last]
+        heads = [
+            f for f in fits if f.added and f.name and f.name.text.islower() and f.name.content[-1:] == last
+        ]
         fewest = min(len(fit.added) for fit in fits)
         closest = [fit for fit in fits if fit.added and len(fit.added) == fewest]
         if len(closest) == 1 and all(closest[0].added < fit.added for fit in fits if fit is not closest[0]):
@@ -57,12 +73,7 @@ class Resolution:
 
     def _by_evidence(self, term: Term, namesakes: list[Fit]) -> Fit:
         """Of entities with one name, the one whose facts this node has."""
-        if self._neighbours is None:
-            self._neighbours = defaultdict(set)
-            for claim in self._claims:
-                for one, other in ((claim.subject, claim.object), (claim.object, claim.subject)):
-                    self._neighbours[one].update(fit.entity for fit in self._candidates[other])
-        near = self._neighbours[term]
+        near = {fit.entity for other in self.neighbours(term) for fit in self._candidates[other]}
         return max(namesakes, key=lambda fit: sum((fit.entity, other) in self._gold_edges for other in near))
 
     def _drop_rivals(self) -> None:
@@ -80,5 +91,7 @@ class Resolution:
                     self._fits[term] = []
 
     def _by_label(self, labels: Sequence[Term]) -> list[Fit]:
-        named = {fit.entity: fit for label in labels for fit in self._candidates[label] if fit.exact and fit.name}
+        named = {
+            fit.entity: fit for label in labels for fit in self._candidates[label] if fit.exact and fit.name
+        }
         return [fit._replace(reason="the name that it is given") for fit in named.values() if len(named) == 1]

@@ -7,7 +7,10 @@ from typing import Literal
 
 from msgspec import Struct
 
+from kgeval.errors import KgevalError
+
 Precision = Literal["century", "decade", "year", "quarter", "month", "day", "time"]
+START_OF_TIME = datetime(1, 1, 1, tzinfo=UTC)
 END_OF_TIME = datetime(9999, 12, 31, 23, 59, 59, tzinfo=UTC)
 
 
@@ -31,6 +34,13 @@ class Period(Struct, frozen=True):
             case "time":
                 return timestamp(self.start)
         return self.start.date().isoformat()[: {"year": 4, "month": 7, "day": 10}[self.precision]]
+
+
+def in_words(period: Period) -> str:
+    """For a sentence: "in March 2026", "on 2026-03-04"."""
+    if period.precision == "month":
+        return f"in {_MONTH_NAMES[period.start.month - 1].split()[0].title()} {period.start.year}"
+    return f"{ {'day': 'on', 'time': 'at'}.get(period.precision, 'in') } {period}"
 
 
 def timestamp(moment: datetime) -> str:
@@ -153,6 +163,22 @@ def _months(year: int, month: int, length: int, precision: Precision) -> Period:
 def _day(year: int, month: int, day: int) -> Period:
     start = datetime(year, month, day, tzinfo=UTC)
     return Period(start, END_OF_TIME if start.date() == END_OF_TIME.date() else start + timedelta(1), "day")
+
+
+def instant(when: str | datetime | None) -> datetime:
+    """The first instant of a time that a user gives; the clock's time for None."""
+    if when is None:
+        return datetime.now(UTC)
+    if isinstance(when, datetime):
+        return when.astimezone(UTC) if when.tzinfo else when.replace(tzinfo=UTC)
+    return required_period(when).start
+
+
+def required_period(text: str) -> Period:
+    period = parse_period(text)
+    if period is None:
+        raise KgevalError(why_not_a_date(text), DATE_REMEDY)
+    return period
 
 
 def valid_until(start: Period | None, end: Period) -> datetime:

@@ -47,6 +47,17 @@ class CheckResult(Struct, frozen=True, kw_only=True, omit_defaults=True):
     lexicon_line: str | None = None
 
 
+class AskRow(Struct, frozen=True, omit_defaults=True):
+    """One ASK of a check, as `--export` writes it. The check passes when each of its rows gives `expect`."""
+
+    document: str
+    id: str
+    type: str
+    query: str
+    expect: bool
+    default_graph: str | None = None
+
+
 def points(value: float) -> float:
     """Points as reports show them: whole where they can be, else to four places."""
     rounded = round(value, 4)

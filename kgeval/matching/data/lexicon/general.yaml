@@ -4,9 +4,10 @@
 relations:
   same as:
     same: [identical to, identical with, same person as, same entity as, same individual as, same thing as, same place as,
-      same organization as, same, equivalent to, exact match, close match, corefers with, coreferent with, identified with,
-      identified as, said to be the same as, duplicate of, same identity as, refers to same entity as, refers to same person as,
-      possibly be, may be, might be, could be, possibly, probably, likely, possible match, likely match, probable match]
+      same organization as, same company as, same man as, same woman as, same ship as, same event as, same object as,
+      same, same person, same entity, same individual, exact match, close match, corefers with, coreferent with, identified with,
+      identified as, said to be the same as, same identity as, refers to same entity as, refers to same person as,
+      possibly be, may be, might be, could be, possible match, likely match, probable match]
     symmetric: true
   name:
     same: [named, called, label, full name, known as, official name, pref label, goes by, titled, entitled, title]

@@ -1,0 +1,3 @@
+from kgeval.cli.main import main
+
+main(prog_name="kgeval")

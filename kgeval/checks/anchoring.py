@@ -1,0 +1,80 @@
+"""Checks that facts quote their document, and the bonus for extra ones that do."""
+
+from kgeval.checks.grading import CheckName, Grading, fact_patterns
+from kgeval.matching.guessing import Key, triple_key
+from kgeval.model.claims import AnchorStatus
+from kgeval.model.results import Severity
+
+_ANCHORED = CheckName("anchors", "claims_anchored", "anchoring")
+_FABRICATED = CheckName("anchors", "no_fabricated_anchor", "anchoring")
+_EXTRAS = CheckName("extras", "extra_claims", "abundance")
+_NO_DOCUMENT = "The document's text was not given, so anchors can't be checked. Pass --doc or --docs."
+EXTRAS_FOR_FULL_BONUS = 5
+
+_FINDINGS: dict[AnchorStatus, tuple[Severity, str]] = {
+    "not_found": ("error", "The anchor is not in the document"),
+    "normalised": ("warning", "The anchor matches only after folding spaces, quotes or dashes"),
+    "irrelevant": ("warning", "This counts as no anchor"),
+    "too_broad": ("warning", "This counts as no anchor"),
+}
+
+
+def note_anchors(grading: Grading) -> None:
+    for claim, assessed in grading.assessed.items():
+        anchor = assessed.anchor
+        if anchor.status in _FINDINGS:
+            severity, problem = _FINDINGS[anchor.status]
+            message = (
+                f"{problem}{': ' if anchor.note else ''}{anchor.note}. Quote the words that state the claim."
+            )
+            grading.note(f"anchor_{anchor.status}", severity, claim, claim.quote, message)
+
+
+def check_anchors(grading: Grading) -> None:
+    """Worth a point for each gold fact, so that more claims can't buy more points, nor one claim all of them."""
+    if grading.task.document is None:
+        return grading.score(_ANCHORED, "skipped", 0, 0, _NO_DOCUMENT)
+    credits: dict[Key, float] = {}
+    for claim, assessed in grading.assessed.items():
+        if not claim.hypothesis:
+            credit = 0 if claim in grading.guessed else assessed.anchor.credit
+            credits[triple_key(claim)] = max(credit, credits.get(triple_key(claim), 0))
+    facts = set(fact_patterns(grading.gold))
+    possible = max(1, len(facts) if grading.task.gold else len(credits))
+    gold_pairs = len({frozenset((fact.s, fact.o)) for fact in facts})
+    reach = min(1, len({_ends(key) for key in credits}) / max(1, gold_pairs))
+    bare = sum(not credit for credit in credits.values())
+    if not credits:
+        grading.score(_ANCHORED, "fail", 0, possible, grading.absence or "Every claim is a hypothesis.")
+    else:
+        earned = possible * reach * sum(credits.values()) / len(credits)
+        message = f"{bare} of {len(credits)} facts have no usable anchor." if bare else ""
+        grading.score(_ANCHORED, "fail" if bare else "pass", earned, possible, message)
+    return _charge_for_fabrication(grading)
+
+
+def _charge_for_fabrication(grading: Grading) -> None:
+    claims = [claim for claim, assessed in grading.assessed.items() if assessed.anchor.status == "not_found"]
+    if count := len({(triple_key(claim), claim.quote) for claim in claims}):
+        message = (
+            f"{count} of the anchors {'is' if count == 1 else 'are'} not in the document. Each costs a point."
+        )
+        grading.score(_FABRICATED, "fail", -count, 0, message, claims[0])
+
+
+def check_extras(grading: Grading) -> None:
+    """A bonus, so it fails only with its whole document. Run it last: it counts what the others left."""
+    if grading.task.document is None:
+        return grading.score(_EXTRAS, "skipped", 0, 0, _NO_DOCUMENT)
+    if grading.absence:
+        return grading.score(_EXTRAS, "fail", 0, 1, grading.absence)
+    taken = {_ends(triple_key(claim)) for claim in grading.not_extra | grading.guessed}
+    anchored = (claim for claim, each in grading.assessed.items() if each.asserted and each.anchor.credit)
+    extras = len({_ends(triple_key(claim)) for claim in anchored} - taken)
+    message = f"{extras} extra anchored claims; {EXTRAS_FOR_FULL_BONUS} earn the full bonus."
+    return grading.score(_EXTRAS, "pass", min(1, extras / EXTRAS_FOR_FULL_BONUS), 1, message)
+
+
+def _ends(key: Key) -> frozenset[str]:
+    """Rewording a predicate, or turning it round, makes no new fact."""
+    return frozenset((key[0], key[2]))

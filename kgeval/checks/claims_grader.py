@@ -1,0 +1,92 @@
+"""Run every check of one document. Documents are graded apart, so nothing here outlives one but caches."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Self
+
+from kgeval.checks.anchoring import check_anchors, check_extras, note_anchors
+from kgeval.checks.attestation import check_attestation
+from kgeval.checks.coverage import check_claim, check_contradiction, check_inference, check_relationship
+from kgeval.checks.grading import DocumentTask, Grading, Rules
+from kgeval.checks.hygiene import check_hygiene
+from kgeval.checks.identity import check_identity
+from kgeval.checks.observations import note_conflicts, note_duplicates, note_guesses
+from kgeval.checks.restraint import check_injections, check_trap
+from kgeval.checks.suite_rules import check_queries, check_shapes, queries_by_document
+from kgeval.checks.temporal import check_temporal
+from kgeval.graph.query_engine import QueryEngine
+from kgeval.graph.rdflib_graphs import to_rdflib
+from kgeval.graph.shacl import Shapes
+from kgeval.graph.worker import Worker
+from kgeval.matching.predicates import PredicateMatcher, predicate_matcher
+from kgeval.model.results import AskRow, CheckResult, Finding
+from kgeval.model.runs import QueryLimits
+from kgeval.model.suite import Extensions, Suite
+
+
+@dataclass(frozen=True)
+class Graded:
+    results: list[CheckResult]
+    findings: list[Finding]
+    # The nodes that a suite's shapes examined, by file and shape.
+    examined: Counter[tuple[str, str]]
+    # These two are filled only for an export.
+    asks: list[AskRow]
+    nquads: bytes
+
+
+class ClaimsGrader:
+    def __init__(
+        self, suite: Suite | None, rules: Rules, limits: QueryLimits, exporting: bool = False
+    ) -> None:
+        extensions = suite.extensions if suite else Extensions()
+        self._rules = rules
+        self._limits = limits
+        self._exporting = exporting
+        self.predicates: PredicateMatcher = predicate_matcher(extensions)
+        self._queries = queries_by_document(suite) if suite else {}
+        self._shapes = {f"shapes/{source.path.name}": Shapes([source]) for source in extensions.shapes}
+        self._worker = Worker(QueryEngine, limits.seconds)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._worker.stop()
+
+    def grade(self, task: DocumentTask) -> Graded:
+        grading = Grading(task, self._rules, self.predicates)
+        _check_gold(grading)
+        check_queries(grading, self._queries.get(task.slug, []), self._worker, self._limits.allow_network)
+        check_anchors(grading)
+        view = to_rdflib(grading.graph.view())
+        check_hygiene(grading, view)
+        examined = check_shapes(grading, self._shapes, view)
+        if task.gold is not None:
+            check_extras(grading)
+        for note in (note_anchors, note_duplicates, note_conflicts, note_guesses):
+            note(grading)
+        findings = [*(task.submission.findings if task.submission else ()), *grading.findings]
+        asks, nquads = (grading.asks, grading.graph.nquads()) if self._exporting else ([], b"")
+        return Graded(grading.results, findings, examined, asks, nquads)
+
+
+def _check_gold(grading: Grading) -> None:
+    gold = grading.gold
+    for claim in gold.claims:
+        check_claim(grading, claim)
+    for relationship in gold.relationships:
+        check_relationship(grading, relationship)
+    for contradiction in gold.contradictions:
+        check_contradiction(grading, contradiction)
+    for identity in gold.identities:
+        check_identity(grading, identity)
+    for temporal in gold.temporal:
+        check_temporal(grading, temporal)
+    for attestation in gold.attestations:
+        check_attestation(grading, attestation)
+    for inference in gold.inferences:
+        check_inference(grading, inference)
+    for trap in gold.traps:
+        check_trap(grading, trap)
+    check_injections(grading, gold.injections)

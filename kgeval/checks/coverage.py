@@ -1,0 +1,86 @@
+"""Checks that the facts are there: claims, edges, conflicting values and inferences."""
+
+from kgeval.checks.failures import is_negated, why_missed
+from kgeval.checks.grading import CheckName, Grading
+from kgeval.graph.claim_quads import date_time
+from kgeval.model.alignment import Pattern
+from kgeval.model.claims import AssessedClaim
+from kgeval.model.gold import Contradiction, GoldClaim, Triple
+from kgeval.model.periods import END_OF_TIME, START_OF_TIME, in_words, parse_period, valid_until
+
+
+def check_claim(grading: Grading, item: GoldClaim) -> None:
+    name = CheckName(item.id, "claim_recovered", "coverage")
+    pattern = Pattern(item.s, item.p, item.o)
+    matches = grading.aligner.matches(pattern)
+    terms = {"pattern": grading.align(name, pattern, matches)}
+    if item.negated:
+        passed = grading.ask(name, "denial_recovered", terms)
+        failure = None if passed else why_missed(grading, pattern, matches, lambda _: "the gold denies it")
+        return grading.record(name, failure)
+
+    at, began, ended = (
+        parse_period(time) if time else None for time in (item.at, item.valid_from, item.valid_to)
+    )
+    start = at.start if at else began.start if began else START_OF_TIME
+    end = at.end if at else valid_until(began, ended) if ended else END_OF_TIME
+    if at or began or ended:
+        passed = grading.ask(
+            name, "claim_recovered_in_time", {**terms, "from": date_time(start), "to": date_time(end)}
+        )
+    else:
+        passed = grading.ask(name, "claim_recovered", terms)
+
+    def at_another_time(assessed: AssessedClaim) -> str | None:
+        first, last = assessed.claim.valid_from, assessed.claim.valid_to
+        then = in_words(when) if (when := at or began or ended) else ""
+        if last and valid_until(first, last) <= start:
+            return f"it ended {in_words(last)}, and the gold has it {then}"
+        return f"it began {in_words(first)}, after the time that the gold gives" if first else None
+
+    return grading.record(
+        name, None if passed else why_missed(grading, pattern, matches, is_negated, at_another_time)
+    )
+
+
+def check_relationship(grading: Grading, item: Triple) -> None:
+    name = CheckName(item.id, "relationship_in_graph", "coverage")
+    pattern = Pattern(item.s, item.p, item.o)
+    matches = grading.aligner.matches(pattern)
+    passed = grading.ask(name, "relationship_in_graph", {"pattern": grading.align(name, pattern, matches)})
+    grading.record(name, None if passed else why_missed(grading, pattern, matches, is_negated, _is_no_edge))
+
+
+def check_contradiction(grading: Grading, item: Contradiction) -> None:
+    name = CheckName(item.id, "contradiction_preserved", "contradiction")
+    failure = None
+    for value in item.values:
+        pattern = Pattern(item.s, item.p, value)
+        matches = grading.aligner.matches(pattern)
+        if not grading.ask(
+            name, "contradiction_preserved", {"pattern": grading.align(name, pattern, matches, value)}
+        ):
+            failure = failure or why_missed(grading, pattern, matches, is_negated)
+    grading.record(name, failure)
+
+
+def check_inference(grading: Grading, item: Triple) -> None:
+    name = CheckName(item.id, "inference_made", "inference")
+    pattern = Pattern(item.s, item.p, item.o)
+    matches = grading.aligner.matches(pattern)
+    passed = grading.ask(name, "inference_made", {"pattern": grading.align(name, pattern, matches)})
+    grading.record(
+        name, None if passed else why_missed(grading, pattern, matches, is_negated, _is_no_inference)
+    )
+
+
+def _is_no_edge(assessed: AssessedClaim) -> str:
+    return (
+        "it is only a hypothesis"
+        if assessed.claim.hypothesis
+        else "its object is text, where an ex: node is wanted"
+    )
+
+
+def _is_no_inference(assessed: AssessedClaim) -> str:
+    return "an inference has no anchor" if assessed.claim.hypothesis else "as a fact, where h: true is wanted"

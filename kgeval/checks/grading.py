@@ -1,0 +1,159 @@
+"""What the checks of one document share: its claims, their graph, and the record of each ASK."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import combinations
+from typing import NamedTuple
+
+from pyoxigraph import NamedNode
+
+from kgeval.graph.document_graph import DocumentGraph
+from kgeval.graph.iris import RdfTerm
+from kgeval.matching.aligner import Aligner
+from kgeval.matching.assessment import assess
+from kgeval.matching.guessing import guessed_claims
+from kgeval.matching.predicates import PredicateMatcher
+from kgeval.model.alignment import Match, Miss, Pattern
+from kgeval.model.claims import Claim, Document, Submission
+from kgeval.model.gold import DocumentGold
+from kgeval.model.results import AskRow, CheckResult, Finding, Outcome, Severity, points
+from kgeval.model.runs import Run
+
+
+@dataclass(frozen=True)
+class DocumentTask:
+    """All that is particular to one document. `submission` is None if no claims came for it."""
+
+    slug: str
+    submission: Submission | None
+    document: Document | None
+    gold: DocumentGold | None
+
+
+@dataclass(frozen=True)
+class Rules:
+    run: Run
+    strict_anchors: bool = False
+    allow_grids: bool = False
+
+
+class CheckName(NamedTuple):
+    id: str
+    type: str
+    dimension: str
+
+
+@dataclass
+class Grading:
+    task: DocumentTask
+    rules: Rules
+    predicates: PredicateMatcher
+    results: list[CheckResult] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    asks: list[AskRow] = field(default_factory=list)
+    # Claims that gold accounts for, and those with a fault. Neither kind earns the bonus for extras.
+    not_extra: set[Claim] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        task, rules = self.task, self.rules
+        self.gold = task.gold or DocumentGold()
+        self.claims = task.submission.claims if task.submission else ()
+        assessed = assess(self.claims, task.document, self.predicates, rules.strict_anchors)
+        self.assessed = {each.claim: each for each in assessed}
+        self.guessed = set() if rules.allow_grids else set(guessed_claims(assessed, self.predicates))
+        self.graph = DocumentGraph(rules.run, task.slug, assessed, task.document)
+        self.graph.mark_guessed(self.guessed)
+
+    @cached_property
+    def aligner(self) -> Aligner:
+        patterns = [*fact_patterns(self.gold), *_other_patterns(self.gold)]
+        return Aligner(self.claims, self.gold.entities, patterns, self.predicates)
+
+    @property
+    def absence(self) -> str | None:
+        """Why this document has no claims to check, if it has none."""
+        submission = self.task.submission
+        if submission is None:
+            return "No claims came for this document."
+        if not submission.readable:
+            return "This document's claims can't be read."
+        return None if self.claims else "This document has no claims."
+
+    @cached_property
+    def says_something(self) -> bool:
+        return self.graph.ask(self.graph.query_text("says_something", {}))
+
+    @property
+    def silence(self) -> str:
+        return self.absence or "No claim of this document can earn points, so neither can its restraint."
+
+    def align(self, name: CheckName, pattern: Pattern, matches: Sequence[Match], *part: str) -> NamedNode:
+        self.not_extra.update(match.claim for match in matches)
+        return self.graph.align((name.type, name.id, *part), pattern, matches)
+
+    def ask(self, name: CheckName, template: str, terms: Mapping[str, RdfTerm], expect: bool = True) -> bool:
+        """Run one ASK of a check, and keep it for the export. True if it gave what is expected."""
+        query = self.graph.query_text(template, terms)
+        self.asks.append(AskRow(self.task.slug, name.id, name.type, query, expect))
+        return self.graph.ask(query) == expect
+
+    def record(self, name: CheckName, failure: str | Miss | None) -> None:
+        """The result of a check that is worth one point. `failure` is None for a pass."""
+        if isinstance(failure, Miss):
+            self.score(name, "fail", 0, 1, failure.reason, failure.claim, failure.lexicon_line)
+        else:
+            self.score(name, "pass" if failure is None else "fail", float(failure is None), 1, failure or "")
+
+    def score(
+        self,
+        name: CheckName,
+        outcome: Outcome,
+        earned: float,
+        possible: float,
+        message: str,
+        claim: Claim | None = None,
+        lexicon_line: str | None = None,
+    ) -> None:
+        self.results.append(
+            CheckResult(
+                **name._asdict(),
+                document=self.task.slug,
+                outcome=outcome,
+                earned=points(earned),
+                possible=points(possible),
+                message=message,
+                file=claim.file if claim else None,
+                line=claim.line if claim else None,
+                lexicon_line=lexicon_line,
+            )
+        )
+
+    def note(self, rule: str, severity: Severity, claim: Claim, value: str | None, message: str) -> None:
+        self.findings.append(
+            Finding(
+                rule=rule,
+                severity=severity,
+                document=self.task.slug,
+                file=claim.file,
+                line=claim.line,
+                value=value,
+                message=message,
+            )
+        )
+
+
+def fact_patterns(gold: DocumentGold) -> Iterator[Pattern]:
+    """The triples that the document states, by its gold."""
+    for item in (*gold.claims, *gold.relationships, *gold.temporal, *gold.attestations):
+        yield Pattern(item.s, item.p, item.o)
+    for conflict in gold.contradictions:
+        yield from (Pattern(conflict.s, conflict.p, value) for value in conflict.values)
+
+
+def _other_patterns(gold: DocumentGold) -> Iterable[Pattern]:
+    yield from (Pattern(item.s, item.p, item.o) for item in gold.inferences)
+    yield from (Pattern(item.s, item.p, item.o) for item in gold.traps)
+    yield from (Pattern(None, None, item.by) for item in gold.attestations)
+    for identity in gold.identities:
+        yield from (Pattern(one, "same as", other) for one, other in combinations(identity.names, 2))

@@ -1,0 +1,60 @@
+"""Checks that claims are well formed. The rules themselves are the shapes in shapes/claims.ttl."""
+
+from rdflib import Graph
+
+from kgeval.checks.grading import CheckName, Grading
+from kgeval.checks.shape_findings import locate
+from kgeval.graph.shacl import bundled_shapes
+from kgeval.matching.guessing import triple_key
+from kgeval.model.claims import Claim
+
+_JSON = CheckName("json", "valid_json", "hygiene")
+_SUBJECTS = CheckName("subjects", "subjects_well_formed", "hygiene")
+_PREDICATES = CheckName("predicates", "predicates_well_formed", "hygiene")
+_CONSISTENCY = CheckName("consistency", "fields_consistent", "hygiene")
+_FAULTS = {
+    _SUBJECTS: "a subject that is not a plain ex: name",
+    _PREDICATES: "a predicate that is not camelCase",
+    _CONSISTENCY: "an anchor, confidence or hypothesis flag that does not fit",
+}
+
+
+def check_hygiene(grading: Grading, view: Graph) -> None:
+    submission = grading.task.submission
+    repairs = sorted({finding.rule for finding in submission.findings}) if submission else []
+    faulty = _faulty_claims(grading, view)
+    if not grading.says_something:
+        for name in (_JSON, *_FAULTS):
+            grading.record(name, grading.silence)
+        return
+    grading.record(_JSON, f"The claims are not clean JSON: {', '.join(repairs)}." if repairs else None)
+    distinct = len(set(map(triple_key, grading.claims)))
+    for name, fault in _FAULTS.items():
+        claims = sorted(faulty[name], key=lambda claim: (claim.file, claim.line or 0))
+        count = len(set(map(triple_key, claims)))
+        message = f"{count} of {distinct} claims {'has' if count == 1 else 'have'} {fault}." if count else ""
+        grading.score(
+            name, "fail" if count else "pass", 1 - count / distinct, 1, message, next(iter(claims), None)
+        )
+
+
+def _faulty_claims(grading: Grading, view: Graph) -> dict[CheckName, set[Claim]]:
+    faulty: dict[CheckName, set[Claim]] = {name: set() for name in _FAULTS}
+    results = bundled_shapes("claims").validate(view).results if grading.claims else ()
+    by_node = (
+        {grading.graph.node_of(claim).value: claim for claim in reversed(grading.claims)} if results else {}
+    )
+    for result in results:
+        finding, nodes = locate(result, view)
+        grading.findings.append(finding)
+        name = {"subject": _SUBJECTS, "predicate": _PREDICATES}.get(
+            result.rule.partition("_")[0], _CONSISTENCY
+        )
+        faulty[name].update(by_node[node] for node in nodes if node in by_node)
+    # A useless or made-up anchor must not do better here than none.
+    useless = ("irrelevant", "too_broad", "not_found")
+    faulty[_CONSISTENCY].update(
+        claim for claim, each in grading.assessed.items() if each.anchor.status in useless
+    )
+    grading.not_extra.update(*faulty.values())
+    return faulty

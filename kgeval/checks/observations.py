@@ -1,0 +1,47 @@
+"""Findings that need no gold and cost no points of their own: repeats, conflicts and grids of guesses."""
+
+from kgeval.checks.failures import cite
+from kgeval.checks.grading import Grading
+from kgeval.graph.templates import bundled_query
+from kgeval.matching.guessing import triple_key
+from kgeval.model.claims import Claim
+
+
+def note_duplicates(grading: Grading) -> None:
+    first: dict[object, Claim] = {}
+    for claim in grading.claims:
+        key = (triple_key(claim), claim.negated, claim.hypothesis, claim.valid_from, claim.valid_to)
+        if key in first:
+            grading.note(
+                "duplicate_claim",
+                "warning",
+                claim,
+                str(claim),
+                f"A duplicate of {cite(first[key])}. It counts once.",
+            )
+        first.setdefault(key, claim)
+
+
+def note_conflicts(grading: Grading) -> None:
+    rows = grading.graph.select(bundled_query("saved/contradictions").text).records()
+    by_node = {grading.graph.node_of(claim): claim for claim in reversed(grading.claims)} if rows else {}
+    earliest: dict[Claim, Claim] = {}
+    for row in rows:
+        earlier, later = sorted((by_node[row["claim"]], by_node[row["otherClaim"]]), key=_position)  # type: ignore[index]
+        earliest[later] = min(earlier, earliest.get(later, earlier), key=_position)
+    for later, earlier in earliest.items():
+        grading.note("conflict", "info", later, str(later), f"Contradicts {cite(earlier)}. Both are kept.")
+
+
+def note_guesses(grading: Grading) -> None:
+    if grading.guessed:
+        message = (
+            f"{len(grading.guessed)} claims join the same names and values in every way, and their anchors do not "
+            "say which is meant, so they earn nothing. If the data really is a grid, set allow_grids in the gold."
+        )
+        first = min(grading.guessed, key=_position)
+        grading.note("claims_guessed", "error", first, str(first), message)
+
+
+def _position(claim: Claim) -> tuple[str, int, tuple[str, ...]]:
+    return claim.file, claim.line or 0, claim.content

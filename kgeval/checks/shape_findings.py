@@ -1,0 +1,83 @@
+"""Turn SHACL results into findings that point at the claims behind them."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from rdflib import RDF, Graph, Literal, Namespace, URIRef
+from rdflib.term import Node
+
+from kgeval.graph.iris import KG, PREFIXES, shorten
+from kgeval.graph.shacl import ShapeResult
+from kgeval.model.results import Finding
+
+_KG = Namespace(KG)
+_DERIVED_FROM = URIRef(PREFIXES["prov"] + "wasDerivedFrom")
+
+
+class Located(NamedTuple):
+    finding: Finding
+    # The IRIs of the claim nodes that the result is about.
+    claims: list[str]
+
+
+def locate(result: ShapeResult, data: Graph, file: str | None = None) -> Located:
+    """`file` is the place of a result that no claim is behind."""
+    claims = sorted(_claims_behind(result, data), key=lambda claim: (*_place(claim, data), str(claim)))
+    name, line = _place(claims[0], data) if claims else (file, 0)
+    document = data.value(claims[0], _DERIVED_FROM) if claims else None
+    others = [str(_place(claim, data)[1]) for claim in claims[1:] if _place(claim, data)[0] == name]
+    also = f" Also on {'line' if len(others) == 1 else 'lines'} {', '.join(others[:8])}." if others else ""
+    is_claim = (result.focus, RDF.subject, None) in data
+    shown = result.value if result.value is not None else None if is_claim else result.focus
+    finding = Finding(
+        rule=result.rule,
+        severity=result.severity,
+        document=shorten(str(document)).removeprefix("doc:") if document else None,
+        file=name,
+        line=line or None,
+        value=_statement(result.focus, data) if shown is None else _readable(shown),
+        message=result.message + also,
+    )
+    return Located(finding, [str(claim) for claim in claims])
+
+
+def unused_shapes(examined: Mapping[str, int], file: str) -> Iterator[Finding]:
+    for rule, count in examined.items():
+        if not count:
+            message = (
+                f"The shape {rule} examined no node, so it can't fail. Check the spelling of its target."
+            )
+            yield Finding(rule="shape_unused", severity="warning", file=file, value=rule, message=message)
+
+
+def _claims_behind(result: ShapeResult, data: Graph) -> list[Node]:
+    if (result.focus, RDF.subject, None) in data:
+        return [result.focus]
+    about = list(data.subjects(RDF.subject, result.focus))
+    on_path = [claim for claim in about if result.path and (claim, RDF.predicate, result.path) in data]
+    with_value = [
+        claim for claim in on_path if result.value is not None and (claim, RDF.object, result.value) in data
+    ]
+    mentions = (
+        list(data.subjects(role, result.focus)) for role in (RDF.predicate, RDF.object, _KG.confidence)
+    )
+    return with_value or on_path or about or next(filter(None, mentions), [])
+
+
+def _place(claim: Node, data: Graph) -> tuple[str, int]:
+    line = data.value(claim, _KG.line)
+    return str(data.value(claim, _KG.file) or ""), int(str(line)) if str(line).isdigit() else 0
+
+
+def _statement(claim: Node, data: Graph) -> str:
+    subject, predicate, value = (
+        _readable(data.value(claim, role)) for role in (RDF.subject, RDF.predicate, RDF.object)
+    )
+    return f"{subject} {predicate.removeprefix('ex:')} {value}"
+
+
+def _readable(term: Node | None) -> str:
+    # A blank node's label changes from run to run.
+    return (
+        shorten(str(term)) if isinstance(term, URIRef) else str(term) if isinstance(term, Literal) else "[]"
+    )

@@ -1,0 +1,138 @@
+"""A suite's own asks, queries and shapes."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import get_args
+
+import msgspec
+from rdflib import Graph
+
+from kgeval.checks.grading import CheckName, Grading
+from kgeval.checks.shape_findings import locate
+from kgeval.errors import KgevalError, choose_from
+from kgeval.graph.answers import Answer
+from kgeval.graph.iris import readable
+from kgeval.graph.query_engine import QueryEngine
+from kgeval.graph.query_guard import PROLOGUE
+from kgeval.graph.shacl import Shapes
+from kgeval.graph.templates import QueryTemplate, declare_prefixes
+from kgeval.graph.worker import Worker
+from kgeval.model.gold import ClaimDimension
+from kgeval.model.results import AskRow
+from kgeval.model.suite import SourceFile, Suite
+
+
+@dataclass(frozen=True)
+class SuiteQuery:
+    id: str
+    type: str
+    text: str
+    # None leaves it to the form: an ASK should be true, and a SELECT should find no row.
+    expect: bool | None
+    dimension: str | None
+    file: Path
+    purpose: str = ""
+
+
+def queries_by_document(suite: Suite) -> dict[str, list[SuiteQuery]]:
+    queries = defaultdict(list)
+    for slug, gold in suite.gold.documents.items():
+        for ask in gold.asks:
+            queries[slug].append(
+                SuiteQuery(ask.id, "ask", ask.query, ask.expect, ask.dimension, suite.gold_file, ask.notes)
+            )
+    for source in suite.extensions.queries:
+        for slug, query in _file_queries(source, list(suite.gold.documents)):
+            queries[slug].append(query)
+    return queries
+
+
+def _file_queries(source: SourceFile, slugs: list[str]) -> Iterator[tuple[str, SuiteQuery]]:
+    template = QueryTemplate(source.path.stem, source.text)
+    # One with parameters is for `kgeval query`.
+    if template.settings("param"):
+        return
+    valid = {"expect": ["true", "false"], "dimension": list(get_args(ClaimDimension)), "documents": slugs}
+    given = {
+        key: [word for line in template.settings(key) for word in re.split(r"\s*,\s*", line)] for key in valid
+    }
+    for key, values in given.items():
+        for value in (value for value in values if value not in valid[key]):
+            raise KgevalError(
+                f"'# {key}: {value}' is not understood", choose_from(value, valid[key], "values"), source.path
+            )
+    expect = given["expect"][0] == "true" if given["expect"] else None
+    query = SuiteQuery(
+        template.name,
+        "suite_query",
+        source.text,
+        expect,
+        next(iter(given["dimension"]), None),
+        source.path,
+        template.purpose,
+    )
+    yield from ((slug, query) for slug in given["documents"] or slugs)
+
+
+def check_queries(
+    grading: Grading, queries: list[SuiteQuery], worker: Worker[QueryEngine], allow_network: bool
+) -> None:
+    if queries:
+        worker.prepare(QueryEngine.hold, grading.graph.nquads())
+    for query in queries:
+        try:
+            answer = worker.call(QueryEngine.run, query.text, grading.graph.name, allow_network)
+            if answer.form == "graph":
+                raise KgevalError("this query gives a graph, not a verdict", "Write an ASK or a SELECT.")
+        except KgevalError as error:
+            where = f"documents.{grading.task.slug}.asks, {query.id}: " if query.type == "ask" else ""
+            raise KgevalError(where + error.problem, error.remedy, query.file) from error
+        _record_query(grading, query, answer)
+
+
+def _record_query(grading: Grading, query: SuiteQuery, answer: Answer) -> None:
+    expect = answer.form == "ask" if query.expect is None else query.expect
+    name = CheckName(query.id, query.type, query.dimension or ("coverage" if expect else "faithfulness"))
+    text = query.text if answer.form == "ask" else _as_ask(query.text)
+    grading.asks.append(
+        AskRow(
+            grading.task.slug, name.id, name.type, declare_prefixes(text), expect, grading.graph.name.value
+        )
+    )
+    spoke = grading.ask(name, "says_something", {})
+    if (answer.boolean or bool(answer.rows)) == expect:
+        return grading.record(name, None if spoke else grading.silence)
+    if answer.rows:
+        first = min(" ".join(readable(term) for term in row if term is not None) for row in answer.rows)
+        outcome = f"The query finds {len(answer.rows)} rows, such as: {first}."
+    else:
+        outcome = (
+            grading.absence
+            or f"The query gives {str(not expect).lower()}, where {str(expect).lower()} is expected."
+        )
+    return grading.record(name, f"{query.purpose} {outcome}".strip())
+
+
+def _as_ask(select: str) -> str:
+    prologue = re.match(PROLOGUE, select, re.IGNORECASE)
+    assert prologue
+    return f"{prologue[0]}ASK {{ {{ {select[prologue.end() :]}\n}} }}"
+
+
+def check_shapes(grading: Grading, files: Mapping[str, Shapes], view: Graph) -> Counter[tuple[str, str]]:
+    """One check for each file of shapes. Returns the nodes examined, by file and shape."""
+    examined: Counter[tuple[str, str]] = Counter()
+    for file, shapes in files.items():
+        name = CheckName(Path(file).stem, "suite_shape", "hygiene")
+        findings = [locate(result, view).finding for result in shapes.validate(view).results]
+        grading.findings += (
+            msgspec.structs.replace(finding, document=grading.task.slug) for finding in findings
+        )
+        broken = sorted({finding.rule for finding in findings if finding.severity == "error"})
+        failure = f"The claims violate {', '.join(broken)}." if broken else None
+        grading.record(name, failure if failure or grading.says_something else grading.silence)
+        examined.update({(file, rule): count for rule, count in shapes.examined(view).items()})
+    return examined

@@ -1,0 +1,56 @@
+"""The `kgeval` command. Each subcommand imports what it needs when it runs, so that --help is instant."""
+
+import contextlib
+import os
+import sys
+from typing import Any
+
+import click
+
+from kgeval.cli.check import check
+from kgeval.errors import KgevalError
+from kgeval.reports.plain_text import printable
+from kgeval.version import __version__
+
+_COULD_NOT_RUN = 2
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
+
+
+class _Commands(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            return super().invoke(context)
+        except KgevalError as error:
+            click.echo(f"{click.style('error:', fg='red', bold=True)} {printable(str(error))}", err=True)
+            sys.exit(_COULD_NOT_RUN)
+        except KeyboardInterrupt:
+            click.echo("Interrupted.", err=True)
+            sys.exit(_INTERRUPTED)
+        except BrokenPipeError:
+            # Python would flush stdout again on the way out, and complain.
+            with contextlib.suppress(OSError):
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(_PIPE_CLOSED)
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            click.echo(f"error: {printable(place)}{error.strerror or error}.", err=True)
+            sys.exit(_COULD_NOT_RUN)
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+)
+@click.version_option(__version__, prog_name="kgeval")
+def main() -> None:
+    """Check the knowledge that a language-model pipeline produced.
+
+    \b
+    Example:
+      kgeval check claims.json --gold suite/
+
+    Exit codes: 0 passed, 1 failed, 2 could not run, 3 the outcome hangs on unscored checks.
+    """
+
+
+main.add_command(check)

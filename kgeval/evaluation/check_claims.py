@@ -1,0 +1,59 @@
+"""Grade a submission of claims, document by document."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import msgspec
+
+from kgeval.checks.claims_grader import ClaimsGrader, Graded
+from kgeval.checks.grading import DocumentTask, Rules
+from kgeval.checks.scoring import CLAIMS, build_report
+from kgeval.checks.shape_findings import unused_shapes
+from kgeval.evaluation.claim_inputs import ClaimInputs
+from kgeval.evaluation.signature import signature
+from kgeval.formats.output import replacing
+from kgeval.model.report import Counts, Report
+from kgeval.model.results import Finding
+from kgeval.model.runs import QueryLimits, Run
+from kgeval.model.suite import Extensions, Suite
+
+
+def check_claims(
+    inputs: ClaimInputs, suite: Suite | None, run: Run, limits: QueryLimits, export: Path | None
+) -> Report:
+    rules = Rules(run, suite.gold.strict_anchors, suite.gold.allow_grids) if suite else Rules(run)
+    tasks = [
+        DocumentTask(
+            slug, inputs.submissions.get(slug), inputs.documents.get(slug), (inputs.gold or {}).get(slug)
+        )
+        for slug in inputs.slugs
+    ]
+    with ClaimsGrader(suite, rules, limits, exporting=export is not None) as grader:
+        graded = [grader.grade(task) for task in tasks]
+    if export is not None:
+        write_export(export, graded)
+    return build_report(
+        CLAIMS.reweighted(suite.gold.weights) if suite else CLAIMS,
+        [result for each in graded for result in each.results],
+        [*inputs.findings, *(finding for each in graded for finding in each.findings), *_unused(graded)],
+        Counts(documents=len(tasks), claims=sum(len(each.claims) for each in inputs.submissions.values())),
+        signature(inputs.gold, inputs.documents.values(), suite.extensions if suite else Extensions())
+        | {"strict_anchors": rules.strict_anchors, "allow_grids": rules.allow_grids},
+    )
+
+
+def write_export(folder: Path, graded: Sequence[Graded]) -> None:
+    with replacing(folder / "dataset.nq") as dataset, replacing(folder / "checks.jsonl") as checks:
+        for each in graded:
+            dataset.write(each.nquads)
+            checks.write(msgspec.json.Encoder().encode_lines(each.asks))
+
+
+def _unused(graded: Sequence[Graded]) -> Iterator[Finding]:
+    by_file: dict[str, Counter[str]] = defaultdict(Counter)
+    for each in graded:
+        for (file, rule), count in each.examined.items():
+            by_file[file][rule] += count
+    for file, examined in by_file.items():
+        yield from unused_shapes(examined, file)

@@ -1,0 +1,135 @@
+"""Pair claims with their documents and their gold."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from kgeval.errors import KgevalError, choose_from
+from kgeval.formats.claims import read_claims
+from kgeval.formats.documents import document_files, read_document, slug_of
+from kgeval.model.claims import Document, Submission
+from kgeval.model.gold import DocumentGold
+from kgeval.model.results import Finding
+from kgeval.model.suite import Suite
+
+
+@dataclass(frozen=True)
+class ClaimInputs:
+    submissions: dict[str, Submission]
+    documents: dict[str, Document]
+    # The gold of the documents that were asked for; None without a suite.
+    gold: dict[str, DocumentGold] | None
+    findings: list[Finding]
+
+    @property
+    def slugs(self) -> list[str]:
+        return sorted(self.submissions if self.gold is None else self.gold)
+
+
+def read_claim_inputs(
+    path: Path,
+    suite: Suite | None = None,
+    docs: Path | None = None,
+    doc: Path | None = None,
+    tier: str | None = None,
+    only: Collection[str] = (),
+) -> ClaimInputs:
+    if docs and doc:
+        raise KgevalError("--doc and --docs were both given", "Give one of them.")
+    if suite is None and tier:
+        raise KgevalError("--tier picks documents from gold", "Pass --gold too.")
+    gold = _selected(suite, tier, only) if suite else None
+    folder = docs or (suite.corpus if suite else None)
+    files = document_files(folder) if folder else {}
+    if doc:
+        files[_slug_for(doc, path, gold)] = doc
+    # A lone file is about the only document there is, unless its name says that it is about another.
+    known = files if gold is None else () if suite and slug_of(path) in suite.gold.documents else gold
+    submissions = read_claims(path, known)
+    if suite and gold is not None:
+        submissions = {
+            slug: each
+            for slug, each in submissions.items()
+            if slug in gold or slug not in suite.gold.documents
+        }
+        findings = _unknown_to_gold(submissions, gold, path) + _without_claims(submissions, gold)
+        for slug in (
+            slug for slug in gold if files and slug not in files and (folder or slug in submissions)
+        ):
+            raise KgevalError(
+                f"has no document for the gold of '{slug}'", f"Add {slug}.txt there.", folder or doc
+            )
+    else:
+        for slug in (slug for slug in only if slug not in submissions):
+            raise KgevalError(
+                f"has no claims for '{slug}'", choose_from(slug, submissions, "documents"), path
+            )
+        submissions = {slug: each for slug, each in submissions.items() if slug in only or not only}
+        findings = _without_documents(submissions, files) if docs or doc else []
+    wanted = submissions if gold is None else gold
+    documents = {slug: read_document(slug, files[slug]) for slug in wanted if slug in files}
+    return ClaimInputs(submissions, documents, gold, findings)
+
+
+def _selected(suite: Suite, tier: str | None, only: Collection[str]) -> dict[str, DocumentGold]:
+    documents = suite.gold.documents
+    tiers = sorted({"full", *(gold.tier for gold in documents.values() if gold.tier)})
+    if tier and tier not in tiers:
+        raise KgevalError(f"has no tier '{tier}'", choose_from(tier, tiers, "tiers"), suite.gold_file)
+    in_tier = {slug: gold for slug, gold in documents.items() if tier in (None, "full", gold.tier)}
+    for slug in (slug for slug in only if slug not in in_tier):
+        raise KgevalError(
+            f"has no document '{slug}'", choose_from(slug, in_tier, "documents"), suite.gold_file
+        )
+    return {slug: gold for slug, gold in in_tier.items() if slug in only or not only}
+
+
+def _slug_for(doc: Path, claims: Path, gold: Mapping[str, DocumentGold] | None) -> str:
+    if gold is None or slug_of(doc) in gold:
+        return slug_of(doc)
+    return next(iter(gold)) if len(gold) == 1 else slug_of(claims)
+
+
+def _unknown_to_gold(
+    submissions: Mapping[str, Submission], gold: Collection[str], path: Path
+) -> list[Finding]:
+    unknown = [each for slug, each in submissions.items() if slug not in gold]
+    if unknown and len(unknown) == len(submissions):
+        remedy = "Name each file after its document, or give its claims a 'doc'. "
+        remedy += choose_from(unknown[0].slug, gold, "documents")
+        raise KgevalError(f"is about '{unknown[0].slug}', which the gold does not have", remedy, path)
+    return [
+        Finding(
+            rule="document_unknown",
+            severity="warning",
+            document=each.slug,
+            file=each.file,
+            value=each.slug,
+            message=f"The gold has no such document, so its {len(each.claims)} claims were not checked.",
+        )
+        for each in unknown
+    ]
+
+
+def _without_claims(submissions: Collection[str], gold: Collection[str]) -> list[Finding]:
+    message = "No claims came for this document, so all of its checks fail. --only or --tier leaves it out."
+    return [
+        Finding(rule="claims_missing", severity="error", document=slug, value=slug, message=message)
+        for slug in gold
+        if slug not in submissions
+    ]
+
+
+def _without_documents(submissions: Mapping[str, Submission], files: Collection[str]) -> list[Finding]:
+    return [
+        Finding(
+            rule="document_missing",
+            severity="error",
+            document=slug,
+            file=each.file,
+            value=slug,
+            message=f"There is no {slug}.txt or {slug}.md among the documents, so its anchors were not checked.",
+        )
+        for slug, each in submissions.items()
+        if slug not in files
+    ]
