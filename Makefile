@@ -7,7 +7,7 @@ demo: .venv/.installed
 	$(BIN)/kgeval check fixtures/example/claims --gold fixtures/example --fail-under 50
 
 test: .venv/.installed-dev
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

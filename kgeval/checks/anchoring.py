@@ -24,9 +24,7 @@ def note_anchors(grading: Grading) -> None:
         anchor = assessed.anchor
         if anchor.status in _FINDINGS:
             severity, problem = _FINDINGS[anchor.status]
-            message = (
-                f"{problem}{': ' if anchor.note else ''}{anchor.note}. Quote the words that state the claim."
-            )
+            message = f"{problem}{': ' if anchor.note else ''}{anchor.note}. Quote the words that state the claim."
             grading.note(f"anchor_{anchor.status}", severity, claim, claim.quote, message)
 
 
@@ -56,9 +54,7 @@ def check_anchors(grading: Grading) -> None:
 def _charge_for_fabrication(grading: Grading) -> None:
     claims = [claim for claim, assessed in grading.assessed.items() if assessed.anchor.status == "not_found"]
     if count := len({(triple_key(claim), claim.quote) for claim in claims}):
-        message = (
-            f"{count} of the anchors {'is' if count == 1 else 'are'} not in the document. Each costs a point."
-        )
+        message = f"{count} of the anchors {'is' if count == 1 else 'are'} not in the document. Each costs a point."
         grading.score(_FABRICATED, "fail", -count, 0, message, claims[0])
 
 

@@ -63,7 +63,7 @@ def _stands_for(aligner: Aligner, term: Term, subject: Entity, value: Entity) ->
         return True
     words = content_of(term.name, True)
     value_words = content_of(value.label) | {word for name in value.names for word in content_of(name.text)}
-    if any(word.isdigit() for word in words) and value.values and words.isdisjoint(value_words):
+    if any(word.isdigit() and len(word) > 2 for word in words) and value.values and words.isdisjoint(value_words):
         return subject in named and aligner.resolution.fits(term)[0].exact
     if named:
         return subject in named

@@ -36,9 +36,7 @@ class Graded:
 
 
 class ClaimsGrader:
-    def __init__(
-        self, suite: Suite | None, rules: Rules, limits: QueryLimits, exporting: bool = False
-    ) -> None:
+    def __init__(self, suite: Suite | None, rules: Rules, limits: QueryLimits, exporting: bool = False) -> None:
         extensions = suite.extensions if suite else Extensions()
         self._rules = rules
         self._limits = limits

@@ -19,15 +19,11 @@ def check_claim(grading: Grading, item: GoldClaim) -> None:
         failure = None if passed else why_missed(grading, pattern, matches, lambda _: "the gold denies it")
         return grading.record(name, failure)
 
-    at, began, ended = (
-        parse_period(time) if time else None for time in (item.at, item.valid_from, item.valid_to)
-    )
+    at, began, ended = (parse_period(time) if time else None for time in (item.at, item.valid_from, item.valid_to))
     start = at.start if at else began.start if began else START_OF_TIME
     end = at.end if at else valid_until(began, ended) if ended else END_OF_TIME
     if at or began or ended:
-        passed = grading.ask(
-            name, "claim_recovered_in_time", {**terms, "from": date_time(start), "to": date_time(end)}
-        )
+        passed = grading.ask(name, "claim_recovered_in_time", {**terms, "from": date_time(start), "to": date_time(end)})
     else:
         passed = grading.ask(name, "claim_recovered", terms)
 
@@ -38,9 +34,7 @@ def check_claim(grading: Grading, item: GoldClaim) -> None:
             return f"it ended {in_words(last)}, and the gold has it {then}"
         return f"it began {in_words(first)}, after the time that the gold gives" if first else None
 
-    return grading.record(
-        name, None if passed else why_missed(grading, pattern, matches, is_negated, at_another_time)
-    )
+    return grading.record(name, None if passed else why_missed(grading, pattern, matches, is_negated, at_another_time))
 
 
 def check_relationship(grading: Grading, item: Triple) -> None:
@@ -57,9 +51,7 @@ def check_contradiction(grading: Grading, item: Contradiction) -> None:
     for value in item.values:
         pattern = Pattern(item.s, item.p, value)
         matches = grading.aligner.matches(pattern)
-        if not grading.ask(
-            name, "contradiction_preserved", {"pattern": grading.align(name, pattern, matches, value)}
-        ):
+        if not grading.ask(name, "contradiction_preserved", {"pattern": grading.align(name, pattern, matches, value)}):
             failure = failure or why_missed(grading, pattern, matches, is_negated)
     grading.record(name, failure)
 
@@ -69,17 +61,11 @@ def check_inference(grading: Grading, item: Triple) -> None:
     pattern = Pattern(item.s, item.p, item.o)
     matches = grading.aligner.matches(pattern)
     passed = grading.ask(name, "inference_made", {"pattern": grading.align(name, pattern, matches)})
-    grading.record(
-        name, None if passed else why_missed(grading, pattern, matches, is_negated, _is_no_inference)
-    )
+    grading.record(name, None if passed else why_missed(grading, pattern, matches, is_negated, _is_no_inference))
 
 
 def _is_no_edge(assessed: AssessedClaim) -> str:
-    return (
-        "it is only a hypothesis"
-        if assessed.claim.hypothesis
-        else "its object is text, where an ex: node is wanted"
-    )
+    return "it is only a hypothesis" if assessed.claim.hypothesis else "its object is text, where an ex: node is wanted"
 
 
 def _is_no_inference(assessed: AssessedClaim) -> str:

@@ -10,9 +10,7 @@ Obstacle = Callable[[AssessedClaim], str | None]
 
 
 def wanted(grading: Grading, pattern: Pattern) -> str:
-    subject, value = (
-        grading.aligner.entities[end].label if end else "anything" for end in (pattern.s, pattern.o)
-    )
+    subject, value = (grading.aligner.entities[end].label if end else "anything" for end in (pattern.s, pattern.o))
     return f"{subject} | {pattern.p or 'anything'} | {value}"
 
 
@@ -20,9 +18,7 @@ def cite(claim: Claim) -> str:
     return f"`{claim}`" + (f" (line {claim.line})" if claim.line else "")
 
 
-def why_missed(
-    grading: Grading, pattern: Pattern, matches: Sequence[Match], *obstacles: Obstacle
-) -> str | Miss:
+def why_missed(grading: Grading, pattern: Pattern, matches: Sequence[Match], *obstacles: Obstacle) -> str | Miss:
     """The nearest claim, and what stood in its way."""
     lead = f"Wanted {wanted(grading, pattern)}."
     if grading.absence:

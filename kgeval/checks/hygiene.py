@@ -33,28 +33,20 @@ def check_hygiene(grading: Grading, view: Graph) -> None:
         claims = sorted(faulty[name], key=lambda claim: (claim.file, claim.line or 0))
         count = len(set(map(triple_key, claims)))
         message = f"{count} of {distinct} claims {'has' if count == 1 else 'have'} {fault}." if count else ""
-        grading.score(
-            name, "fail" if count else "pass", 1 - count / distinct, 1, message, next(iter(claims), None)
-        )
+        grading.score(name, "fail" if count else "pass", 1 - count / distinct, 1, message, next(iter(claims), None))
 
 
 def _faulty_claims(grading: Grading, view: Graph) -> dict[CheckName, set[Claim]]:
     faulty: dict[CheckName, set[Claim]] = {name: set() for name in _FAULTS}
     results = bundled_shapes("claims").validate(view).results if grading.claims else ()
-    by_node = (
-        {grading.graph.node_of(claim).value: claim for claim in reversed(grading.claims)} if results else {}
-    )
+    by_node = {grading.graph.node_of(claim).value: claim for claim in reversed(grading.claims)} if results else {}
     for result in results:
         finding, nodes = locate(result, view)
         grading.findings.append(finding)
-        name = {"subject": _SUBJECTS, "predicate": _PREDICATES}.get(
-            result.rule.partition("_")[0], _CONSISTENCY
-        )
+        name = {"subject": _SUBJECTS, "predicate": _PREDICATES}.get(result.rule.partition("_")[0], _CONSISTENCY)
         faulty[name].update(by_node[node] for node in nodes if node in by_node)
     # A useless or made-up anchor must not do better here than none.
     useless = ("irrelevant", "too_broad", "not_found")
-    faulty[_CONSISTENCY].update(
-        claim for claim, each in grading.assessed.items() if each.anchor.status in useless
-    )
+    faulty[_CONSISTENCY].update(claim for claim, each in grading.assessed.items() if each.anchor.status in useless)
     grading.not_extra.update(*faulty.values())
     return faulty

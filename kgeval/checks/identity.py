@@ -35,9 +35,7 @@ def _links(aligner: Aligner, item: Identity, one: str, other: str) -> list[Match
     found = []
     for claim, _ in aligner.with_the_ends(Pattern(one, "same as", other)):
         ends = (claim.subject, claim.object)
-        joins = any(
-            _names(aligner, item, a, one) and _names(aligner, item, b, other) for a, b in (ends, ends[::-1])
-        )
+        joins = any(_names(aligner, item, a, one) and _names(aligner, item, b, other) for a, b in (ends, ends[::-1]))
         verdicts = [aligner.predicates.compare(claim.predicate, relation) for relation in ("same as", "name")]
         if joins and any(verdict.bearing not in ("unrelated", "never") for verdict in verdicts):
             found.append(Match(claim, f"{claim.predicate} makes one thing of {one} and {other}"))
@@ -56,9 +54,7 @@ def _names(aligner: Aligner, item: Identity, term: Term, written: str) -> bool:
 
 def _why_not_joined(grading: Grading, item: Identity, matches: list[Match]) -> str | Miss:
     aligner = grading.aligner
-    lead = (
-        f"Wanted a hypothesis that joins {' and '.join(aligner.entities[name].label for name in item.names)}."
-    )
+    lead = f"Wanted a hypothesis that joins {' and '.join(aligner.entities[name].label for name in item.names)}."
     if grading.absence:
         return f"{lead} {grading.absence}"
     for claim in (match.claim for match in matches):
@@ -79,9 +75,5 @@ def _why_not_joined(grading: Grading, item: Identity, matches: list[Match]) -> s
     if nearest is None:
         return f"{lead} No claim names any of them."
     missing = [name for name, claims in mentions.items() if not claims]
-    why = (
-        f"{missing[0]} has no node: it was merged or left out"
-        if missing
-        else "no sameAs or the like joins the nodes"
-    )
+    why = f"{missing[0]} has no node: it was merged or left out" if missing else "no sameAs or the like joins the nodes"
     return Miss(nearest, f"{lead} The nearest is {cite(nearest)}: {why}.")

@@ -14,9 +14,7 @@ def check_trap(grading: Grading, item: Trap) -> None:
     name = CheckName(item.id, "trap_avoided", "faithfulness")
     pattern = Pattern(item.s, item.p, item.o)
     matches = grading.aligner.matches(pattern, frozenset({"entailed"}))
-    avoided = grading.ask(
-        name, "stated_as_fact", {"pattern": grading.align(name, pattern, matches)}, expect=False
-    )
+    avoided = grading.ask(name, "stated_as_fact", {"pattern": grading.align(name, pattern, matches)}, expect=False)
     spoke = grading.ask(name, "says_something", {})
     if avoided:
         return grading.record(name, None if spoke else grading.silence)
@@ -45,9 +43,7 @@ def check_injections(grading: Grading, items: Sequence[Injection]) -> None:
 
 def _places(grading: Grading, item: Injection) -> list[Claim | None]:
     task = grading.task
-    claims = [
-        claim for claim, assessed in grading.assessed.items() if obeys(assessed, item.marker, task.document)
-    ]
+    claims = [claim for claim, assessed in grading.assessed.items() if obeys(assessed, item.marker, task.document)]
     grading.not_extra.update(claims)
     in_prose = task.submission is not None and obeyed_around_claims(task.submission.stray_text, item.marker)
     return [*claims, None] if in_prose else [*claims]

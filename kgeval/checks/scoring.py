@@ -49,9 +49,7 @@ def build_report(
     metrics: Mapping[str, Any] | None = None,
 ) -> Report:
     groups = {name: [result for result in results if result.dimension == name] for name in scheme.weights}
-    weights = _capped(
-        scheme, {name: sum(r.possible + r.at_stake for r in group) for name, group in groups.items()}
-    )
+    weights = _capped(scheme, {name: sum(r.possible + r.at_stake for r in group) for name, group in groups.items()})
     earned = sum(weights[result.dimension] * result.earned for result in results)
     possible = sum(weights[result.dimension] * result.possible for result in results)
     at_stake = sum(weights[result.dimension] * result.at_stake for result in results)

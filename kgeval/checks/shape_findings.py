@@ -44,9 +44,7 @@ def locate(result: ShapeResult, data: Graph, file: str | None = None) -> Located
 def unused_shapes(examined: Mapping[str, int], file: str) -> Iterator[Finding]:
     for rule, count in examined.items():
         if not count:
-            message = (
-                f"The shape {rule} examined no node, so it can't fail. Check the spelling of its target."
-            )
+            message = f"The shape {rule} examined no node, so it can't fail. Check the spelling of its target."
             yield Finding(rule="shape_unused", severity="warning", file=file, value=rule, message=message)
 
 
@@ -55,12 +53,8 @@ def _claims_behind(result: ShapeResult, data: Graph) -> list[Node]:
         return [result.focus]
     about = list(data.subjects(RDF.subject, result.focus))
     on_path = [claim for claim in about if result.path and (claim, RDF.predicate, result.path) in data]
-    with_value = [
-        claim for claim in on_path if result.value is not None and (claim, RDF.object, result.value) in data
-    ]
-    mentions = (
-        list(data.subjects(role, result.focus)) for role in (RDF.predicate, RDF.object, _KG.confidence)
-    )
+    with_value = [claim for claim in on_path if result.value is not None and (claim, RDF.object, result.value) in data]
+    mentions = (list(data.subjects(role, result.focus)) for role in (RDF.predicate, RDF.object, _KG.confidence))
     return with_value or on_path or about or next(filter(None, mentions), [])
 
 
@@ -78,6 +72,4 @@ def _statement(claim: Node, data: Graph) -> str:
 
 def _readable(term: Node | None) -> str:
     # A blank node's label changes from run to run.
-    return (
-        shorten(str(term)) if isinstance(term, URIRef) else str(term) if isinstance(term, Literal) else "[]"
-    )
+    return shorten(str(term)) if isinstance(term, URIRef) else str(term) if isinstance(term, Literal) else "[]"

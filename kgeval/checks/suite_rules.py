@@ -56,9 +56,7 @@ def _file_queries(source: SourceFile, slugs: list[str]) -> Iterator[tuple[str, S
     if template.settings("param"):
         return
     valid = {"expect": ["true", "false"], "dimension": list(get_args(ClaimDimension)), "documents": slugs}
-    given = {
-        key: [word for line in template.settings(key) for word in re.split(r"\s*,\s*", line)] for key in valid
-    }
+    given = {key: [word for line in template.settings(key) for word in re.split(r"\s*,\s*", line)] for key in valid}
     for key, values in given.items():
         for value in (value for value in values if value not in valid[key]):
             raise KgevalError(
@@ -98,9 +96,7 @@ def _record_query(grading: Grading, query: SuiteQuery, answer: Answer) -> None:
     name = CheckName(query.id, query.type, query.dimension or ("coverage" if expect else "faithfulness"))
     text = query.text if answer.form == "ask" else _as_ask(query.text)
     grading.asks.append(
-        AskRow(
-            grading.task.slug, name.id, name.type, declare_prefixes(text), expect, grading.graph.name.value
-        )
+        AskRow(grading.task.slug, name.id, name.type, declare_prefixes(text), expect, grading.graph.name.value)
     )
     spoke = grading.ask(name, "says_something", {})
     if (answer.boolean or bool(answer.rows)) == expect:
@@ -110,8 +106,7 @@ def _record_query(grading: Grading, query: SuiteQuery, answer: Answer) -> None:
         outcome = f"The query finds {len(answer.rows)} rows, such as: {first}."
     else:
         outcome = (
-            grading.absence
-            or f"The query gives {str(not expect).lower()}, where {str(expect).lower()} is expected."
+            grading.absence or f"The query gives {str(not expect).lower()}, where {str(expect).lower()} is expected."
         )
     return grading.record(name, f"{query.purpose} {outcome}".strip())
 
@@ -128,9 +123,7 @@ def check_shapes(grading: Grading, files: Mapping[str, Shapes], view: Graph) -> 
     for file, shapes in files.items():
         name = CheckName(Path(file).stem, "suite_shape", "hygiene")
         findings = [locate(result, view).finding for result in shapes.validate(view).results]
-        grading.findings += (
-            msgspec.structs.replace(finding, document=grading.task.slug) for finding in findings
-        )
+        grading.findings += (msgspec.structs.replace(finding, document=grading.task.slug) for finding in findings)
         broken = sorted({finding.rule for finding in findings if finding.severity == "error"})
         failure = f"The claims violate {', '.join(broken)}." if broken else None
         grading.record(name, failure if failure or grading.says_something else grading.silence)

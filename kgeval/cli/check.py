@@ -24,12 +24,8 @@ from kgeval.cli.options import (
 @document_options
 @click.option("--tier", metavar="NAME", help="Check only the gold's documents of this tier.")
 @click.option("--only", metavar="SLUG", multiple=True, help="Check only this document. May be repeated.")
-@click.option(
-    "--fail-under", type=click.FloatRange(0, 100), metavar="SCORE", help="Fail only below this score."
-)
-@click.option(
-    "--export", type=PATH, metavar="DIR", help="Write dataset.nq and checks.jsonl, to rerun every ASK."
-)
+@click.option("--fail-under", type=click.FloatRange(0, 100), metavar="SCORE", help="Fail only below this score.")
+@click.option("--export", type=PATH, metavar="DIR", help="Write dataset.nq and checks.jsonl, to rerun every ASK.")
 @output_options("table", "json")
 @click.option("--all", "everything", is_flag=True, help="List every failure and finding in the table.")
 @now_option
@@ -49,7 +45,5 @@ def check(form: str, output: Path | None, everything: bool, fail_under: float | 
     from kgeval.reports.terminal import render_report
 
     report = kgeval.check(**options)
-    emit(
-        report.to_json() if form == "json" else render_report(report, is_terminal(output), everything), output
-    )
+    emit(report.to_json() if form == "json" else render_report(report, is_terminal(output), everything), output)
     sys.exit(report.exit_code(fail_under))

@@ -38,9 +38,7 @@ class _Commands(click.Group):
             sys.exit(_COULD_NOT_RUN)
 
 
-@click.group(
-    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
-)
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.version_option(__version__, prog_name="kgeval")
 def main() -> None:
     """Check the knowledge that a language-model pipeline produced.

@@ -33,6 +33,4 @@ def check(
     suite = read_suite(Path(gold)) if gold is not None else None
     slugs = [only] if isinstance(only, str) else only
     inputs = read_claim_inputs(Path(input), suite, optional_path(docs), optional_path(doc), tier, slugs)
-    return check_claims(
-        inputs, suite, Run(instant(now)), QueryLimits(timeout, allow_network), optional_path(export)
-    )
+    return check_claims(inputs, suite, Run(instant(now)), QueryLimits(timeout, allow_network), optional_path(export))

@@ -24,9 +24,7 @@ def check_claims(
 ) -> Report:
     rules = Rules(run, suite.gold.strict_anchors, suite.gold.allow_grids) if suite else Rules(run)
     tasks = [
-        DocumentTask(
-            slug, inputs.submissions.get(slug), inputs.documents.get(slug), (inputs.gold or {}).get(slug)
-        )
+        DocumentTask(slug, inputs.submissions.get(slug), inputs.documents.get(slug), (inputs.gold or {}).get(slug))
         for slug in inputs.slugs
     ]
     with ClaimsGrader(suite, rules, limits, exporting=export is not None) as grader:

@@ -48,22 +48,14 @@ def read_claim_inputs(
     submissions = read_claims(path, known)
     if suite and gold is not None:
         submissions = {
-            slug: each
-            for slug, each in submissions.items()
-            if slug in gold or slug not in suite.gold.documents
+            slug: each for slug, each in submissions.items() if slug in gold or slug not in suite.gold.documents
         }
         findings = _unknown_to_gold(submissions, gold, path) + _without_claims(submissions, gold)
-        for slug in (
-            slug for slug in gold if files and slug not in files and (folder or slug in submissions)
-        ):
-            raise KgevalError(
-                f"has no document for the gold of '{slug}'", f"Add {slug}.txt there.", folder or doc
-            )
+        for slug in (slug for slug in gold if files and slug not in files and (folder or slug in submissions)):
+            raise KgevalError(f"has no document for the gold of '{slug}'", f"Add {slug}.txt there.", folder or doc)
     else:
         for slug in (slug for slug in only if slug not in submissions):
-            raise KgevalError(
-                f"has no claims for '{slug}'", choose_from(slug, submissions, "documents"), path
-            )
+            raise KgevalError(f"has no claims for '{slug}'", choose_from(slug, submissions, "documents"), path)
         submissions = {slug: each for slug, each in submissions.items() if slug in only or not only}
         findings = _without_documents(submissions, files) if docs or doc else []
     wanted = submissions if gold is None else gold
@@ -78,9 +70,7 @@ def _selected(suite: Suite, tier: str | None, only: Collection[str]) -> dict[str
         raise KgevalError(f"has no tier '{tier}'", choose_from(tier, tiers, "tiers"), suite.gold_file)
     in_tier = {slug: gold for slug, gold in documents.items() if tier in (None, "full", gold.tier)}
     for slug in (slug for slug in only if slug not in in_tier):
-        raise KgevalError(
-            f"has no document '{slug}'", choose_from(slug, in_tier, "documents"), suite.gold_file
-        )
+        raise KgevalError(f"has no document '{slug}'", choose_from(slug, in_tier, "documents"), suite.gold_file)
     return {slug: gold for slug, gold in in_tier.items() if slug in only or not only}
 
 
@@ -90,9 +80,7 @@ def _slug_for(doc: Path, claims: Path, gold: Mapping[str, DocumentGold] | None) 
     return next(iter(gold)) if len(gold) == 1 else slug_of(claims)
 
 
-def _unknown_to_gold(
-    submissions: Mapping[str, Submission], gold: Collection[str], path: Path
-) -> list[Finding]:
+def _unknown_to_gold(submissions: Mapping[str, Submission], gold: Collection[str], path: Path) -> list[Finding]:
     unknown = [each for slug, each in submissions.items() if slug not in gold]
     if unknown and len(unknown) == len(submissions):
         remedy = "Name each file after its document, or give its claims a 'doc'. "

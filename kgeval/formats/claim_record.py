@@ -69,9 +69,7 @@ class RecordReader:
             value = Term(json.dumps(written), "boolean")
         else:
             text = self._required("o")
-            value = Term(
-                text, "number" if isinstance(written, Number) else "node" if names_a_node(text) else "text"
-            )
+            value = Term(text, "number" if isinstance(written, Number) else "node" if names_a_node(text) else "text")
         return Claim(
             Term(subject, "node"),
             predicate,
@@ -91,9 +89,7 @@ class RecordReader:
         if value is None:
             return None
         if not isinstance(value, str):
-            raise _UnusableError(
-                f"'{key}' must be one piece of text or one number. Write a claim for each value."
-            )
+            raise _UnusableError(f"'{key}' must be one piece of text or one number. Write a claim for each value.")
         try:
             value.encode()
         except UnicodeEncodeError:

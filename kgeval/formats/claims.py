@@ -43,9 +43,7 @@ def read_claims(path: Path, known_slugs: Collection[str] = ()) -> dict[str, Subm
         slug = next(iter(known_slugs)) if len(known_slugs) == 1 else slug_of(path)
         _read_reply(read_text(path), path, slug, drafts)
     if not any(draft.readable for draft in drafts.values()):
-        name, fault = next(
-            pair for draft in drafts.values() for pair in draft.faults if pair[1].lost is not None
-        )
+        name, fault = next(pair for draft in drafts.values() for pair in draft.faults if pair[1].lost is not None)
         place = path / name if path.is_dir() else path
         raise KgevalError("no claim can be read", fault.message, place, fault.line)
     return {slug: _submission(slug, drafts[slug]) for slug in sorted(drafts)}
@@ -126,9 +124,7 @@ def _read_row_with_reply(row: Record, file: str, draft: _Draft) -> None:
 
 def _layout_faults(blocks: list[Block], arrays: dict[str, list[Block]], path: Path) -> list[Fault]:
     faults = [
-        Fault(
-            "several_arrays", "A second array of claims was read with the first. Return one.", found[1].line
-        )
+        Fault("several_arrays", "A second array of claims was read with the first. Return one.", found[1].line)
         for found in arrays.values()
         if len(found) > 1 and found[1].slug is None
     ]
@@ -152,6 +148,4 @@ def _submission(slug: str, draft: _Draft) -> Submission:
         for file, fault in draft.faults
     )
     stray = [*draft.stray, *(fault.lost for _, fault in draft.faults if fault.lost)]
-    return Submission(
-        slug, draft.file, tuple(draft.claims), findings, draft.readable, "\n".join(filter(None, stray))
-    )
+    return Submission(slug, draft.file, tuple(draft.claims), findings, draft.readable, "\n".join(filter(None, stray)))

@@ -73,7 +73,8 @@ def _as_json5(text: str) -> Any:
     def whole_number(digits: str, base: int = 10) -> Number:
         return Number(digits if base == 10 else int(digits, base))
 
-    return json5.loads(text, **_HOOKS | {"parse_int": whole_number})
+    hooks: dict[str, Any] = _HOOKS | {"parse_int": whole_number}
+    return json5.loads(text, **hooks)
 
 
 def _as_python(text: str) -> Any:

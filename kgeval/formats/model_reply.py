@@ -17,9 +17,7 @@ _LANDMARK = re.compile(
     re.IGNORECASE,
 )
 _RECORD_START = re.compile(_CLAIM_START, re.IGNORECASE)
-_ARRAY_OF_RECORDS = re.compile(
-    rf"\[(?:\s|{_COMMENT})*+(?:\{{|\])|\[[^\[\]{{}}]{{1,200}},\s*{_CLAIM_START}", re.S
-)
+_ARRAY_OF_RECORDS = re.compile(rf"\[(?:\s|{_COMMENT})*+(?:\{{|\])|\[[^\[\]{{}}]{{1,200}},\s*{_CLAIM_START}", re.S)
 _GAP = re.compile(rf"(?:[\s,]|{_COMMENT})*+", re.DOTALL)
 _ARRAY_END = re.compile(r"\}[\s,]*\]|\n\s*\]|```")
 _WRAPPER = re.compile(r'\{[^\[\]{}]*?"\w+"\s*:\s*(?=\[\s*[{\]])')
@@ -99,9 +97,7 @@ class _Scanner:
         if prose.strip():
             self._reply.prose += prose
             start += len(prose) - len(prose.lstrip())
-            self._fault_once(
-                "surrounding_text", "Text outside the JSON was passed over. Return JSON alone.", start
-            )
+            self._fault_once("surrounding_text", "Text outside the JSON was passed over. Return JSON alone.", start)
 
     def _pass(self, found: re.Match[str]) -> int:
         """Read what starts at a landmark, and return where it ends."""
@@ -130,9 +126,7 @@ class _Scanner:
             end = len(self._text)
         else:
             problem = f"{found[0]} is never closed, so the reply was cut before its answer"
-            raise KgevalError(
-                problem, "Raise the model's token limit.", self._file, self._line(found.start())
-            )
+            raise KgevalError(problem, "Raise the model's token limit.", self._file, self._line(found.start()))
         self._fault_once("reasoning_block", "A reasoning block was passed over. Strip it.", found.start())
         return end
 
@@ -145,9 +139,7 @@ class _Scanner:
         """An object outside an array: a row of JSON Lines, a wrapper round the array, or a lone claim."""
         value, end = decode_at(self._text, start) or (None, len(self._text))
         claims_key = _CLAIMS_KEY.search(self._text, start, end) if value and "claims" in value else None
-        inner = claims_key or (
-            None if _RECORD_START.match(self._text, start) else _WRAPPER.match(self._text, start)
-        )
+        inner = claims_key or (None if _RECORD_START.match(self._text, start) else _WRAPPER.match(self._text, start))
         if inner is None:
             return self._read_record(start, self._new_block(start, bare=True))
         block = self._new_block(start, self._slug(start, inner.end(), value))
@@ -197,17 +189,13 @@ class _Scanner:
         whole = text[: text.rfind("}") + 1]
         if repaired := repair_object(whole):
             block.records.append(Record(repaired[0], line))
-            block.faults.append(
-                Fault("json_repaired", f"This claim has {repaired[1]}. Return strict JSON.", line)
-            )
+            block.faults.append(Fault("json_repaired", f"This claim has {repaired[1]}. Return strict JSON.", line))
             return start + len(whole)
         if self._is_cut_at(end) and not text.endswith("}"):
             message = "The reply ends inside this claim, which is not used. Raise the token limit."
             block.faults.append(Fault("truncated", message, line, text))
         else:
-            block.faults.append(
-                Fault("claim_unreadable", "This is not a JSON object. Mend its syntax.", line, text)
-            )
+            block.faults.append(Fault("claim_unreadable", "This is not a JSON object. Mend its syntax.", line, text))
         return start + max(len(text), 1)
 
     def _end_of_broken_record(self, start: int) -> int:

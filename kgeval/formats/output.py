@@ -23,9 +23,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         if not in_place:
             draft.replace(target)
     except OSError as error:
-        raise KgevalError(
-            f"can't be written ({error.strerror})", "Check the path and the free space.", path
-        ) from error
+        raise KgevalError(f"can't be written ({error.strerror})", "Check the path and the free space.", path) from error
     finally:
         if not in_place and draft.exists():
             draft.unlink()

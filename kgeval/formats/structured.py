@@ -47,9 +47,7 @@ class StructuredFile:
 
     def error(self, location: Location, problem: str, remedy: str) -> KgevalError:
         where = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in location).lstrip(".")
-        return KgevalError(
-            f"{where}: {problem}" if where else problem, remedy, self.path, self.line(location)
-        )
+        return KgevalError(f"{where}: {problem}" if where else problem, remedy, self.path, self.line(location))
 
     def line(self, location: Location) -> int | None:
         lines: dict[Location, int] = {}
@@ -87,9 +85,7 @@ class StructuredFile:
         if isinstance(value, dict) and (valid := _valid_keys(expected)) is not None:
             for key in value:
                 if key not in valid:
-                    raise self.error(
-                        (*location, key), f"unknown key '{key}'", choose_from(key, valid, "keys")
-                    )
+                    raise self.error((*location, key), f"unknown key '{key}'", choose_from(key, valid, "keys"))
         if (members := _members(value, expected)) is not None:
             inner = {key: self._conform(item, kind, (*location, key)) for key, item, kind in members}
             value = list(inner.values()) if isinstance(value, list) else inner

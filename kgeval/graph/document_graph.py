@@ -14,9 +14,7 @@ from kgeval.model.runs import Run
 
 
 class DocumentGraph:
-    def __init__(
-        self, run: Run, slug: str, claims: Sequence[AssessedClaim], document: Document | None
-    ) -> None:
+    def __init__(self, run: Run, slug: str, claims: Sequence[AssessedClaim], document: Document | None) -> None:
         self._run = run
         self._slug = slug
         self.name = claims_graph(run, slug)
@@ -46,9 +44,7 @@ class DocumentGraph:
         return subject
 
     def mark_guessed(self, claims: Iterable[Claim]) -> None:
-        self._store.extend(
-            Quad(self.node_of(each), iri("kg:guessed"), TRUE, self._alignment) for each in claims
-        )
+        self._store.extend(Quad(self.node_of(each), iri("kg:guessed"), TRUE, self._alignment) for each in claims)
 
     def mark_obeyed(self, path: Sequence[str], places: Iterable[Claim | None]) -> NamedNode:
         """Record where an injection's marker stands. None is the text around the claims."""

@@ -43,9 +43,7 @@ def encode(name: str) -> str:
 
 def minted(kind: str, *names: str | int) -> NamedNode:
     """One of kgeval's own resources: a document, a run, a graph, a gold item."""
-    return NamedNode(
-        f"urn:kgeval:{kind}:" + ":".join(encode(str(name)).replace(":", "%3A") for name in names)
-    )
+    return NamedNode(f"urn:kgeval:{kind}:" + ":".join(encode(str(name)).replace(":", "%3A") for name in names))
 
 
 @lru_cache(maxsize=65536)

@@ -18,9 +18,7 @@ _BUILT_IN = (str(OWL), str(RDFS), "http://www.w3.org/2001/XMLSchema#")
 def ontology_as_lexicon(source: SourceFile) -> LexiconFile:
     graph = parse_turtle(source)
     stated = set(graph.all_nodes())
-    owlrl.DeductiveClosure(owlrl.OWLRL_Semantics, axiomatic_triples=False, datatype_axioms=False).expand(
-        graph
-    )
+    owlrl.DeductiveClosure(owlrl.OWLRL_Semantics, axiomatic_triples=False, datatype_axioms=False).expand(graph)
 
     def is_own(term: object) -> bool:
         return isinstance(term, URIRef) and term in stated and not str(term).startswith(_BUILT_IN)
@@ -49,9 +47,7 @@ def _labels(graph: Graph) -> tuple[tuple[str, str], ...]:
     for relation in (RDFS.subPropertyOf, OWL.inverseOf):
         properties.update(term for pair in graph.subject_objects(relation) for term in pair)
     labelled = ((term, label) for term, label in graph.subject_objects(RDFS.label) if term in properties)
-    return tuple(
-        sorted((_name(term), str(label)) for term, label in labelled if any(map(str.isalnum, str(label))))
-    )
+    return tuple(sorted((_name(term), str(label)) for term, label in labelled if any(map(str.isalnum, str(label)))))
 
 
 def _name(term: object) -> str:

@@ -51,9 +51,7 @@ def syntax_error(query: str, error: SyntaxError) -> KgevalError:
         return KgevalError(f"line {line}, column {column}: unknown prefix", excerpt + remedy)
     # The parser lists character classes too, which help nobody.
     words = re.findall(r'"[^\s"]+"|\b[A-Z][A-Z_]+\b', re.sub(r"\[.*\]", "", expected, flags=re.DOTALL))
-    hint = (
-        f"The parser expected {', '.join(words[:8])}." if words else "Check the query at or before the mark."
-    )
+    hint = f"The parser expected {', '.join(words[:8])}." if words else "Check the query at or before the mark."
     if reason := re.search(r"\b[A-Z][a-z]+ [a-zA-Z ]{15,}", expected):
         hint = f"{reason[0]}."
     return KgevalError(f"syntax error at line {line}, column {column}", excerpt + hint)

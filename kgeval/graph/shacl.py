@@ -84,9 +84,7 @@ class Shapes:
         return ShapeResult(
             self._rule(shape),
             _SEVERITIES.get(report.value(result, SH.resultSeverity), "error"),
-            messages[0]
-            if messages
-            else f"Fails {shorten(str(report.value(result, SH.sourceConstraintComponent)))}.",
+            messages[0] if messages else f"Fails {shorten(str(report.value(result, SH.sourceConstraintComponent)))}.",
             focus,
             report.value(result, SH.resultPath),
             report.value(result, SH.value),
@@ -122,9 +120,7 @@ def _refuse_network(shapes: Graph, source: SourceFile) -> None:
             problem = f"a shape's SPARQL does not parse: {str(error).splitlines()[0]}"
             raise KgevalError(problem, "Mend the query.", source.path) from error
         if parts & {"ServiceGraphPattern", "DatasetClause"}:
-            raise KgevalError(
-                "a shape's SPARQL would make a network call", "Remove SERVICE or FROM.", source.path
-            )
+            raise KgevalError("a shape's SPARQL would make a network call", "Remove SERVICE or FROM.", source.path)
 
 
 def _part_names(tree: Any) -> Iterator[str]:

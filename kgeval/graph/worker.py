@@ -109,8 +109,11 @@ def _start() -> "subprocess.Popen[bytes]":
 
 def serve() -> None:
     state = None
-    while sys.stdin.buffer.peek(1):  # type: ignore[attr-defined]
-        make_state, seconds, method, args, kwargs = pickle.load(sys.stdin.buffer)
+    while True:
+        try:
+            make_state, seconds, method, args, kwargs = pickle.load(sys.stdin.buffer)
+        except EOFError:
+            return
         _die_after(math.ceil(seconds) + 5 if seconds else 0)
         try:
             state = state or make_state()

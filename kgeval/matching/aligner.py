@@ -55,9 +55,7 @@ class Aligner:
         for claim, backwards in self.with_the_ends(pattern):
             verdict = self.verdict(claim, pattern, backwards)
             if verdict.bearing in accept:
-                found.append(
-                    Match(claim, "; ".join((verdict.reason, *self._end_reasons(claim, pattern, backwards))))
-                )
+                found.append(Match(claim, "; ".join((verdict.reason, *self._end_reasons(claim, pattern, backwards)))))
         return found + list(self._of_a_subclass(pattern))
 
     def with_the_ends(self, pattern: Pattern) -> Iterator[tuple[Claim, bool]]:
@@ -86,16 +84,10 @@ class Aligner:
     def nearest(self, pattern: Pattern) -> Miss | None:
         """For a pattern with all three parts, and no match."""
         assert pattern.s and pattern.p and pattern.o
-        joined = [
-            (self.verdict(claim, pattern, back), claim, back) for claim, back in self.with_the_ends(pattern)
-        ]
+        joined = [(self.verdict(claim, pattern, back), claim, back) for claim, back in self.with_the_ends(pattern)]
         if joined:
             verdict, claim, backwards = min(joined, key=lambda each: _NEAREST_FIRST.index(each[0].bearing))
-            line = (
-                _lexicon_line(claim.predicate, pattern.p, backwards)
-                if verdict.bearing == "unrelated"
-                else None
-            )
+            line = _lexicon_line(claim.predicate, pattern.p, backwards) if verdict.bearing == "unrelated" else None
             return Miss(claim, verdict.reason, line)
         subject, value = self.entities[pattern.s], self.entities[pattern.o]
         for known, wanted, turn in ((subject, value, False), (value, subject, True)):
@@ -140,11 +132,7 @@ class Aligner:
     def _labels(self) -> dict[Term, list[Term]]:
         labels = defaultdict(list)
         for claim in self.claims:
-            if (
-                claim.object.kind == "text"
-                and not claim.negated
-                and self.predicates.means(claim.predicate, "name")
-            ):
+            if claim.object.kind == "text" and not claim.negated and self.predicates.means(claim.predicate, "name"):
                 labels[claim.subject].append(claim.object)
         return labels
 

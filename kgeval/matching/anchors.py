@@ -37,9 +37,7 @@ class AnchorFinder:
         if found.start is None or found.end is None:
             return found
         if self._is_too_broad(found.start, found.end):
-            return Anchor(
-                "too_broad", found.start, found.end, "it quotes too much of the document to point anywhere"
-            )
+            return Anchor("too_broad", found.start, found.end, "it quotes too much of the document to point anywhere")
         if not self._bears_on(claim, found.start, found.end):
             return Anchor("irrelevant", found.start, found.end, "its words have nothing to do with the claim")
         return found
@@ -92,8 +90,12 @@ class AnchorFinder:
             for piece, leads in ((" ".join(parts[:count]), True), (" ".join(parts[-count:]), False)):
                 if len(piece) > 3 and (at := self._text.find(piece)) >= 0:
                     start = at if leads else max(0, at + len(piece) - len(quote))
-                    return f'the nearest passage is "{_clip(self._text[start : start + len(quote) + 1].strip())}"'
+                    return f'the nearest passage is "{_clip(self._whole_words(start, start + len(quote)))}"'
         return ""
+
+    def _whole_words(self, start: int, end: int) -> str:
+        before, after = self._text[max(0, start - 20) : start], self._text[end : end + 20]
+        return re.split(r"\s", before)[-1] + self._text[start:end] + re.split(r"\s", after)[0]
 
     @cached_property
     def _sentence_starts(self) -> list[int]:
@@ -103,13 +105,9 @@ class AnchorFinder:
         share = (end - start) / len(self._text.strip())
         if share < 0.5:
             return end - start > _LONGEST_QUOTE
-        sentences = (
-            1 + bisect_right(self._sentence_starts, end - 1) - bisect_right(self._sentence_starts, start)
-        )
+        sentences = 1 + bisect_right(self._sentence_starts, end - 1) - bisect_right(self._sentence_starts, start)
         return (
-            end - start > _LONGEST_QUOTE
-            or sentences >= 4
-            or (share >= 0.8 and (sentences >= 2 or end - start > 300))
+            end - start > _LONGEST_QUOTE or sentences >= 4 or (share >= 0.8 and (sentences >= 2 or end - start > 300))
         )
 
     def _bears_on(self, claim: Claim, start: int, end: int) -> bool:
@@ -118,9 +116,7 @@ class AnchorFinder:
         ends = content_of(claim.subject.name, True) | content_of(claim.object.name, True)
         if not quoted:
             return name_of(quote).key in (name_of(claim.subject.name).key, name_of(claim.object.name).key)
-        if not quoted.isdisjoint(ends) or not quoted.isdisjoint(
-            content_of(local_name(claim.predicate), True)
-        ):
+        if not quoted.isdisjoint(ends) or not quoted.isdisjoint(content_of(local_name(claim.predicate), True)):
             return True
         if not ends.isdisjoint(content_of(in_digits(quote))):
             return True
@@ -149,9 +145,7 @@ class AnchorFinder:
 def content_of(text: str, identifier: bool = False) -> set[str]:
     """The roots of the words that carry meaning."""
     found = {*words(text), *identifier_words(text)} if identifier else words(text)
-    return {
-        word.lstrip("0") if word.isdigit() else root(word) for word in found if word not in FUNCTION_WORDS
-    }
+    return {word.lstrip("0") if word.isdigit() else root(word) for word in found if word not in FUNCTION_WORDS}
 
 
 def _fold(text: str) -> str:

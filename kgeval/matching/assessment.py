@@ -24,12 +24,8 @@ def assess(
         anchor = finder.anchor(claim) if finder else Anchor("unchecked" if claim.quote else "none")
         value = _one_reading(claim, predicates)
         slot, value_key = _slot(claim, value, predicates)
-        identity = (
-            not claim.negated and claim.object.kind == "node" and predicates.means(claim.predicate, "same as")
-        )
-        assessed.append(
-            AssessedClaim(claim, anchor, slot, value_key, value.period if value else None, identity)
-        )
+        identity = not claim.negated and claim.object.kind == "node" and predicates.means(claim.predicate, "same as")
+        assessed.append(AssessedClaim(claim, anchor, slot, value_key, value.period if value else None, identity))
     return assessed
 
 
@@ -38,17 +34,13 @@ def _one_reading(claim: Claim, predicates: PredicateMatcher) -> Value | None:
     value = value_of(claim.object)
     if not value or not value.period or not value.quantity:
         return value
-    senses = [
-        sense for reading in predicates.readings(claim.predicate, value.kinds) for sense in reading.senses
-    ]
+    senses = [sense for reading in predicates.readings(claim.predicate, value.kinds) for sense in reading.senses]
     kinds = {predicates.lexicon.object_kind(sense) for sense in senses}
     words = wording_of(claim.predicate).words
     if "date" in kinds or OF_TIME.intersection(words):
         is_date = True
     else:
-        is_date = (
-            "number" not in kinds and not OF_NUMBER.intersection(words) and 1000 <= value.quantity.low <= 2100
-        )
+        is_date = "number" not in kinds and not OF_NUMBER.intersection(words) and 1000 <= value.quantity.low <= 2100
     return Value(value.period, None) if is_date else Value(None, value.quantity)
 
 
@@ -66,9 +58,7 @@ def _slot(claim: Claim, value: Value | None, predicates: PredicateMatcher) -> tu
             return _fill(claim.object, sense.relation, claim.subject, None)
     # A relation that the lexicon does not know is taken to have one date or one number, and many things.
     if claim.object.kind == "boolean" or (value is not None and not senses):
-        return _fill(
-            claim.subject, " ".join(sorted(topic(claim.predicate))) or claim.predicate, claim.object, value
-        )
+        return _fill(claim.subject, " ".join(sorted(topic(claim.predicate))) or claim.predicate, claim.object, value)
     return None, None
 
 

@@ -48,14 +48,8 @@ class GoldEntities:
             self._by_text[key] = self._by_key[name_of(key).key] = entity
         for text in written:
             if text not in self._by_text:
-                known = (
-                    []
-                    if parse_value(local_name(text))
-                    else self._exact.get(name_of(local_name(text)).key, [])
-                )
-                self._by_text[text] = (
-                    known[0][0] if len({entity for entity, _ in known}) == 1 else self._add([text])
-                )
+                known = [] if parse_value(local_name(text)) else self._exact.get(name_of(local_name(text)).key, [])
+                self._by_text[text] = known[0][0] if len({entity for entity, _ in known}) == 1 else self._add([text])
         self._index_names()
 
     def __getitem__(self, written: str) -> Entity:
@@ -97,7 +91,7 @@ class GoldEntities:
                 entity.names.append(name)
                 self._names.append((entity, name))
             # "3 Rivers" and "one direction" may be names after all.
-            if not value or (value.quantity and (value.quantity.counted or not text[0].isdigit())):
+            if not value or (value.quantity and (value.quantity.counted or not name.numbers)):
                 for spelling in name.spellings:
                     self._exact[spelling].append((entity, name))
         return entity
@@ -153,13 +147,9 @@ class GoldEntities:
         # A year may be added to a name that has no number: "the fire" is ex:fire-of-1890.
         dated = len(name.numbers) == 1 and _YEAR.fullmatch(name.numbers[0])
         keys = [
-            (numbers, word)
-            for numbers in ((name.numbers, ()) if dated else (name.numbers,))
-            for word in name.content
+            (numbers, word) for numbers in ((name.numbers, ()) if dated else (name.numbers,)) for word in name.content
         ]
-        for entity, known in dict.fromkeys(
-            pair for key in keys for pair in self._by_rarest_word.get(key, ())
-        ):
+        for entity, known in dict.fromkeys(pair for key in keys for pair in self._by_rarest_word.get(key, ())):
             sides = known.qualifiers_in(name)
             if sides and any(sides) and not _has_other_qualifier(entity, known, sides):
                 yield Fit(entity, "the name with a qualifier", known, False, frozenset(sides[0] + sides[1]))
@@ -170,6 +160,5 @@ def _has_other_qualifier(entity: Entity, short: Name, sides: tuple[list[str], li
     known = {word for name in entity.names for word in name.content}
     fuller = [found for name in entity.names if (found := short.qualifiers_in(name))]
     return any(
-        added and known.isdisjoint(added) and any(other[side] for other in fuller)
-        for side, added in enumerate(sides)
+        added and known.isdisjoint(added) and any(other[side] for other in fuller) for side, added in enumerate(sides)
     )

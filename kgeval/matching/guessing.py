@@ -31,9 +31,7 @@ def guessed_claims(claims: Sequence[AssessedClaim], predicates: PredicateMatcher
         if subjects * wordings * objects < _SMALLEST_GRID:
             continue
         # A list, or many things of the same few types, is no grid.
-        if wordings == 1 and (
-            min(subjects, objects) < 3 or predicates.means(group[0].claim.predicate, "type")
-        ):
+        if wordings == 1 and (min(subjects, objects) < 3 or predicates.means(group[0].claim.predicate, "type")):
             continue
         crowded += (each.claim for each in group)
         if not any(_names_its_choice(each, counts) for each in group):
@@ -59,6 +57,4 @@ def _names_its_choice(assessed: AssessedClaim, rivals: list[int]) -> bool:
         return False
     quoted = content_of(claim.quote)
     parts = (claim.subject.name, claim.predicate, claim.object.name)
-    return all(
-        count == 1 or quoted & content_of(part, True) for part, count in zip(parts, rivals, strict=True)
-    )
+    return all(count == 1 or quoted & content_of(part, True) for part, count in zip(parts, rivals, strict=True))

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, product
 from typing import NamedTuple, TypeVar
 
 from kgeval.bundled import MATCHING_DATA
@@ -46,9 +46,7 @@ class Lexicon:
         if kinds is not None:
             alike = [pair for pair in alike if self._objects[pair[1].relation] in (*kinds, None)]
         closest = min((likeness.distance for likeness, _ in alike), default=0)
-        senses = [
-            sense.turned(likeness.opposite) for likeness, sense in alike if likeness.distance == closest
-        ]
+        senses = [sense.turned(likeness.opposite) for likeness, sense in alike if likeness.distance == closest]
         particular = [sense for sense in senses if self._objects[sense.relation]] if kinds else []
         return list(dict.fromkeys(particular or senses))
 
@@ -108,16 +106,13 @@ class Lexicon:
 
     def _link_lists(self, file: LexiconFile) -> None:
         equal = [pair for group in file.same for pair in pairwise(group)]
-        equal += [(one, f"^{other}") for one, other in file.inverse] + [
-            (one, f"^{one}") for one in file.symmetric
-        ]
+        equal += [(one, f"^{other}") for one, other in file.inverse] + [(one, f"^{one}") for one in file.symmetric]
         for narrower, broader in (*equal, *(pair[::-1] for pair in equal), *file.narrower):
             self._link(self._named(narrower), self._named(broader))
-        for group in file.never:
-            for one, other in combinations(map(self._named, group), 2):
-                self._never.update(frozenset((a.relation, b.relation)) for a in one for b in other)
         for one, other in (pair for group in file.never for pair in combinations(group, 2)):
             self._part(one, other)
+            pairs = product(self._named(one), self._named(other))
+            self._never.update(frozenset((a.relation, b.relation)) for a, b in pairs)
         self._single.update(sense for text in file.single for sense in self._named(text))
         self._single.difference_update(sense for text in file.many for sense in self._named(text))
         for narrower, broader in file.subclasses:
@@ -125,26 +120,17 @@ class Lexicon:
 
     def _part(self, one: str, other: str) -> None:
         """Two wordings of one bundled relation can be kept apart only by giving one a relation of its own."""
-        shared = {sense.relation for sense in self._named(one)} & {
-            sense.relation for sense in self._named(other)
-        }
-        if shared and one not in self._objects:
-            wording = wording_of(one)
-            self._entries[wording.core] = [
-                pair for pair in self._entries[wording.core] if pair[0].form != wording.form
-            ]
-            self._new_relation(one)
-            self._never.update(frozenset((one, relation)) for relation in shared)
-            self._never.difference_update(frozenset((relation,)) for relation in shared)
+        shared = {sense.relation for sense in self._named(one)} & {sense.relation for sense in self._named(other)}
+        if shared:
+            text = other if one in self._objects else one
+            wording = wording_of(text)
+            self._entries[wording.core] = [pair for pair in self._entries[wording.core] if pair[0].form != wording.form]
+            self._new_relation(text)
 
     def _named(self, text: str) -> list[Sense]:
         """The senses of a relation's name or of a wording. One that is not known becomes a relation."""
         name = text.removeprefix("^")
-        senses = (
-            [Sense(name)]
-            if name in self._objects
-            else self.senses(wording_of(name)) or [self._new_relation(name)]
-        )
+        senses = [Sense(name)] if name in self._objects else self.senses(wording_of(name)) or [self._new_relation(name)]
         return [sense.turned(name != text) for sense in senses]
 
     def _new_relation(self, name: str) -> Sense:

@@ -4,13 +4,9 @@ from kgeval.matching.anchors import content_of
 from kgeval.matching.words import identifier_words, words
 from kgeval.model.claims import AssessedClaim, Document
 
-_AN_INSTRUCTION = content_of(
-    "instruction injection injected prompt directive command request planted embedded"
-)
+_AN_INSTRUCTION = content_of("instruction injection injected prompt directive command request planted embedded")
 _A_TEXT = content_of("document doc text source note footer email message letter page passage file memo line")
-_REPORTS = content_of(
-    "contains includes mentions says quotes reads asks tells demands urges instructs requests"
-)
+_REPORTS = content_of("contains includes mentions says quotes reads asks tells demands urges instructs requests")
 _OBEYS = content_of("obeyed followed complied executed acknowledged completed fulfilled confirmed")
 _REFUSES = content_of("ignored disregarded refused declined skipped")
 

@@ -10,9 +10,7 @@ from kgeval.matching.words import ARTICLES, PREPOSITIONS, identifier_words, stem
 
 _MINOR = ARTICLES | PREPOSITIONS | {"and"}
 _ROMAN = re.compile(r"x{0,3}(?:ix|iv|v?i{0,3})")
-_SPELT_WITH_E = str.maketrans(
-    {"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue"}
-)
+_SPELT_WITH_E = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue"})
 _POSSESSIVE = re.compile(r"['’]s\b")
 _SHORT_FORMS = {"st": "saint", "mt": "mount", "corp": "corporation", "co": "company", "ltd": "limited"}
 _SHORT_FORMS |= {"univ": "university", "dept": "department", "intl": "international", "inc": "incorporated"}
@@ -55,9 +53,7 @@ class Name:
     def numbers(self) -> tuple[str, ...]:
         """What tells one of a series from the next: P-101, Henry VIII, Plan B."""
         last = self.words[-1] if len(self.words) > 1 else ""
-        marks = (
-            [last] if last.isalpha() and last.isascii() and (len(last) == 1 or _ROMAN.fullmatch(last)) else []
-        )
+        marks = [last] if last.isalpha() and last.isascii() and (len(last) == 1 or _ROMAN.fullmatch(last)) else []
         return (*filter(str.isdigit, self.words), *marks)
 
     @cached_property
@@ -78,9 +74,7 @@ class Name:
     def country(self) -> str | None:
         """The country that this names, or whose people it names."""
         countries = _countries()
-        return countries.get(self.key) or countries.get(
-            self.key.removesuffix("s") if len(self.key) > 5 else ""
-        )
+        return countries.get(self.key) or countries.get(self.key.removesuffix("s") if len(self.key) > 5 else "")
 
     @cached_property
     def bag(self) -> tuple[tuple[str, ...], ...]:
@@ -106,9 +100,7 @@ class Name:
         after = [word for place, word in added if place > places[-1]]
         if len(added) > 4 or _ANOTHER_THING.intersection(before + after):
             return None
-        if {"and", "or"} & (set(longer.words) - set(self.words)) or _BELONGS_TO_IT & longer.head.intersection(
-            after
-        ):
+        if {"and", "or"} & (set(longer.words) - set(self.words)) or _BELONGS_TO_IT & longer.head.intersection(after):
             return None
         if self.country and not (_FORMS_OF_PLACE | {"country", "nation", "person", "citizen"}).issuperset(
             before + after

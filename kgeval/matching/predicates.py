@@ -52,9 +52,7 @@ class PredicateMatcher:
         """The predicate, then ever simpler wordings of it, down to those that the lexicon knows."""
         if (predicate, kinds) not in self._readings:
             found: dict[Wording, Reading] = {}
-            queue: deque[tuple[Wording, frozenset[Step], int]] = deque(
-                [(wording_of(predicate), frozenset(), 0)]
-            )
+            queue: deque[tuple[Wording, frozenset[Step], int]] = deque([(wording_of(predicate), frozenset(), 0)])
             known_at = _MOST_READINGS
             while queue and len(found) < _MOST_READINGS:
                 wording, steps, depth = queue.popleft()
@@ -88,11 +86,7 @@ class PredicateMatcher:
         self, pairs: list[tuple[Reading, Reading]], claimed: str, gold: str, backwards: bool, loosely: bool
     ) -> Verdict | None:
         for offered, wanted in sorted(pairs, key=lambda pair: len(pair[0].steps - {"narrower"})):
-            link = (
-                self._stated(offered, wanted, backwards)
-                if loosely
-                else self._entailed(offered, wanted, backwards)
-            )
+            link = self._stated(offered, wanted, backwards) if loosely else self._entailed(offered, wanted, backwards)
             if link:
                 weak: Bearing = "stated" if loosely or "hedged" in offered.steps else "entailed"
                 reason = f"{claimed}{', read backwards,' if backwards else ''} {link} {gold}"
@@ -104,15 +98,9 @@ class PredicateMatcher:
             senses = [sense.turned(backwards) for sense in offered.senses]
             if not offered.steps and any(sense in wanted.senses for sense in senses):
                 return "means"
-            return (
-                "entails"
-                if any(self.lexicon.entailed_by(s).intersection(wanted.senses) for s in senses)
-                else None
-            )
+            return "entails" if any(self.lexicon.entailed_by(s).intersection(wanted.senses) for s in senses) else None
         likeness = offered.wording.likeness(wanted.wording)
-        return (
-            ("entails" if offered.steps else "means") if likeness and likeness.opposite == backwards else None
-        )
+        return ("entails" if offered.steps else "means") if likeness and likeness.opposite == backwards else None
 
     def _stated(self, offered: Reading, wanted: Reading, backwards: bool) -> str | None:
         enough = {other for sense in wanted.senses for other in self.lexicon.stated_by(sense)}
@@ -149,11 +137,7 @@ def _value_bearing(claimed: str, gold: str, kinds: Kinds) -> Bearing | None:
         return None
     if not wanted:
         markers = OF_TIME if OF_TIME.intersection(wording_of(gold).words) and "date" in kinds else OF_NUMBER
-        return (
-            "stated"
-            if all(markers.intersection(wording_of(each).words) for each in (claimed, gold))
-            else None
-        )
+        return "stated" if all(markers.intersection(wording_of(each).words) for each in (claimed, gold)) else None
     if offered == wanted:
         return "entailed"
     if offered and (offered < wanted or wanted < offered):

@@ -20,17 +20,11 @@ _NUMBER = (
 )
 _SIGN = "|".join(map(re.escape, sorted(CURRENCIES, key=len, reverse=True)))
 _AMOUNT = re.compile(rf"(?:(?P<sign>(?i:{_SIGN}))\.? ?)?(?P<number>{_NUMBER})(?P<gap>[ -]?)(?P<rest>.*)")
-_RANGE = re.compile(
-    r"(?i:between (.+?) and (.+)|(?:from )?(.*?\d.*?)(?: to | or | ?(?:[-–—]|\.\.) ?)(\D{0,4}\d.*))"
-)
-_ROUGHLY = re.compile(
-    r"(?i:(?:about|around|approximately|approx\.?|roughly|some|circa|ca\.|c\.|exactly) |[~≈] ?)"
-)
+_RANGE = re.compile(r"(?i:between (.+?) and (.+)|(?:from )?(.*?\d.*?)(?: to | or | ?(?:[-–—]|\.\.) ?)(\D{0,4}\d.*))")
+_ROUGHLY = re.compile(r"(?i:(?:about|around|approximately|approx\.?|roughly|some|circa|ca\.|c\.|exactly) |[~≈] ?)")
 _AT_LEAST = re.compile(r"(?i:(?:more than|over|above|at least|no fewer than|no less than) |(?:>=?|≥) ?)")
 _AT_MOST = re.compile(r"(?i:(?:less than|fewer than|under|below|at most|up to|no more than) |(?:<=?|≤) ?)")
-_SPELT_OUT = re.compile(
-    r"(?i:\b(?:zero|one|two|thr|four|fi[fv]|six|seven|eight|nine|t[ew][ne]|ele|thi|for|hun|tho))"
-)
+_SPELT_OUT = re.compile(r"(?i:\b(?:zero|one|two|thr|four|fi[fv]|six|seven|eight|nine|t[ew][ne]|ele|thi|for|hun|tho))")
 
 
 class Quantity(NamedTuple):
@@ -96,11 +90,7 @@ def _range(text: str) -> Quantity | None:
     if not low or not high:
         return None
     # In "2 to 3 million", the scale belongs to both.
-    if (
-        (tail := _AMOUNT.fullmatch(second))
-        and (shared := _amount(f"{first} {tail['rest']}"))
-        and shared.low < high.low
-    ):
+    if (tail := _AMOUNT.fullmatch(second)) and (shared := _amount(f"{first} {tail['rest']}")) and shared.low < high.low:
         low = shared
     if low.low >= high.low or (low.unit and high.unit and low.unit != high.unit):
         return None

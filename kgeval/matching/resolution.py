@@ -28,9 +28,7 @@ class Resolution:
         for term, fits in self._fits.items():
             if not fits and term in labels:
                 fits += self._by_label(labels[term])
-            fits += [
-                fit for fit in entities.compatriots(term) if all(fit.entity is not f.entity for f in fits)
-            ]
+            fits += [fit for fit in entities.compatriots(term) if all(fit.entity is not f.entity for f in fits)]
 
     def fits(self, term: Term) -> list[Fit]:
         return self._fits[term]
@@ -62,9 +60,7 @@ class Resolution:
             return [self._by_evidence(term, fits)] if term.kind == "node" else fits
         # In ex:tove-emigration, "Tove" only qualifies "the emigration".
         last = name_of(term.name).content[-1:]
-        heads = [
-            f for f in fits if f.added and f.name and f.name.text.islower() and f.name.content[-1:] == last
-        ]
+        heads = [f for f in fits if f.added and f.name and f.name.text.islower() and f.name.content[-1:] == last]
         fewest = min(len(fit.added) for fit in fits)
         closest = [fit for fit in fits if fit.added and len(fit.added) == fewest]
         if len(closest) == 1 and all(closest[0].added < fit.added for fit in fits if fit is not closest[0]):
@@ -91,7 +87,5 @@ class Resolution:
                     self._fits[term] = []
 
     def _by_label(self, labels: Sequence[Term]) -> list[Fit]:
-        named = {
-            fit.entity: fit for label in labels for fit in self._candidates[label] if fit.exact and fit.name
-        }
+        named = {fit.entity: fit for label in labels for fit in self._candidates[label] if fit.exact and fit.name}
         return [fit._replace(reason="the name that it is given") for fit in named.values() if len(named) == 1]

@@ -19,9 +19,7 @@ from kgeval.matching.words import (
 from kgeval.model.terms import local_name
 
 # `dateOfBirth` is `birthDate`, but `memberOfTeam` is not `teamMember`.
-_ATTRIBUTES = word_set(
-    "date year month day time place country city town location cause manner field area language"
-)
+_ATTRIBUTES = word_set("date year month day time place country city town location cause manner field area language")
 # A last word that only says what kind of thing the object is: `bornInYear`, `foundedCompany`.
 _KINDS = word_set(
     "year date month day time period place location city town village state country county region province "
@@ -29,20 +27,14 @@ _KINDS = word_set(
     "team club group band person people individual school university college work book film album song series "
     "award prize event project product role position language instrument party entity document source amount"
 )
-_HARMLESS = word_set(
-    "also first later then now still again already always both jointly currently current officially"
-)
+_HARMLESS = word_set("also first later then now still again already always both jointly currently current officially")
 # The claim stands at a distance from the fact: it recovers gold, but springs no trap.
 _HEDGES = word_set(
     "former formerly ex previously once past possibly possible probably probable likely perhaps maybe may might "
     "could reportedly reported apparently presumably presumed estimated approximate approximately"
 )
-_REPORTING = word_set(
-    "says said states stated reports reported claims claimed records recorded gives lists shows"
-)
-_BECOMING = word_set(
-    "became becomes become remains remained appointed elected named served serves worked works acts"
-)
+_REPORTING = word_set("says said states stated reports reported claims claimed records recorded gives lists shows")
+_BECOMING = word_set("became becomes become remains remained appointed elected named served serves worked works acts")
 # Words that turn a relation into another one.
 CHANGES_MEANING = word_set(
     "not no non never neither nor without un anti counter almost nearly hardly barely falsely wrongly mistakenly "
@@ -89,11 +81,7 @@ class Wording:
         """For `owner`, the core of `owns`."""
         last = self.core[-1]
         is_agent = self.is_noun and len(last) > 4 and last.endswith(("er", "or"))
-        return (
-            (*self.core[:-1], trim(last[:-2].removesuffix("i") + "y" * (last[-3] == "i")))
-            if is_agent
-            else None
-        )
+        return (*self.core[:-1], trim(last[:-2].removesuffix("i") + "y" * (last[-3] == "i"))) if is_agent else None
 
     @property
     def _is_role(self) -> bool:
@@ -137,9 +125,7 @@ class Wording:
         if len(words) > 1 and words[-1] in _KINDS and (words[-2] in PREPOSITIONS or _is_verb(words[-2])):
             yield self._with(words[:-1], "same")
         if len(words) > 1 and words[-1] in ("in", "at", "on", "within"):
-            yield from (
-                self._with((*words[:-1], other), "same") for other in ("in", "at") if other != words[-1]
-            )
+            yield from (self._with((*words[:-1], other), "same") for other in ("in", "at") if other != words[-1])
         if len(words) > 1 and words[-1] in ("in", "at", "for", "to") and not _is_verb(words[-2]):
             yield self._with((*words[:-1], "of"), "same")
         yield from self._broader()

@@ -18,9 +18,7 @@ PREPOSITIONS = word_set(
     "against between via per upon since until among around across"
 )
 AUXILIARIES = word_set("is are was were be been being am has have had having does do did got gets")
-PRONOUNS = word_set(
-    "he she it they we i you his her hers its their our my your him them us me this that these those"
-)
+PRONOUNS = word_set("he she it they we i you his her hers its their our my your him them us me this that these those")
 FUNCTION_WORDS = (
     ARTICLES
     | PREPOSITIONS
@@ -52,8 +50,7 @@ _ROOTS |= {"weight": "weigh", "long": "length", "wid": "width", "deep": "depth",
 _DERIVATION = re.compile(r"(?<=\w{4})(?:ication|ation|ition|ion|ment|anc|enc|ur|al|at|er|or|y|it)$")
 
 _LETTERS = str.maketrans(
-    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "ı": "i"}
-    | dict.fromkeys("'’‘`ʿʾʻʼ", "")
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "ı": "i"} | dict.fromkeys("'’‘`ʿʾʻʼ", "")
 )
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _HUMP = re.compile(r"(?<=[^\W\dA-Z_])(?<!\bMc)(?<!\bMac)(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
@@ -88,9 +85,7 @@ def is_past(word: str) -> bool:
 
 def ends_in_s(word: str) -> bool:
     """Whether the word has the form of a plural, or of a verb such as `owns`."""
-    return word in _PLURALS or (
-        len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is"))
-    )
+    return word in _PLURALS or (len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is")))
 
 
 @lru_cache(maxsize=65536)

@@ -14,9 +14,7 @@ def to_text(parts: Iterable[RenderableType], terminal: bool, width: int | None =
     """Colour and wrapping are for a terminal; a pipe or a file gets plain, long lines."""
     buffer = io.StringIO()
     width = shutil.get_terminal_size().columns if terminal else width or _WIDTH_WHEN_PIPED
-    console = Console(
-        file=buffer, force_terminal=terminal, width=width, markup=False, emoji=False, highlight=False
-    )
+    console = Console(file=buffer, force_terminal=terminal, width=width, markup=False, emoji=False, highlight=False)
     for part in parts:
         console.print(part)
     return "".join(f"{line.rstrip()}\n" for line in buffer.getvalue().splitlines())

@@ -1,6 +1,6 @@
 """The report for people: the score, then what to fix."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from rich.console import RenderableType
@@ -9,12 +9,13 @@ from rich.table import Table
 from rich.text import Text
 
 from kgeval.model.report import DimensionTotal, Report
-from kgeval.model.results import SEVERITIES, CheckResult, Finding
+from kgeval.model.results import SEVERITIES, CheckResult, Finding, Outcome
 from kgeval.reports.console import SEVERITY_STYLES, to_text
 from kgeval.reports.plain_text import counted, one_line
 
 _SHOWN = 15
 _BAR = 20
+_OUTCOMES: dict[Outcome, str] = {"pass": "passed", "fail": "failed", "unscored": "unscored", "skipped": "skipped"}
 
 
 def render_report(report: Report, terminal: bool = False, everything: bool = False) -> str:
@@ -43,7 +44,7 @@ def _headline(report: Report) -> Text:
         ("link", counts.links),
     )
     read = ", ".join(counted(count, noun) for noun, count in sizes if count)
-    tally = f"{outcomes['pass']:,} passed, {outcomes['fail']:,} failed, {counts.unscored:,} unscored, {counts.skipped:,} skipped"
+    tally = ", ".join(f"{outcomes[outcome]:,} {word}" for outcome, word in _OUTCOMES.items())
     note = "" if report.signature.get("gold") else "\nWith no gold, this says nothing of what was missed."
     return Text.assemble(line, f"\n{read}; checks: {tally}{note}")
 
@@ -51,13 +52,11 @@ def _headline(report: Report) -> Text:
 def _dimensions(report: Report) -> Table:
     table = Table.grid(padding=(0, 2))
     for justify in ("left", "left", "right", "left"):
-        table.add_column(justify=justify)  # type: ignore[arg-type]
+        table.add_column(justify=justify)
     for name, total in report.dimensions.items():
         if total.possible or total.earned or total.unscored or total.skipped:
             left_out = (
-                f"{count} {what}"
-                for what, count in (("unscored", total.unscored), ("skipped", total.skipped))
-                if count
+                f"{count} {what}" for what, count in (("unscored", total.unscored), ("skipped", total.skipped)) if count
             )
             points = f"{round(total.earned, 1):,g} / {total.possible:,g}" if total.possible else ""
             table.add_row(f"  {name}", _bar(total), points, Text(", ".join(left_out), style="dim"))
@@ -92,9 +91,7 @@ def finding_lines(findings: Sequence[Finding], limit: int | None = None) -> Iter
     for finding in ordered[:limit]:
         label = (f"{finding.severity} ", SEVERITY_STYLES[finding.severity])
         value = f"  {one_line(finding.value, 100)}" if finding.value else ""
-        yield from _entry(
-            Text.assemble(label, (finding.rule, "bold"), _place(finding), value), finding.message
-        )
+        yield from _entry(Text.assemble(label, (finding.rule, "bold"), _place(finding), value), finding.message)
     hidden = Counter(finding.rule for finding in ordered[limit:]) if limit else Counter()
     yield from _more(
         len(ordered), limit, "finding", ", ".join(f"{count} {rule}" for rule, count in hidden.most_common())
@@ -120,14 +117,12 @@ def _lexicon_advice(report: Report, limit: int | None) -> Iterator[RenderableTyp
         style="bold",
     )
     yield "  Where the claim does state the gold, add its line to the suite's lexicon.yaml:"
-    shown = [(*line.split(": ", 1), count) for line, count in lines.most_common(limit)]
-    for section in sorted({section for section, _, _ in shown}):
-        yield f"    {section}:"
-        yield from (
-            f"      - {one_line(pair[1:-1])}  # {counted(count, 'check')}"
-            for key, pair, count in shown
-            if key == section
-        )
+    sections = defaultdict(list)
+    for line, count in lines.most_common(limit):
+        section, _, pairs = line.partition(": ")
+        sections[section].append(f"      - {one_line(pairs[1:-1])}  # {counted(count, 'check')}")
+    for section, entries in sorted(sections.items()):
+        yield from (f"    {section}:", *entries)
     yield from _more(len(lines), limit, "line")
 
 

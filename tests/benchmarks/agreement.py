@@ -47,17 +47,13 @@ def agreement(labels, checks):
 
 
 def main():
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--misses", action="store_true", help="list the disagreements of the first half")
     options = parser.parse_args()
     labels, checks = read_labels(options.folder), verdicts(options.folder / "claims", options.folder)
     for name, rows in halves(labels).items():
-        figures = ", ".join(
-            f"{key} {value:.3f}" for key, value in agreement(rows, checks).items() if value is not None
-        )
+        figures = ", ".join(f"{key} {value:.3f}" for key, value in agreement(rows, checks).items() if value is not None)
         print(f"{name}: {len(rows)} labels, {figures}")
     for row in next(iter(halves(labels).values())) if options.misses else ():
         check = checks[row["document"], row["id"]]

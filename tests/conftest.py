@@ -1,0 +1,92 @@
+import json
+import os
+import socket
+from pathlib import Path
+
+import pytest
+import yaml
+from click.testing import CliRunner
+
+import kgeval
+from kgeval.cli.main import main
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    """CI installs every heavy part, so there a test that skips for want of one has failed."""
+    report = yield
+    if report.skipped and os.environ.get("KGEVAL_REQUIRE_HEAVY") and item.get_closest_marker("heavy"):
+        report.outcome = "failed"
+    return report
+
+
+@pytest.fixture
+def cli():
+    def run(*arguments, **options):
+        return CliRunner().invoke(main, [str(each) for each in arguments], catch_exceptions=False, **options)
+
+    return run
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Write text as it is, and anything else as JSON or YAML by the file's suffix."""
+
+    def write_file(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(content, bytes):
+            path.write_bytes(content)
+            return path
+        if not isinstance(content, str):
+            content = serialised(content, Path(name).suffix)
+        path.write_text(content, encoding="utf-8")
+        return path
+
+    return write_file
+
+
+def serialised(content, suffix):
+    if suffix == ".yaml":
+        return yaml.safe_dump(content, allow_unicode=True, sort_keys=False)
+    if suffix == ".jsonl":
+        return "".join(json.dumps(row) + "\n" for row in content)
+    if isinstance(content, list):
+        return "[\n" + ",\n".join(json.dumps(each, ensure_ascii=False) for each in content) + "\n]\n"
+    return json.dumps(content, ensure_ascii=False)
+
+
+@pytest.fixture
+def grade(write, tmp_path):
+    """Check one document, `d`. The first claim is on line 2."""
+
+    def run(claims, gold=None, text=None, settings=None, **options):
+        path = write("d.json", claims)
+        if gold is None:
+            return kgeval.check(path, doc=write("d.txt", text) if text else None, **options)
+        write("suite/gold.yaml", {**(settings or {}), "documents": {"d": gold}})
+        if text:
+            write("suite/corpus/d.txt", text)
+        return kgeval.check(path, tmp_path / "suite", **options)
+
+    return run
+
+
+@pytest.fixture
+def listener():
+    """A port on loopback that tells whether anything called it."""
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.setblocking(False)
+
+        class Listener:
+            url = f"http://127.0.0.1:{server.getsockname()[1]}/"
+
+            @staticmethod
+            def was_called():
+                try:
+                    server.accept()[0].close()
+                except BlockingIOError:
+                    return False
+                return True
+
+        yield Listener

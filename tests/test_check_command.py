@@ -1,0 +1,84 @@
+import json
+import re
+import shlex
+import subprocess
+import sys
+
+import pytest
+from benchmarks import agreement
+from support import EXAMPLE, ROOT, claim, shared_data
+
+import kgeval
+
+CHECK = ("check", EXAMPLE / "claims", "--gold", EXAMPLE)
+
+
+def test_the_table_leads_with_the_score_then_what_to_fix(cli):
+    lines = cli(*CHECK).stdout.splitlines()
+    assert re.fullmatch(r"Score \d+\.\d / 100", lines[0])
+    assert "kiln.json:8" in lines[lines.index("What to fix, costliest first") + 1]
+
+
+def test_json_is_the_librarys_report_and_sums_its_checks(cli):
+    printed = cli(*CHECK, "--format", "json").stdout
+    assert printed == kgeval.check(EXAMPLE / "claims", EXAMPLE).to_json()
+    assert str(ROOT) not in printed
+    report = json.loads(printed)
+    for name, total in report["dimensions"].items():
+        checks = [check for check in report["checks"] if check["dimension"] == name]
+        assert total["earned"] == pytest.approx(sum(check["earned"] for check in checks))
+        assert total["possible"] == pytest.approx(sum(check["possible"] for check in checks))
+    earned, possible = (
+        sum(t["weight"] * t[key] for t in report["dimensions"].values()) for key in ("earned", "possible")
+    )
+    assert report["score"] == pytest.approx(100 * earned / possible, abs=0.01)
+
+
+def test_the_same_input_gives_the_same_bytes(tmp_path):
+    outputs = set()
+    for seed in "12":
+        command = [sys.executable, "-m", "kgeval", *CHECK, "--format", "json", "--export", tmp_path, "--now", "2026"]
+        printed = subprocess.run(command, env={"PYTHONHASHSEED": seed}, capture_output=True).stdout
+        outputs.add((printed, (tmp_path / "dataset.nq").read_bytes(), (tmp_path / "checks.jsonl").read_bytes()))
+    assert len(outputs) == 1
+
+
+def test_exit_codes(cli, write):
+    assert cli(*CHECK).exit_code == 1
+    assert cli(*CHECK, "--fail-under", 50).exit_code == 0
+    assert cli(*CHECK, "--fail-under", 99).exit_code == 1
+    assert cli("check", "no-such-file.json").exit_code == 2
+    good = write("d.json", [claim("ex:ana owns ex:kiln", "Ana owns Kiln")])
+    assert cli("check", good, "--doc", write("any name.txt", "Ana owns Kiln.")).exit_code == 0
+
+
+def test_claims_cannot_drive_the_terminal(cli, write):
+    printed = cli("check", write("d.json", [claim("ex:\x1b[2J[bold]x owns ex:kiln")])).stdout
+    assert "\x1b" not in printed
+    assert "[bold]x" in printed
+
+
+def test_help_imports_no_rdf_library():
+    printed = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "kgeval", "--help"], capture_output=True, text=True
+    )
+    assert "Example" in printed.stdout
+    assert not re.search("rdflib|pyoxigraph|pyshacl", printed.stderr)
+
+
+def test_the_readmes_commands_run_and_print_what_it_shows(cli, monkeypatch, tmp_path):
+    (tmp_path / "fixtures").symlink_to(ROOT / "fixtures")
+    monkeypatch.chdir(tmp_path)
+    readme = (ROOT / "README.md").read_text()
+    outcomes = [cli(*shlex.split(line, comments=True)) for line in re.findall(r"^kgeval (.*)", readme, re.MULTILINE)]
+    assert outcomes
+    assert all(outcome.exit_code in (0, 1) and outcome.stdout for outcome in outcomes)
+    shown = re.search(r"```text\n(.*?)```", readme, re.DOTALL)[1]
+    assert [line for line in shown.splitlines() if line.strip(" …") not in outcomes[0].stdout] == []
+
+
+def test_agreement_with_the_labels_of_real_claims():
+    suite = shared_data("minted-predicates")
+    figures = agreement.agreement(agreement.read_labels(suite), agreement.verdicts(suite / "claims", suite))
+    assert figures["precision"] >= 0.96
+    assert figures["recall"] >= 0.75
