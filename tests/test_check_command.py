@@ -70,7 +70,11 @@ def test_the_readmes_commands_run_and_print_what_it_shows(cli, monkeypatch, tmp_
     (tmp_path / "fixtures").symlink_to(ROOT / "fixtures")
     monkeypatch.chdir(tmp_path)
     readme = (ROOT / "README.md").read_text()
-    outcomes = [cli(*shlex.split(line, comments=True)) for line in re.findall(r"^kgeval (.*)", readme, re.MULTILINE)]
+    exec(re.search(r"```python\n(.*?)```", readme, re.DOTALL)[1], {})
+    commands = "".join(re.findall(r"```sh\n(.*?)```", readme, re.DOTALL))
+    outcomes = [
+        cli(*shlex.split(line, comments=True)) for line in re.findall(r"^kgeval ([a-z].*)", commands, re.MULTILINE)
+    ]
     assert outcomes
     assert all(outcome.exit_code in (0, 1) and outcome.stdout for outcome in outcomes)
     shown = re.search(r"```text\n(.*?)```", readme, re.DOTALL)[1]

@@ -156,8 +156,8 @@ def test_a_suites_query_makes_no_network_call(grade, listener, query):
 
 def test_a_suites_shape_makes_no_network_call(grade, write, listener):
     select = json.dumps(f"SELECT $this FROM <{listener.url}> WHERE {{ $this ?p ?o }}")
-    shape = f"PREFIX sh: <http://www.w3.org/ns/shacl#>\n"
- f"<urn:s> sh:targetNode <urn:x> ; sh:sparql [ sh:select {select} ] ."
+    shape = "PREFIX sh: <http://www.w3.org/ns/shacl#>\n"
+    shape += f"<urn:s> sh:targetNode <urn:x> ; sh:sparql [ sh:select {select} ] ."
     write("suite/shapes/remote.ttl", shape)
     with pytest.raises(kgeval.KgevalError, match="network call"):
         grade(OWNS, GOLD)

@@ -16,6 +16,12 @@ Location = tuple[str | int, ...]
 MAX_DEPTH = 64
 MAX_ALIASED_NODES = 1_000_000
 _NULLS = {"", "~", "null"}
+_CAUSES = {
+    "\t": "There is a tab there: indent with spaces.",
+    "\u00a0": "There is a no-break space there: type an ordinary one.",
+    "```": "Remove the code fence.",
+}
+_USUAL_REMEDY = "Check the indentation and brackets, and put quotes round text with a colon or a # in it."
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
@@ -25,7 +31,8 @@ def parse_yaml(text: str, file: Path | str, lines: dict[Location, int] | None = 
         return _Builder(yaml.parse(text, Loader=_LOADER), file, lines).document()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
-        remedy = "Check the indentation and brackets, and put quotes round text with a colon or a # in it."
+        nearby = "\n".join(text.split("\n")[max(0, (line or 1) - 2) : line])
+        remedy = next((advice for sign, advice in _CAUSES.items() if sign in nearby), _USUAL_REMEDY)
         raise KgevalError(f"is not valid YAML: {error.problem}", remedy, file, line) from error
     except yaml.YAMLError as error:
         problem = f"is not valid YAML: {str(error).splitlines()[0]}"
