@@ -8,21 +8,46 @@ from kgeval.version import __version__
 
 if TYPE_CHECKING:
     from kgeval.evaluation.check import check
+    from kgeval.evaluation.query import QuerySession, query
+    from kgeval.evaluation.store import export, load, retract
+    from kgeval.evaluation.validate import validate
+    from kgeval.graph.answers import Answer
     from kgeval.model.report import Report
     from kgeval.model.results import CheckResult, Finding
+    from kgeval.model.validation import Validation
 
-__all__ = ["CheckResult", "Finding", "KgevalError", "Report", "__version__", "check"]
+__all__ = [
+    "Answer",
+    "CheckResult",
+    "Finding",
+    "KgevalError",
+    "QuerySession",
+    "Report",
+    "Validation",
+    "__version__",
+    "check",
+    "export",
+    "load",
+    "query",
+    "retract",
+    "validate",
+]
 
 # Imported on first use, so that `kgeval --help` loads no RDF library.
 _HOMES = {
-    "CheckResult": "model.results",
-    "Finding": "model.results",
-    "Report": "model.report",
-    "check": "evaluation.check",
+    "evaluation.check": ("check",),
+    "evaluation.query": ("QuerySession", "query"),
+    "evaluation.store": ("export", "load", "retract"),
+    "evaluation.validate": ("validate",),
+    "graph.answers": ("Answer",),
+    "model.report": ("Report",),
+    "model.results": ("CheckResult", "Finding"),
+    "model.validation": ("Validation",),
 }
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'kgeval' has no attribute '{name}'")
-    return getattr(import_module(f"kgeval.{_HOMES[name]}"), name)
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"kgeval.{module}"), name)
+    raise AttributeError(f"module 'kgeval' has no attribute '{name}'")

@@ -1,11 +1,25 @@
 """Small helpers that many tests share."""
 
+import json
+import socket
+import subprocess
+import sys
+import threading
+import time
+from contextlib import contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
 
+from kgeval.graph.iris import readable
+
 ROOT = Path(__file__).parent.parent
 EXAMPLE = ROOT / "fixtures" / "example"
+# A cross product that no machine will finish.
+ENDLESS = "ASK {{ {} FILTER (CONCAT({}) = 'never') }}".format(
+    " ".join(f"?s{n} ?p{n} ?o{n} ." for n in range(9)), ", ".join(f"STR(?o{n})" for n in range(9))
+)
 
 
 def shared_data(name):
@@ -44,3 +58,68 @@ def failed(report):
 
 def rules(report):
     return sorted(finding.rule for finding in report.findings)
+
+
+def table(answer):
+    return [tuple("" if term is None else readable(term) for term in row) for row in answer.rows]
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return server.getsockname()[1]
+
+
+@contextmanager
+def serving(command, port, seconds=60):
+    """Run a server on loopback for the length of a test."""
+    process = subprocess.Popen([str(part) for part in command], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    try:
+        deadline = time.monotonic() + seconds
+        while True:
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", port)) == 0:
+                    break
+            assert process.poll() is None and time.monotonic() < deadline, f"{command[0]} did not start"
+            time.sleep(0.05)
+        yield process
+    finally:
+        process.kill()
+        process.wait()
+
+
+@contextmanager
+def oxigraph_server(data, folder):
+    program, port = Path(sys.executable).with_name("oxigraph"), free_port()
+    subprocess.run([program, "load", "--location", folder, "--file", data], check=True, capture_output=True)
+    with serving([program, "serve", "--location", folder, "--bind", f"127.0.0.1:{port}"], port):
+        yield f"http://127.0.0.1:{port}/query"
+
+
+@contextmanager
+def scripted_server(answer):
+    """For faults and services that are out of reach. `answer(handler, body)` gives (status, headers, body)."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            reply = answer(self, self.rfile.read(int(self.headers.get("Content-Length", 0))))
+            status, headers, body = reply
+            body = body if isinstance(body, bytes) else json.dumps(body).encode()
+            with suppress(OSError):
+                self.send_response(status)
+                for name, value in {"Content-Type": "application/json", "Content-Length": len(body), **headers}.items():
+                    self.send_header(name, str(value))
+                self.end_headers()
+                self.wfile.write(body)
+
+        def do_GET(self):
+            self.do_POST()
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from support import claim, failed, item, result, rules
+from support import ENDLESS, claim, failed, item, result, rules
 
 import kgeval
 
@@ -165,9 +165,7 @@ def test_a_suites_shape_makes_no_network_call(grade, write, listener):
 
 
 def test_a_runaway_or_crashing_query_is_an_error(grade):
-    endless = "ASK { " + " ".join(f"?s{n} ?p{n} ?o{n} ." for n in range(9)) + " FILTER (CONCAT("
-    endless += ", ".join(f"STR(?o{n})" for n in range(9)) + ') = "never") }'
     with pytest.raises(kgeval.KgevalError, match=r"stopped after 0\.5 s"):
-        grade(OWNS, {"asks": [{"id": "Q1", "query": endless}]}, timeout=0.5)
+        grade(OWNS, {"asks": [{"id": "Q1", "query": ENDLESS}]}, timeout=0.5)
     with pytest.raises(kgeval.KgevalError, match="crashed"):
         grade(OWNS, {"asks": [{"id": "Q1", "query": "ASK { FILTER " + "(" * 50_000 + "1" + ")" * 50_000 + " }"}]})

@@ -2,7 +2,7 @@
 
 from kgeval.checks.failures import is_negated, why_missed
 from kgeval.checks.grading import CheckName, Grading
-from kgeval.graph.claim_quads import date_time
+from kgeval.graph.records import date_time
 from kgeval.model.alignment import Pattern
 from kgeval.model.claims import AssessedClaim
 from kgeval.model.gold import Contradiction, GoldClaim, Triple

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from pyoxigraph import NamedNode
 
+from kgeval.graph.claim_records import document_records
 from kgeval.graph.document_graph import DocumentGraph
 from kgeval.graph.iris import RdfTerm
 from kgeval.matching.aligner import Aligner
@@ -62,7 +63,8 @@ class Grading:
         assessed = assess(self.claims, task.document, self.predicates, rules.strict_anchors)
         self.assessed = {each.claim: each for each in assessed}
         self.guessed = set() if rules.allow_grids else set(guessed_claims(assessed, self.predicates))
-        self.graph = DocumentGraph(rules.run, task.slug, assessed, task.document)
+        self.records = document_records(task.slug, assessed, task.document, task.submission)
+        self.graph = DocumentGraph(rules.run, self.records, self.claims)
         self.graph.mark_guessed(self.guessed)
 
     @cached_property

@@ -39,12 +39,11 @@ def check_hygiene(grading: Grading, view: Graph) -> None:
 def _faulty_claims(grading: Grading, view: Graph) -> dict[CheckName, set[Claim]]:
     faulty: dict[CheckName, set[Claim]] = {name: set() for name in _FAULTS}
     results = bundled_shapes("claims").validate(view).results if grading.claims else ()
-    by_node = {grading.graph.node_of(claim).value: claim for claim in reversed(grading.claims)} if results else {}
     for result in results:
         finding, nodes = locate(result, view)
         grading.findings.append(finding)
         name = {"subject": _SUBJECTS, "predicate": _PREDICATES}.get(result.rule.partition("_")[0], _CONSISTENCY)
-        faulty[name].update(by_node[node] for node in nodes if node in by_node)
+        faulty[name].update(grading.graph.claim_at[node] for node in nodes if node in grading.graph.claim_at)
     # A useless or made-up anchor must not do better here than none.
     useless = ("irrelevant", "too_broad", "not_found")
     faulty[_CONSISTENCY].update(claim for claim, each in grading.assessed.items() if each.anchor.status in useless)

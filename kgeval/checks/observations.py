@@ -24,10 +24,10 @@ def note_duplicates(grading: Grading) -> None:
 
 def note_conflicts(grading: Grading) -> None:
     rows = grading.graph.select(bundled_query("saved/contradictions").text).records()
-    by_node = {grading.graph.node_of(claim): claim for claim in reversed(grading.claims)} if rows else {}
     earliest: dict[Claim, Claim] = {}
     for row in rows:
-        earlier, later = sorted((by_node[row["claim"]], by_node[row["otherClaim"]]), key=_position)  # type: ignore[index]
+        pair = (grading.graph.claim_at[row[column].value] for column in ("claim", "otherClaim"))
+        earlier, later = sorted(pair, key=_position)
         earliest[later] = min(earlier, earliest.get(later, earlier), key=_position)
     for later, earlier in earliest.items():
         grading.note("conflict", "info", later, str(later), f"Contradicts {cite(earlier)}. Both are kept.")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from msgspec import UNSET
 from rdflib import RDF, Graph, Literal, Namespace, URIRef
 from rdflib.term import Node
 
@@ -28,7 +29,9 @@ def locate(result: ShapeResult, data: Graph, file: str | None = None) -> Located
     others = [str(_place(claim, data)[1]) for claim in claims[1:] if _place(claim, data)[0] == name]
     also = f" Also on {'line' if len(others) == 1 else 'lines'} {', '.join(others[:8])}." if others else ""
     is_claim = (result.focus, RDF.subject, None) in data
-    shown = result.value if result.value is not None else None if is_claim else result.focus
+    # A claim is shown by what it says, or by its quote, since the value of one of its fields names nothing.
+    quote = data.value(result.focus, _KG.quote) if result.path == _KG.anchorStatus else None
+    shown = quote if is_claim else result.focus if result.value is None else result.value
     finding = Finding(
         rule=result.rule,
         severity=result.severity,
@@ -37,11 +40,13 @@ def locate(result: ShapeResult, data: Graph, file: str | None = None) -> Located
         line=line or None,
         value=_statement(result.focus, data) if shown is None else _readable(shown),
         message=result.message + also,
+        focus=_readable(result.focus),
+        path=_readable(result.path) if isinstance(result.path, URIRef) else UNSET,
     )
     return Located(finding, [str(claim) for claim in claims])
 
 
-def unused_shapes(examined: Mapping[str, int], file: str) -> Iterator[Finding]:
+def unused_shapes(examined: Mapping[str, int], file: str | None) -> Iterator[Finding]:
     for rule, count in examined.items():
         if not count:
             message = f"The shape {rule} examined no node, so it can't fail. Check the spelling of its target."

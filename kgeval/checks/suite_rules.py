@@ -15,7 +15,7 @@ from kgeval.checks.shape_findings import locate
 from kgeval.errors import KgevalError, choose_from
 from kgeval.graph.answers import Answer
 from kgeval.graph.iris import readable
-from kgeval.graph.query_engine import QueryEngine
+from kgeval.graph.query_engine import QueryEngine, Request
 from kgeval.graph.query_guard import PROLOGUE
 from kgeval.graph.shacl import Shapes
 from kgeval.graph.templates import QueryTemplate, declare_prefixes
@@ -82,7 +82,7 @@ def check_queries(
         worker.prepare(QueryEngine.hold, grading.graph.nquads())
     for query in queries:
         try:
-            answer = worker.call(QueryEngine.run, query.text, grading.graph.name, allow_network)
+            answer = worker.call(QueryEngine.run, Request(query.text, query.text, allow_network, grading.graph.name))
             if answer.form == "graph":
                 raise KgevalError("this query gives a graph, not a verdict", "Write an ASK or a SELECT.")
         except KgevalError as error:

@@ -6,8 +6,8 @@ from pyoxigraph import Literal
 
 from kgeval.checks.failures import is_negated, why_missed
 from kgeval.checks.grading import CheckName, Grading
-from kgeval.graph.claim_quads import date_time
 from kgeval.graph.iris import RdfTerm, iri
+from kgeval.graph.records import date_time
 from kgeval.model.alignment import Pattern
 from kgeval.model.claims import AssessedClaim
 from kgeval.model.gold import Temporal

@@ -8,8 +8,12 @@ from typing import Any
 import click
 
 from kgeval.cli.check import check
+from kgeval.cli.options import show_error
+from kgeval.cli.progress import show_progress
+from kgeval.cli.query import history, query, shell
+from kgeval.cli.store import export, load, retract
+from kgeval.cli.validate import validate
 from kgeval.errors import KgevalError
-from kgeval.reports.plain_text import printable
 from kgeval.version import __version__
 
 _COULD_NOT_RUN = 2
@@ -22,7 +26,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(context)
         except KgevalError as error:
-            click.echo(f"{click.style('error:', fg='red', bold=True)} {printable(str(error))}", err=True)
+            show_error(error)
             sys.exit(_COULD_NOT_RUN)
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
@@ -34,7 +38,7 @@ class _Commands(click.Group):
             sys.exit(_PIPE_CLOSED)
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
-            click.echo(f"error: {printable(place)}{error.strerror or error}.", err=True)
+            show_error(f"{place}{error.strerror or error}.")
             sys.exit(_COULD_NOT_RUN)
 
 
@@ -49,6 +53,8 @@ def main() -> None:
 
     Exit codes: 0 passed, 1 failed, 2 could not run, 3 the outcome hangs on unscored checks.
     """
+    show_progress()
 
 
-main.add_command(check)
+for command in (check, validate, query, shell, load, retract, history, export):
+    main.add_command(command)

@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 
 import click
 
+from kgeval.reports.plain_text import printable
+
 Command = TypeVar("Command", bound=Callable[..., Any])
 Decorator = Callable[[Command], Command]
 
@@ -22,20 +24,27 @@ def together(*decorators: Decorator[Any]) -> Decorator[Any]:
     return apply
 
 
+CI_FORMATS = ("junit", "sarif", "github", "markdown")
+
+output_option = click.option("-o", "--output", type=PATH, metavar="FILE", help="Write to this file, not to stdout.")
+
+
 def output_options(*formats: str) -> Decorator[Any]:
-    return together(
-        click.option(
-            "--format",
-            "form",
-            type=click.Choice(formats),
-            default=formats[0],
-            show_default=True,
-            help="The form of the output.",
-        ),
-        click.option("-o", "--output", type=PATH, metavar="FILE", help="Write to this file, not to stdout."),
+    choice = click.Choice(formats)
+    form = click.option(
+        "--format", "form", type=choice, default=formats[0], show_default=True, help="The form of the output."
     )
+    return together(form, output_option)
 
 
+all_option = click.option("--all", "everything", is_flag=True, help="List every failure and finding in the table.")
+source_option = click.option(
+    "--source",
+    metavar="NAME",
+    default="default",
+    show_default=True,
+    help="Who says so, in the store: an extractor's name.",
+)
 document_options = together(
     click.option("--docs", type=PATH, metavar="DIR", help="The documents, as SLUG.txt or SLUG.md."),
     click.option("--doc", type=PATH, metavar="FILE", help="The one document that the claims quote."),
@@ -66,3 +75,7 @@ def emit(text: str, output: Path | None) -> None:
         from kgeval.formats.output import write_text
 
         write_text(output, text)
+
+
+def show_error(error: Exception | str) -> None:
+    click.echo(f"{click.style('error:', fg='red', bold=True)} {printable(str(error))}", err=True)

@@ -17,6 +17,7 @@ from kgeval.model.report import Counts, Report
 from kgeval.model.results import Finding
 from kgeval.model.runs import QueryLimits, Run
 from kgeval.model.suite import Extensions, Suite
+from kgeval.progress import progress
 
 
 def check_claims(
@@ -27,8 +28,14 @@ def check_claims(
         DocumentTask(slug, inputs.submissions.get(slug), inputs.documents.get(slug), (inputs.gold or {}).get(slug))
         for slug in inputs.slugs
     ]
-    with ClaimsGrader(suite, rules, limits, exporting=export is not None) as grader:
-        graded = [grader.grade(task) for task in tasks]
+    with (
+        ClaimsGrader(suite, rules, limits, exporting=export is not None) as grader,
+        progress("Checking", len(tasks)) as advance,
+    ):
+        graded = []
+        for task in tasks:
+            graded.append(grader.grade(task))
+            advance(1)
     if export is not None:
         write_export(export, graded)
     return build_report(

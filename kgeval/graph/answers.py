@@ -1,11 +1,24 @@
 """What a query returns."""
 
+import re
+import typing
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal, cast
+from typing import Any, cast
 
-from pyoxigraph import QueryBoolean, QuerySolutions, QueryTriples
+from pyoxigraph import (
+    BlankNode,
+    Literal,
+    NamedNode,
+    QueryBoolean,
+    QuerySolutions,
+    QueryTriples,
+    RdfFormat,
+    Triple,
+    parse,
+)
 
-from kgeval.graph.iris import RdfTerm
+from kgeval.graph.iris import RdfTerm, iri
 
 Row = tuple[RdfTerm | None, ...]
 
@@ -14,7 +27,7 @@ Row = tuple[RdfTerm | None, ...]
 class Answer:
     """Rows for SELECT, `boolean` for ASK, and triples as rows of three for CONSTRUCT and DESCRIBE."""
 
-    form: Literal["select", "ask", "graph"]
+    form: typing.Literal["select", "ask", "graph"]
     variables: tuple[str, ...] = ()
     rows: tuple[Row, ...] = ()
     boolean: bool = False
@@ -23,6 +36,13 @@ class Answer:
         pairs = (zip(self.variables, row, strict=True) for row in self.rows)
         return [{name: term for name, term in row if term is not None} for row in pairs]
 
+    def to_dict(self) -> dict[str, Any]:
+        """SPARQL 1.1 results JSON."""
+        if self.form == "ask":
+            return {"head": {}, "boolean": self.boolean}
+        bindings = [{name: _binding(term) for name, term in record.items()} for record in self.records()]
+        return {"head": {"vars": list(self.variables)}, "results": {"bindings": bindings}}
+
 
 def answer_from(results: QueryBoolean | QuerySolutions | QueryTriples) -> Answer:
     if isinstance(results, QueryBoolean):
@@ -30,5 +50,42 @@ def answer_from(results: QueryBoolean | QuerySolutions | QueryTriples) -> Answer
     if isinstance(results, QuerySolutions):
         variables = tuple(variable.value for variable in results.variables)
         return Answer("select", variables, tuple(cast(Row, tuple(row)) for row in results))
-    triples = dict.fromkeys(cast(Row, tuple(triple)) for triple in results)
-    return Answer("graph", ("subject", "predicate", "object"), tuple(triples))
+    return _graph(results)
+
+
+def answer_from_json(results: dict[str, Any]) -> Answer:
+    if "boolean" in results:
+        return Answer("ask", boolean=bool(results["boolean"]))
+    variables = tuple(results["head"]["vars"])
+    bindings = results["results"]["bindings"]
+    return Answer("select", variables, tuple(tuple(_term(row.get(name)) for name in variables) for row in bindings))
+
+
+def answer_from_turtle(turtle: bytes) -> Answer:
+    return _graph(quad.triple for quad in parse(turtle, RdfFormat.TURTLE, lenient=True))
+
+
+def _graph(triples: Iterable[Triple]) -> Answer:
+    distinct = dict.fromkeys(cast(Row, tuple(triple)) for triple in triples)
+    return Answer("graph", ("subject", "predicate", "object"), tuple(distinct))
+
+
+def _term(binding: dict[str, str] | None) -> RdfTerm | None:
+    if binding is None:
+        return None
+    if binding["type"] == "uri":
+        return NamedNode(binding["value"])
+    if binding["type"] == "bnode":
+        return BlankNode(re.sub(r"\W", "_", binding["value"]))
+    datatype = NamedNode(binding["datatype"]) if "datatype" in binding and "xml:lang" not in binding else None
+    return Literal(binding["value"], language=binding.get("xml:lang"), datatype=datatype)
+
+
+def _binding(term: RdfTerm) -> dict[str, str]:
+    if not isinstance(term, Literal):
+        kind = {NamedNode: "uri", BlankNode: "bnode"}.get(type(term))
+        return {"type": kind, "value": term.value} if kind else {"type": "literal", "value": str(term)}
+    if term.language:
+        return {"type": "literal", "value": term.value, "xml:lang": term.language}
+    datatype = {} if term.datatype == iri("xsd:string") else {"datatype": term.datatype.value}
+    return {"type": "literal", "value": term.value, **datatype}

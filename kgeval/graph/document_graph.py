@@ -1,31 +1,40 @@
 """One document's claims and alignment, in a small store of their own."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, Store
 
 from kgeval.graph.answers import Answer, answer_from
-from kgeval.graph.claim_quads import TRUE, claim_node, claim_quads, claims_graph, metadata_quads, plain_triple
+from kgeval.graph.claim_records import plain_triple
 from kgeval.graph.iris import PREFIXES, RdfTerm, iri, minted
+from kgeval.graph.records import TRUE, DocumentRecords, asserted_quads, graph_quads, record_quads, run_graph, run_quads
 from kgeval.graph.templates import bundled_query
 from kgeval.model.alignment import Match, Pattern
-from kgeval.model.claims import AssessedClaim, Claim, Document
+from kgeval.model.claims import Claim
 from kgeval.model.runs import Run
 
 
 class DocumentGraph:
-    def __init__(self, run: Run, slug: str, claims: Sequence[AssessedClaim], document: Document | None) -> None:
+    def __init__(self, run: Run, document: DocumentRecords, claims: Sequence[Claim]) -> None:
+        """`claims` are those of the document's first records, in order."""
+        self._slug = document.slug
         self._run = run
-        self._slug = slug
-        self.name = claims_graph(run, slug)
-        self._alignment = minted("alignment", slug)
+        self._records = dict(zip(claims, document.records, strict=False))
+        self.name = run_graph(run.number, document.slug)
+        self._alignment = minted("alignment", document.slug)
         self._store = Store()
-        self._store.extend(claim_quads(run, slug, claims))
-        self._store.extend(Quad(*plain_triple(each.claim), self.name) for each in claims if each.asserted)
-        self._store.extend(metadata_quads(run, slug, document))
+        self._store.extend(record_quads(run, document.slug, document.records, self.name))
+        self._store.extend(asserted_quads(document.records, self.name))
+        self._store.extend([*run_quads(run), *graph_quads(run, document)])
 
     def node_of(self, claim: Claim) -> NamedNode:
-        return claim_node(self._run, self._slug, claim)
+        return self._records[claim].node(self._run)
+
+    @cached_property
+    def claim_at(self) -> dict[str, Claim]:
+        """The claim of each node's IRI. Of exact repeats, the first."""
+        return {self.node_of(claim).value: claim for claim in reversed(self._records)}
 
     def align(self, path: Sequence[str], pattern: Pattern, matches: Iterable[Match]) -> NamedNode:
         """Record a gold pattern and the triples that may state it, each with its reason."""

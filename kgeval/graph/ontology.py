@@ -7,7 +7,7 @@ import owlrl
 from rdflib import OWL, RDF, RDFS, Graph, URIRef
 
 from kgeval.graph.iris import shorten
-from kgeval.graph.rdflib_graphs import parse_turtle
+from kgeval.graph.rdflib_graphs import parse_rdf
 from kgeval.model.lexicon import LexiconFile
 from kgeval.model.suite import SourceFile
 from kgeval.model.terms import local_name
@@ -16,7 +16,7 @@ _BUILT_IN = (str(OWL), str(RDFS), "http://www.w3.org/2001/XMLSchema#")
 
 
 def ontology_as_lexicon(source: SourceFile) -> LexiconFile:
-    graph = parse_turtle(source)
+    graph = parse_rdf(source)
     stated = set(graph.all_nodes())
     owlrl.DeductiveClosure(owlrl.OWLRL_Semantics, axiomatic_triples=False, datatype_axioms=False).expand(graph)
 

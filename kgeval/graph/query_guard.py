@@ -1,70 +1,77 @@
-"""Find out what a user's query would do, without running it."""
+"""Find out what a user's query would do, and where it is broken, without running it."""
 
 import re
-from typing import NamedTuple
+from bisect import bisect_left
 
 from pyoxigraph import Store
 
 from kgeval.errors import KgevalError
 from kgeval.graph.iris import PREFIXES
+from kgeval.graph.templates import QUOTED
 
-# No query goes on like this, so parsing always fails and nothing is ever run.
-_DEAD_END = "\n}\x00"
-_POSITION = re.compile(r"error at (\d+):(\d+): (.*)", re.DOTALL)
 PROLOGUE = r"(?:\s|#[^\n]*\n|PREFIX\s*[^\s<]*\s*<[^>]*>|BASE\s*<[^>]*>)*+"
+
+# No query goes on with a NUL, so parsing always fails and nothing is run. The parser reports a place
+# up to a keyword's length past the fault; the spaces keep a fault in the query from reaching the NUL.
+_GAP = 40
+_DEAD_END = "\n" + " " * _GAP + "\0"
 _UPDATE = re.compile(PROLOGUE + r"(INSERT|DELETE|LOAD|CLEAR|DROP|CREATE|ADD|MOVE|COPY|WITH)\b", re.IGNORECASE)
-
-
-class _Failure(NamedTuple):
-    line: int
-    column: int
-    expected: str
+_CHUNK = re.compile(rf"#[^\n]*|[(){{}}]|(?:{QUOTED}|[^\s(){{}}#])+", re.DOTALL)
 
 
 def uses_keyword(query: str, keyword: str) -> bool:
     """Whether the word is a keyword here, and not part of a name, a string or a comment.
 
-    Only the parser can tell: misspelt, a keyword stops it early and any other use does not.
+    Only the parser can tell: misspelt, a keyword breaks the query and any other use does not.
     """
     misspelt = re.sub(keyword, lambda found: found[0][:-1] + "x", query, flags=re.IGNORECASE)
-    return misspelt != query and _failure(misspelt)[:2] != _failure(query)[:2]
+    return misspelt != query and not _parses_to_its_end(misspelt)
+
+
+def refuse_updates(query: str) -> None:
+    if found := _UPDATE.match(query):
+        remedy = "Use `kgeval load` or `kgeval retract`."
+        raise KgevalError(f"queries are read-only, and this is {found[1].upper()}", remedy)
 
 
 def refuse_unsafe(query: str, allow_network: bool) -> None:
-    if found := _UPDATE.match(query):
-        raise KgevalError(
-            f"queries are read-only, and this is {found[1].upper()}", "Use `kgeval load` or `kgeval retract`."
-        )
+    refuse_updates(query)
+    if not _parses_to_its_end(query):
+        raise syntax_error(query)
     if not allow_network and uses_keyword(query, "service"):
         raise KgevalError("SERVICE would make a network call", "Remove it, or pass --allow-network.")
 
 
-def syntax_error(query: str, error: SyntaxError) -> KgevalError:
-    """The parser's complaint, with the user's own line and a mark under the column."""
-    line, column, expected = _parse_message(error)
-    lines = query.split("\n")
-    shown = lines[min(line, len(lines)) - 1].replace("\t", " ")
+def syntax_error(query: str, complaint: str = "") -> KgevalError:
+    """An error that marks the first word with which the query can't go on."""
+    chunks = list(_CHUNK.finditer(query))
+    index = bisect_left(chunks, True, key=lambda chunk: not _parses_to_its_end(query[: chunk.end()]))
+    if index < len(chunks):
+        at, word = chunks[index].start(), chunks[index][0]
+        unknown = re.search(r"(?<![\w?$<\"'])([A-Za-z][\w-]*):", word)
+        if unknown and "Prefix not found" in _complaint(query[: chunks[index].end()]):
+            problem, remedy = f"unknown prefix '{unknown[1]}:'", f"Declare it, or use one of {', '.join(PREFIXES)}."
+        else:
+            problem, remedy = f"unexpected {word[:40]}", "Check the query at the mark, and just before it."
+    elif reason := re.search(r"\b[A-Z][a-z]+ [a-zA-Z ]{15,}", complaint):
+        at, problem, remedy = 0, reason[0][0].lower() + reason[0][1:], "Check its variables."
+    else:
+        at, problem, remedy = len(query.rstrip()), "the query ends too soon", "Close its brackets."
+    line, column = query.count("\n", 0, at) + 1, at - query.rfind("\n", 0, at)
     start = max(0, column - 60)
-    excerpt = f"\n  {shown[start : start + 100]}\n  {' ' * (column - 1 - start)}^\n"
-    if "Prefix not found" in expected:
-        remedy = f"Declare it with PREFIX, or use one of {', '.join(PREFIXES)}."
-        return KgevalError(f"line {line}, column {column}: unknown prefix", excerpt + remedy)
-    # The parser lists character classes too, which help nobody.
-    words = re.findall(r'"[^\s"]+"|\b[A-Z][A-Z_]+\b', re.sub(r"\[.*\]", "", expected, flags=re.DOTALL))
-    hint = f"The parser expected {', '.join(words[:8])}." if words else "Check the query at or before the mark."
-    if reason := re.search(r"\b[A-Z][a-z]+ [a-zA-Z ]{15,}", expected):
-        hint = f"{reason[0]}."
-    return KgevalError(f"syntax error at line {line}, column {column}", excerpt + hint)
+    shown = query.split("\n")[line - 1].replace("\t", " ")[start : start + 100]
+    mark = " " * (column - 1 - start) + "^"
+    return KgevalError(f"syntax error at line {line}, column {column}: {problem}", f"{remedy}\n  {shown}\n  {mark}")
 
 
-def _failure(query: str) -> _Failure:
+def _parses_to_its_end(query: str) -> bool:
+    found = re.search(r"error at (\d+):(\d+)", _complaint(query))
+    return found is not None and (int(found[1]), int(found[2])) > (query.count("\n") + 2, _GAP)
+
+
+def _complaint(query: str) -> str:
     try:
         Store().query(query + _DEAD_END, prefixes=PREFIXES)
     except SyntaxError as error:
-        return _parse_message(error)
+        return str(error)
     raise AssertionError("a query with a dead end was parsed")
-
-
-def _parse_message(error: SyntaxError) -> _Failure:
-    found = _POSITION.search(str(error))
-    return _Failure(int(found[1]), int(found[2]), found[3]) if found else _Failure(1, 1, str(error))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from xml.sax import SAXParseException
 
 import pyoxigraph
 import rdflib
@@ -12,21 +13,32 @@ from kgeval.errors import KgevalError
 from kgeval.graph.iris import PREFIXES, RdfTerm
 from kgeval.model.suite import SourceFile
 
+_BASE = PREFIXES["ex"]
+_WITH_GRAPHS = ("application/trig", "application/n-quads", "application/ld+json")
 _XSD_STRING = PREFIXES["xsd"] + "string"
 
 
-def parse_turtle(source: SourceFile) -> rdflib.Graph:
-    graph = rdflib.Graph()
+def parse_rdf(source: SourceFile) -> rdflib.Graph:
+    """A file's triples. Those of its named graphs are merged, as pySHACL sees them."""
     try:
-        return graph.parse(data=source.text, format="turtle", publicID="urn:kgeval:file/")
+        if source.media_type not in _WITH_GRAPHS:
+            return rdflib.Graph().parse(data=source.text, format=source.media_type, publicID=_BASE)
+        dataset, graph = rdflib.Dataset(), rdflib.Graph()
+        dataset.parse(data=source.text, format=source.media_type, publicID=_BASE)
+        for *triple, _ in dataset.quads():
+            graph.add(tuple(triple))  # type: ignore[arg-type]
+        return graph
     except BadSyntax as error:
         why = re.search(r"Bad syntax \((.*)\) at \^", str(error))
-        problem = f"is not valid Turtle: {why[1] if why else 'bad syntax'}"
+        problem = f"is not valid RDF: {why[1] if why else 'bad syntax'}"
         raise KgevalError(problem, "Mend the syntax there.", source.path, error.lines + 1) from error
-    except (AssertionError, IndexError, ValueError, RecursionError) as error:
-        # rdflib reports a file that stops in mid-statement with whatever its parser tripped on.
-        remedy = "Check that its quotes and brackets close, and that it ends with a full stop."
-        raise KgevalError("is not valid Turtle", remedy, source.path) from error
+    except Exception as error:
+        # rdflib reports a broken file with whatever its parser tripped on.
+        remedy = "Check that its quotes and brackets close, and that it is not cut short."
+        line = error.getLineNumber() if isinstance(error, SAXParseException) else None
+        raise KgevalError(
+            f"is not valid RDF ({' '.join(str(error).split())[:200]})", remedy, source.path, line
+        ) from error
 
 
 def to_rdflib(quads: Iterable[pyoxigraph.Quad]) -> rdflib.Graph:

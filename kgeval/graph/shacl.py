@@ -8,13 +8,14 @@ from typing import Any
 
 import pyshacl
 from pyshacl.errors import ReportableRuntimeError
-from rdflib import RDF, SH, BNode, Graph, URIRef
+from pyshacl.monkey import rdflib_bool_patch, rdflib_bool_unpatch
+from rdflib import RDF, RDFS, SH, BNode, Graph
 from rdflib.term import Node
 
 from kgeval.bundled import SHAPES
 from kgeval.errors import KgevalError
 from kgeval.graph.iris import shorten
-from kgeval.graph.rdflib_graphs import parse_turtle
+from kgeval.graph.rdflib_graphs import parse_rdf
 from kgeval.model.results import Severity
 from kgeval.model.suite import SourceFile
 
@@ -43,7 +44,12 @@ class Shapes:
         self._place = ", ".join(str(source.path) for source in sources)
         self._graph = Graph()
         for source in sources:
-            graph = parse_turtle(source)
+            # As pySHACL reads shapes: "1"^^xsd:boolean is not true.
+            rdflib_bool_patch()  # type: ignore[no-untyped-call]
+            try:
+                graph = parse_rdf(source)
+            finally:
+                rdflib_bool_unpatch()  # type: ignore[no-untyped-call]
             _refuse_network(graph, source)
             self._graph += graph
             for prefix, namespace in graph.namespaces():
@@ -70,7 +76,7 @@ class Shapes:
             is_class = (
                 shape.node,
                 RDF.type,
-                URIRef("http://www.w3.org/2000/01/rdf-schema#Class"),
+                RDFS.Class,
             ) in self._graph
             if is_class or any((shape.node, target, None) in self._graph for target in _TARGETS):
                 rule = self._rule(shape.node)
@@ -103,9 +109,9 @@ class Shapes:
 
 
 @cache
-def bundled_shapes(name: str) -> Shapes:
-    path = SHAPES / f"{name}.ttl"
-    return Shapes([SourceFile(path, path.read_text(encoding="utf-8"))])
+def bundled_shapes(*names: str) -> Shapes:
+    paths = (SHAPES / f"{name}.ttl" for name in names)
+    return Shapes([SourceFile(path, path.read_text(encoding="utf-8")) for path in paths])
 
 
 def _refuse_network(shapes: Graph, source: SourceFile) -> None:

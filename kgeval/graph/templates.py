@@ -4,17 +4,22 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
+from pathlib import Path
 
 from kgeval.bundled import QUERIES
 from kgeval.graph.iris import PREFIXES, RdfTerm
 
 _INCLUDE = re.compile(r"^([ \t]*)# include: (\w+)\n", re.MULTILINE)
-_SETTING = re.compile(r"#\s*(expect|documents|dimension|param|severity|threshold):\s*(.*)")
-# Strings, IRIs and comments are matched first, so that a `$` or a `:` inside one is left alone.
+_SETTING = re.compile(r"#\s*(expect|documents|dimension|param|about|severity):\s*(.*)")
+# A string, an IRI or an escaped character: where a `$`, a `#` or a brace means nothing.
+QUOTED = (
+    r'"""(?:[^\\]|\\.)*?"""|"(?:[^"\\\n]|\\.)*"|'
+    r"'''(?:[^\\]|\\.)*?'''|'(?:[^'\\\n]|\\.)*'|"
+    r'<[^<>"{}|^`\\\s]*>|\\.'
+)
 _TOKEN = re.compile(
-    r'''"""(?:[^\\]|\\.)*?"""|\'\'\'(?:[^\\]|\\.)*?\'\'\'|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*\''''
-    r"|<[^<>\"{}|^`\\\s]*>|\\.|(?P<comment>#[^\n]*)|(?P<sign>[$?])(?P<variable>\w+)"
-    r"|(?P<declared>(?i:PREFIX)\s+)?(?P<prefix>[A-Za-z][\w-]*+)(?P<colon>:)?",
+    QUOTED + r"|(?P<comment>#[^\n]*)|(?P<sign>[$?])(?P<variable>\w+)|(?P<brace>[{}])"
+    r"|(?P<declared>(?i:PREFIX)\s+)?(?P<prefix>[A-Za-z][\w-]*+)(?P<colon>:[\w-]*)?",
     re.DOTALL,
 )
 
@@ -44,6 +49,10 @@ class QueryTemplate:
         """The value of each `# key: value` line of the header."""
         return [found[2] for line in self._header if (found := _SETTING.match(line)) and found[1] == key]
 
+    @cached_property
+    def tokens(self) -> tuple[re.Match[str], ...]:
+        return tuple(_TOKEN.finditer(self.text))
+
     def bind(self, terms: Mapping[str, RdfTerm]) -> str:
         """The query with each `$name` that has a term replaced by that term, serialised.
 
@@ -57,7 +66,7 @@ class QueryTemplate:
     def _pieces(self) -> tuple[str, ...]:
         """Text and parameter names, in turn."""
         pieces, position = [], 0
-        for token in _TOKEN.finditer(self.text):
+        for token in self.tokens:
             if token["sign"] == "$":
                 pieces += [self.text[position : token.start()], token["variable"]]
                 position = token.end()
@@ -67,10 +76,13 @@ class QueryTemplate:
 @cache
 def bundled_query(name: str) -> QueryTemplate:
     """A query that kgeval runs itself, with its parts included and without its comments."""
-    text = _with_parts((QUERIES / f"{name}.rq").read_text(encoding="utf-8"))
-    bare = _TOKEN.sub(lambda token: "" if token["comment"] else token[0], text)
+    bare = _TOKEN.sub(lambda token: "" if token["comment"] else token[0], bundled_text(QUERIES / f"{name}.rq"))
     lines = (line.rstrip() for line in declare_prefixes(bare).splitlines())
     return QueryTemplate(name, "\n".join(filter(None, lines)))
+
+
+def bundled_text(path: Path) -> str:
+    return _with_parts(path.read_text(encoding="utf-8"))
 
 
 def declare_prefixes(query: str) -> str:

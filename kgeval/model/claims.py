@@ -55,6 +55,11 @@ class Submission(Struct, frozen=True):
     # Prose, unknown keys and broken records: a planted instruction can be obeyed there too.
     stray_text: str = ""
 
+    @property
+    def whole(self) -> bool:
+        """Whether every claim of the input was read."""
+        return not any(each.rule in ("truncated", "claim_unreadable", "document_unreadable") for each in self.findings)
+
 
 AnchorStatus = Literal["exact", "normalised", "not_found", "irrelevant", "too_broad", "none", "unchecked"]
 

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 Severity = Literal["error", "warning", "info"]
 Outcome = Literal["pass", "fail", "unscored", "skipped"]
@@ -20,11 +20,14 @@ class Finding(Struct, frozen=True, kw_only=True):
     line: int | None = None
     value: str | None = None
     message: str
+    # Only for a SHACL result.
+    focus: str | UnsetType = UNSET
+    path: str | UnsetType = UNSET
 
     @property
-    def order(self) -> tuple[str, str, int, str, str, str]:
+    def order(self) -> tuple[str | int, ...]:
         place = (self.document or "", self.file or "", self.line or 0)
-        return (*place, self.rule, self.value or "", self.message)
+        return (*place, self.rule, self.value or "", self.message, self.focus or "", self.path or "")
 
 
 class CheckResult(Struct, frozen=True, kw_only=True, omit_defaults=True):

@@ -11,6 +11,7 @@ from kgeval.model.lexicon import LexiconFile
 class SourceFile(Struct, frozen=True):
     path: Path
     text: str
+    media_type: str = "text/turtle"
 
 
 class Extensions(Struct, frozen=True):

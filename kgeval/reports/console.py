@@ -7,13 +7,13 @@ from collections.abc import Iterable
 from rich.console import Console, RenderableType
 
 SEVERITY_STYLES = {"error": "red", "warning": "yellow", "info": "cyan"}
-_WIDTH_WHEN_PIPED = 200
+_WIDTH_WHEN_PIPED = 100_000
 
 
-def to_text(parts: Iterable[RenderableType], terminal: bool, width: int | None = None) -> str:
+def to_text(parts: Iterable[RenderableType], terminal: bool) -> str:
     """Colour and wrapping are for a terminal; a pipe or a file gets plain, long lines."""
     buffer = io.StringIO()
-    width = shutil.get_terminal_size().columns if terminal else width or _WIDTH_WHEN_PIPED
+    width = shutil.get_terminal_size().columns if terminal else _WIDTH_WHEN_PIPED
     console = Console(file=buffer, force_terminal=terminal, width=width, markup=False, emoji=False, highlight=False)
     for part in parts:
         console.print(part)

@@ -17,3 +17,8 @@ def one_line(text: str, limit: int | None = None) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def spreadsheet_text(text: str) -> str:
+    """With an apostrophe before what a spreadsheet would run as a formula."""
+    return f"'{text}" if re.match(r"[=@\t\r]|[-+](?![\d.]+(?:[eE][-+]?\d+)?$)", text) else text

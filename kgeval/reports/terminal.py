@@ -13,13 +13,13 @@ from kgeval.model.results import SEVERITIES, CheckResult, Finding, Outcome
 from kgeval.reports.console import SEVERITY_STYLES, to_text
 from kgeval.reports.plain_text import counted, one_line
 
-_SHOWN = 15
+SHOWN = 15
 _BAR = 20
 _OUTCOMES: dict[Outcome, str] = {"pass": "passed", "fail": "failed", "unscored": "unscored", "skipped": "skipped"}
 
 
 def render_report(report: Report, terminal: bool = False, everything: bool = False) -> str:
-    limit = None if everything else _SHOWN
+    limit = None if everything else SHOWN
     parts = [
         _headline(report),
         "",
@@ -29,7 +29,7 @@ def render_report(report: Report, terminal: bool = False, everything: bool = Fal
         *_not_measured(report),
         *_lexicon_advice(report, limit),
     ]
-    return to_text(parts, terminal, width=100_000)
+    return to_text(parts, terminal)
 
 
 def _headline(report: Report) -> Text:
@@ -90,7 +90,9 @@ def finding_lines(findings: Sequence[Finding], limit: int | None = None) -> Iter
         yield Text("\nFindings", style="bold")
     for finding in ordered[:limit]:
         label = (f"{finding.severity} ", SEVERITY_STYLES[finding.severity])
-        value = f"  {one_line(finding.value, 100)}" if finding.value else ""
+        # With no line to go to, a SHACL result is found by its focus node and path.
+        where = () if finding.line else (finding.focus, finding.path)
+        value = "".join(f"  {one_line(part, 100)}" for part in dict.fromkeys((*where, finding.value)) if part)
         yield from _entry(Text.assemble(label, (finding.rule, "bold"), _place(finding), value), finding.message)
     hidden = Counter(finding.rule for finding in ordered[limit:]) if limit else Counter()
     yield from _more(
@@ -104,7 +106,7 @@ def _not_measured(report: Report) -> Iterator[RenderableType]:
     )
     if reasons:
         yield Text("\nNot measured", style="bold")
-    for (outcome, message), count in reasons.most_common(_SHOWN):
+    for (outcome, message), count in reasons.most_common(SHOWN):
         yield Padding(Text(f"{count} {outcome}: {one_line(message)}"), (0, 0, 0, 2), expand=False)
 
 

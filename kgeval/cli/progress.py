@@ -1,0 +1,53 @@
+"""Draw the library's progress and warnings on stderr."""
+
+import logging
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+import click
+
+from kgeval.progress import DISPLAY, Advance
+from kgeval.reports.plain_text import printable
+
+_QUIET_SECONDS = 0.5
+
+
+class _Warnings(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        lead = "warning: " if record.levelno >= logging.WARNING else ""
+        click.echo(lead + printable(record.getMessage()), err=True)
+
+
+def show_progress() -> None:
+    logger = logging.getLogger("kgeval")
+    logger.handlers, logger.propagate = [_Warnings()], False
+    logger.setLevel(logging.INFO)
+    # rdflib logs a traceback for each literal that it can't convert.
+    logging.getLogger("rdflib").setLevel(logging.ERROR)
+    if sys.stderr.isatty():
+        DISPLAY.set(_bar)
+
+
+@contextmanager
+def _bar(description: str, total: int) -> Iterator[Advance]:
+    """Work that ends at once shows no bar."""
+    started, done = time.monotonic(), 0
+    draw: Advance | None = None
+
+    def advance(steps: int) -> None:
+        nonlocal done, draw
+        done += steps
+        if draw is None and time.monotonic() - started > _QUIET_SECONDS:
+            from rich.console import Console
+            from rich.progress import Progress
+
+            bar = stack.enter_context(Progress(console=Console(stderr=True), transient=True, redirect_stdout=False))
+            task = bar.add_task(description, total=total)
+            draw = lambda completed: bar.update(task, completed=completed)  # noqa: E731
+        if draw is not None:
+            draw(done)
+
+    with ExitStack() as stack:
+        yield advance

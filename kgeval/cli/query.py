@@ -1,0 +1,111 @@
+"""`kgeval query`, `kgeval history` and `kgeval shell`."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import click
+
+import kgeval
+from kgeval.cli.options import PATH, document_options, emit, is_terminal, output_option, query_limit_options, together
+from kgeval.errors import KgevalError
+
+ANSWER_FORMATS = ("table", "csv", "tsv", "json", "turtle")
+
+_format_option = click.option(
+    "--format",
+    "form",
+    type=click.Choice(ANSWER_FORMATS),
+    help="The form of the output.  [default: table; turtle for a graph]",
+)
+_time_options = together(
+    click.option(
+        "--valid-at", metavar="TIME", help="See only claims that hold at some time in this year, month or day."
+    ),
+    click.option("--known-at", metavar="TIME", help="See the store as it was at the first instant of this time."),
+)
+_source_options = together(
+    click.option("--data", type=PATH, metavar="INPUT", help="Claims, a wiki or an RDF file."),
+    click.option("--store", type=PATH, metavar="DIR", help="A store."),
+    click.option("--endpoint", metavar="URL", help="A SPARQL endpoint."),
+    document_options,
+    click.option("--queries", type=PATH, metavar="DIR", help="Your own saved queries.  [default: ./queries]"),
+    _time_options,
+    query_limit_options,
+)
+
+
+def named_values(pairs: Iterable[str]) -> dict[str, str]:
+    values = {}
+    for pair in pairs:
+        name, equals, value = pair.partition("=")
+        if not equals:
+            raise KgevalError(f"the parameter '{pair}' has no value", "Write it as NAME=VALUE.")
+        values[name.lstrip("?$")] = value
+    return values
+
+
+@click.command()
+@click.argument("query", required=False, metavar="NAME|FILE|TEXT")
+@click.option("--list", "listing", is_flag=True, help="List the saved queries.")
+@click.option("--param", "params", multiple=True, metavar="NAME=VALUE", help="Bind a parameter. May be repeated.")
+@_source_options
+@_format_option
+@output_option
+def query(
+    query: str | None, listing: bool, params: list[str], form: str | None, output: Path | None, **options: Any
+) -> None:
+    """Run a saved query, a query file or SPARQL text. The usual prefixes are declared.
+
+    \b
+    Examples:
+      kgeval query --list
+      kgeval query contradictions --data claims/
+      kgeval query claims-about --param subject=ex:ana --store kg/ --known-at 2026-03
+      kgeval query 'SELECT ?who { ?who ex:owns ?what }' --store kg/ --format csv
+    """
+    from kgeval.evaluation.saved_queries import saved_queries
+    from kgeval.reports.query_results import render_answer, render_query_list
+
+    if listing:
+        return emit(render_query_list(saved_queries(options["queries"]), form, is_terminal(output)), output)
+    if query is None:
+        raise click.UsageError("Give a query, or --list.")
+    answer = kgeval.query(query, params=named_values(params), **options)
+    return emit(render_answer(answer, form, is_terminal(output)), output)
+
+
+@click.command()
+@click.argument("subject")
+@click.option("--store", type=PATH, metavar="DIR", required=True, help="The store.")
+@click.option("--predicate", help="Only claims with this predicate.")
+@_time_options
+@_format_option
+@output_option
+def history(subject: str, predicate: str | None, form: str | None, output: Path | None, **options: Any) -> None:
+    """Show what was believed about a subject, when, and from which quote.
+
+    \b
+    Example:
+      kgeval history ex:ana --store kg/
+    """
+    from kgeval.reports.query_results import render_answer
+
+    params = {"subject": subject} | ({"predicate": predicate} if predicate else {})
+    emit(render_answer(kgeval.query("history", params=params, **options), form, is_terminal(output)), output)
+
+
+@click.command()
+@_source_options
+def shell(valid_at: str | None, known_at: str | None, **options: Any) -> None:
+    """Query at a prompt, with completion and history. Type :help there.
+
+    \b
+    Example:
+      kgeval shell --store kg/
+    """
+    from kgeval.cli.shell import Shell
+    from kgeval.evaluation.query import QuerySession
+
+    with QuerySession(**options) as session:
+        Shell(session, valid_at, known_at).loop()

@@ -1,0 +1,42 @@
+"""Runs users' queries on a remote endpoint, in the same worker and under the same rules as local ones."""
+
+import re
+from dataclasses import replace
+
+from kgeval.errors import KgevalError
+from kgeval.graph.answers import Answer, answer_from_json, answer_from_turtle
+from kgeval.graph.query_engine import QueryEngine, Request, run_on, with_graphs
+from kgeval.graph.query_guard import PROLOGUE, refuse_unsafe, refuse_updates, uses_keyword
+from kgeval.graph.templates import declare_prefixes
+from kgeval.graph.views import Times, view_at
+
+_GIVES_A_GRAPH = re.compile(PROLOGUE + "(?:CONSTRUCT|DESCRIBE)", re.IGNORECASE)
+
+
+class EndpointEngine(QueryEngine):
+    def run_on_endpoint(self, url: str, seconds: float, request: Request) -> Answer:
+        from kgeval.clients.sparql import Endpoint
+
+        endpoint = Endpoint(url, seconds + 1)
+
+        def send(query: str) -> Answer:
+            try:
+                if _GIVES_A_GRAPH.match(query):
+                    return answer_from_turtle(endpoint.turtle(query))
+                return answer_from_json(endpoint.results(query))
+            except (SyntaxError, ValueError, KeyError) as error:
+                raise KgevalError(f"sent results that can't be read ({error})", "Check the address.", url) from None
+
+        if request.times:
+            if not send(declare_prefixes("ASK { ?record kg:knownFrom ?time }")).boolean:
+                remedy = "They work on an endpoint that holds the export of a kgeval store."
+                raise KgevalError("has no claims for --valid-at or --known-at to move", remedy, url)
+            view = with_graphs(view_at(send, request.times, request.about), request.bound)
+            return run_on(view, replace(request, times=Times()))
+        refuse_updates(request.bound)
+        # With the network allowed, a query may use the endpoint's own extensions, which we can't parse.
+        for query in () if request.allow_network else (request.written, request.bound):
+            refuse_unsafe(query, allow_network=False)
+            if uses_keyword(query, "from"):
+                raise KgevalError("FROM could make the endpoint fetch a graph", "Remove it, or pass --allow-network.")
+        return send(declare_prefixes(request.bound))

@@ -1,0 +1,134 @@
+"""Run queries on a file, a store or an endpoint."""
+
+import logging
+from collections.abc import Mapping
+from datetime import datetime
+from pathlib import Path
+from typing import Self
+
+from pyoxigraph import NamedNode, Quad, RdfFormat, serialize
+
+from kgeval.errors import KgevalError
+from kgeval.evaluation.endpoint_engine import EndpointEngine
+from kgeval.evaluation.saved_queries import find_query
+from kgeval.formats.rdf_files import rdf_format_of, read_quads
+from kgeval.formats.text import AnyPath, optional_path
+from kgeval.graph.answers import Answer
+from kgeval.graph.iris import readable
+from kgeval.graph.parameters import bind_parameters, parameter_terms
+from kgeval.graph.query_engine import Request
+from kgeval.graph.store_folder import LOCK_WAIT_SECONDS, check_format
+from kgeval.graph.templates import bundled_query
+from kgeval.graph.views import Times
+from kgeval.graph.worker import Worker
+from kgeval.model.periods import instant, required_period, timestamp
+from kgeval.model.runs import DEFAULT_TIME_LIMIT
+
+Time = str | datetime | None
+
+_log = logging.getLogger(__name__)
+
+
+class QuerySession:
+    """Many queries on one source. A store is held only while a query runs, so a loader can get in between."""
+
+    def __init__(
+        self,
+        *,
+        data: AnyPath | None = None,
+        store: AnyPath | None = None,
+        endpoint: str | None = None,
+        docs: AnyPath | None = None,
+        doc: AnyPath | None = None,
+        queries: AnyPath | None = None,
+        timeout: float = DEFAULT_TIME_LIMIT,
+        allow_network: bool = False,
+    ) -> None:
+        if sum(each is not None for each in (data, store, endpoint)) != 1:
+            raise KgevalError("a query needs one source", "Give one of --data, --store and --endpoint.")
+        self.folder = optional_path(queries)
+        self._store, self._endpoint, self._allow_network = optional_path(store), endpoint, allow_network
+        if self._store:
+            check_format(self._store)
+        self._nquads = _read_data(Path(data), optional_path(docs), optional_path(doc)) if data is not None else b""
+        self._worker = Worker(EndpointEngine, timeout)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._worker.stop()
+
+    def run(
+        self, query: AnyPath, params: Mapping[str, object] | None = None, valid_at: Time = None, known_at: Time = None
+    ) -> Answer:
+        template = find_query(str(query), self.folder)
+        terms = parameter_terms(template, params or {})
+        about = next((terms.get(name) for name in template.settings("about")), None)
+        bound = bind_parameters(template, terms)
+        request = Request(template.text, bound, self._allow_network, times=times_for(valid_at, known_at), about=about)
+        if self._endpoint is not None:
+            return self._worker.call(EndpointEngine.run_on_endpoint, self._endpoint, self._worker.time_limit, request)
+        if self._store is not None:
+            wait = min(LOCK_WAIT_SECONDS, self._worker.time_limit / 2)
+            return self._worker.call(EndpointEngine.run_on_disk, self._store, wait, request)
+        if not self._worker.running:
+            self._worker.prepare(EndpointEngine.hold, self._nquads)
+        return self._worker.call(EndpointEngine.run, request)
+
+    def predicates(self) -> list[str]:
+        rows = self.run(bundled_query("store/names_in_use").text).records()
+        return sorted(readable(row["name"]) for row in rows)
+
+
+def query(
+    query: AnyPath,
+    *,
+    data: AnyPath | None = None,
+    store: AnyPath | None = None,
+    endpoint: str | None = None,
+    params: Mapping[str, object] | None = None,
+    valid_at: Time = None,
+    known_at: Time = None,
+    docs: AnyPath | None = None,
+    doc: AnyPath | None = None,
+    queries: AnyPath | None = None,
+    timeout: float = DEFAULT_TIME_LIMIT,
+    allow_network: bool = False,
+) -> Answer:
+    """Run a saved query, a query file or SPARQL text. The arguments are those of `kgeval query`."""
+    with QuerySession(
+        data=data,
+        store=store,
+        endpoint=endpoint,
+        docs=docs,
+        doc=doc,
+        queries=queries,
+        timeout=timeout,
+        allow_network=allow_network,
+    ) as session:
+        return session.run(query, params, valid_at, known_at)
+
+
+def times_for(valid_at: Time, known_at: Time) -> Times:
+    valid = timestamp(instant(valid_at)) if isinstance(valid_at, datetime) else valid_at
+    return Times(required_period(valid) if valid else None, instant(known_at) if known_at else None)
+
+
+def _read_data(path: Path, docs: Path | None, doc: Path | None) -> bytes:
+    if form := rdf_format_of(path):
+        quads = list(read_quads(path, form))
+        # A file's named graphs are part of its default view, but kgeval's gold and metadata are not.
+        merged = [Quad(*quad.triple) for quad in quads if _is_in_view(quad)]
+        return serialize([*quads, *merged], format=RdfFormat.N_QUADS) or b""
+    from kgeval.evaluation.record_inputs import read_records
+
+    inputs = read_records(path, docs, doc)
+    for finding in (finding for finding in inputs.findings if finding.severity == "error"):
+        _log.warning("%s:%s: %s", finding.file, finding.line or 1, finding.message)
+    return inputs.in_memory().dump(format=RdfFormat.N_QUADS) or b""
+
+
+def _is_in_view(quad: Quad) -> bool:
+    name = quad.graph_name.value if isinstance(quad.graph_name, NamedNode) else ""
+    return name.startswith("urn:kgeval:graph:") or not name.startswith("urn:kgeval:")

@@ -1,0 +1,77 @@
+"""Tell an RDF file from others, and read it without fetching anything."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from pyoxigraph import Quad, RdfFormat, parse
+
+from kgeval.errors import KgevalError
+from kgeval.formats.text import read_text
+
+_SUFFIXES = {
+    ".ttl": RdfFormat.TURTLE,
+    ".turtle": RdfFormat.TURTLE,
+    ".trig": RdfFormat.TRIG,
+    ".nt": RdfFormat.N_TRIPLES,
+    ".nq": RdfFormat.N_QUADS,
+    ".nquads": RdfFormat.N_QUADS,
+    ".n3": RdfFormat.N3,
+    ".jsonld": RdfFormat.JSON_LD,
+    ".rdf": RdfFormat.RDF_XML,
+    ".owl": RdfFormat.RDF_XML,
+}
+_OPENINGS = {
+    RdfFormat.JSON_LD: r'\s*\[?\s*\{\s*"@(?:context|graph|id)"',
+    RdfFormat.RDF_XML: r"\s*(?:<[?!][^>]*>\s*)*<rdf:RDF",
+    RdfFormat.TRIG: r"(?:\s|#.*\n)*(?:@prefix|@base|PREFIX|BASE) ",
+    RdfFormat.N_QUADS: r"<\w+:[^\s>]*> <\w+:[^\s>]*> ",
+}
+_STREAMED_FROM = 50_000_000
+
+
+def rdf_format_of(path: Path) -> RdfFormat | None:
+    if not path.is_file():
+        return None
+    with path.open("rb") as file:
+        opening = file.read(2000).replace(b"\0", b"").decode(errors="ignore").lstrip("\ufeff")
+    by_content = next((form for form, pattern in _OPENINGS.items() if re.match(pattern, opening)), None)
+    by_name = _SUFFIXES.get(path.suffix.lower())
+    # Ontologies are called .owl in any syntax.
+    return by_content or by_name if path.suffix.lower() == ".owl" else by_name or by_content
+
+
+def read_rdf_text(path: Path, form: RdfFormat) -> str:
+    text = read_text(path)
+    if form == RdfFormat.JSON_LD:
+        try:
+            _refuse_remote_contexts(json.loads(text), path)
+        except json.JSONDecodeError as error:
+            raise KgevalError(f"is not valid JSON: {error.msg}", "Mend the syntax there.", path, error.lineno) from None
+        except RecursionError:
+            raise KgevalError("nests too deeply", "Flatten it.", path) from None
+    # The text has been decoded, so an XML declaration of its encoding is out of date.
+    return re.sub(r"^\s*<\?xml[^>]*>", "", text) if form == RdfFormat.RDF_XML else text
+
+
+def read_quads(path: Path, form: RdfFormat) -> Iterator[Quad]:
+    streamed = form != RdfFormat.JSON_LD and path.stat().st_size > _STREAMED_FROM
+    source: dict[str, Any] = {"path": path} if streamed else {"input": read_rdf_text(path, form)}
+    try:
+        yield from parse(**source, format=form, base_iri="http://example.org/")
+    except SyntaxError as error:
+        problem = re.sub(r"^Parser error (?:at|between) line .*?: ", "", error.msg)
+        raise KgevalError(
+            f"is not valid {form.name}: {problem}", "Mend the syntax there.", path, error.lineno
+        ) from None
+
+
+def _refuse_remote_contexts(value: Any, path: Path) -> None:
+    for key, item in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ():
+        remote = [each for each in (item if isinstance(item, list) else [item]) if isinstance(each, str)]
+        if key in ("@context", "@import") and remote:
+            remedy = "kgeval fetches nothing. Paste that context into the file."
+            raise KgevalError(f"uses the remote context {remote[0]}", remedy, path)
+        _refuse_remote_contexts(item, path)

@@ -1,0 +1,166 @@
+"""Open and close records in a store. Nothing is deleted; the default graph is kept as the asserted view."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import cast
+
+from pyoxigraph import Literal, NamedNode, Quad, Store
+
+from kgeval.errors import KgevalError
+from kgeval.graph.answers import answer_from
+from kgeval.graph.iris import RdfTerm, iri, minted, shorten
+from kgeval.graph.records import (
+    DEFAULT_GRAPH,
+    METADATA_GRAPH,
+    DocumentRecords,
+    asserted_quads,
+    date_time,
+    graph_quads,
+    identity_of,
+    record_quads,
+    run_graph,
+    run_quads,
+)
+from kgeval.graph.store_folder import FORMAT_VERSION
+from kgeval.graph.templates import bundled_query
+from kgeval.model.changes import Change
+from kgeval.model.periods import instant, timestamp
+from kgeval.model.runs import Run
+
+STORE = NamedNode("urn:kgeval:store")
+SUPERSEDED = "superseded"
+
+# The bulk loader is several times as fast, but costs a tenth of a second to start and can't remove.
+_BULK_FROM = 20_000
+_BATCH = 400_000
+
+
+@dataclass
+class _Batch:
+    quads: list[Quad] = field(default_factory=list)
+    closes: bool = False
+
+
+class Ledger:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def load(
+        self,
+        documents: Sequence[DocumentRecords],
+        source: str,
+        at: datetime | None,
+        advance: Callable[[int], None] = lambda _: None,
+    ) -> list[Change]:
+        """Make each document's open records, from this source, those given. Each loads whole or not at all."""
+        run, last = self._next_run(source, at)
+        # Everything is planned first, so that a refusal leaves the store as it was.
+        plans = [(document, *self._plan(document, run)) for document in documents]
+        if any(change.added or change.closed for _, change, _, _ in plans):
+            _refuse_the_past(run, last)
+        batch = _Batch()
+        for document, _, came, went in plans:
+            if batch.closes != bool(went) or len(batch.quads) > _BATCH:
+                self._commit(batch, run)
+                batch = _Batch(closes=bool(went))
+            if came:
+                records = [record for record in document.records if record.identity in came]
+                for graph in (run_graph(run.number, document.slug), DEFAULT_GRAPH):
+                    batch.quads += record_quads(run, document.slug, records, graph)
+                batch.quads += (*asserted_quads(records, DEFAULT_GRAPH), *graph_quads(run, document))
+            batch.quads += self._closing(went, run, SUPERSEDED)
+            advance(1)
+        self._commit(batch, run)
+        return [change for _, change, _, _ in plans]
+
+    def retract(self, records: Sequence[NamedNode], reason: str, at: datetime | None) -> None:
+        run, last = self._next_run("retraction", at)
+        _refuse_the_past(run, last)
+        self._refuse_instant_life(records, run)
+        self._commit(_Batch(list(self._closing(records, run, reason)), closes=True), run)
+
+    def open_records(self, terms: Mapping[str, RdfTerm]) -> list[NamedNode]:
+        """The open records with this source, document, subject, predicate and object, where given."""
+        name = "open_claims" if terms.keys() <= {"source", "document"} else "open_triples"
+        rows = answer_from(self._store.query(bundled_query(f"store/{name}").bind(terms))).rows
+        return sorted((cast(NamedNode, row[0]) for row in rows), key=str)
+
+    def _next_run(self, source: str, at: datetime | None) -> tuple[Run, datetime | None]:
+        (found,) = answer_from(self._store.query(bundled_query("store/last_run").text)).records()
+        last = datetime.fromisoformat(found["last"].value) if "last" in found else None
+        # The clock is read under the lock, so that runs are in the order of their times.
+        return Run(instant(at), source, int(found["runs"].value) + 1), last
+
+    def _plan(self, document: DocumentRecords, run: Run) -> tuple[Change, set[str], list[NamedNode]]:
+        """The change, the identities of the records that came, and the nodes of those that went."""
+        source, held, retracted = minted("source", run.source), {}, set()
+        for node in self._subjects("prov:wasDerivedFrom", minted("document", document.slug)):
+            if Quad(node, iri("prov:wasAttributedTo"), source) in self._store:
+                reason = self._value(node, "kg:closeReason")
+                if reason is None:
+                    held[identity_of(node)] = node
+                elif reason.value != SUPERSEDED:
+                    retracted.add(identity_of(node))
+        given = {record.identity for record in document.records}
+        came = given - held.keys()
+        went = [node for key, node in sorted(held.items()) if key not in given and document.whole]
+        self._refuse_instant_life(went, run)
+        return Change(document.slug, len(came), len(went), len(given) - len(came), len(came & retracted)), came, went
+
+    def _closing(self, records: Iterable[NamedNode], run: Run, reason: str) -> Iterable[Quad]:
+        closure: dict[str, RdfTerm] = {
+            "kg:knownUntil": date_time(run.time),
+            "kg:closedBy": minted("run", run.number),
+            "kg:closeReason": Literal(reason),
+        }
+        for record in records:
+            for quad in self._store.quads_for_pattern(record, iri("kg:knownFrom"), None, None):
+                yield from (Quad(record, iri(name), value, quad.graph_name) for name, value in closure.items())
+
+    def _commit(self, batch: _Batch, run: Run) -> None:
+        if not batch.quads:
+            return
+        version = Quad(STORE, iri("kg:formatVersion"), Literal(FORMAT_VERSION), METADATA_GRAPH)
+        quads = [*batch.quads, *run_quads(run), version]
+        if batch.closes:
+            # One update is one transaction. Oxigraph takes prefixes only at its very start.
+            withdrawal = bundled_query("store/withdraw_triples").bind({"run": minted("run", run.number)})
+            prefixes, _, deletion = withdrawal.partition("DELETE")
+            self._store.update(f"{prefixes}{_insertion(quads)} ;\nDELETE{deletion}")
+        elif len(quads) >= _BULK_FROM:
+            self._store.bulk_extend(quads)
+        else:
+            self._store.extend(quads)
+
+    def _refuse_instant_life(self, records: Iterable[NamedNode], run: Run) -> None:
+        for record in records:
+            if Quad(record, iri("kg:knownFrom"), date_time(run.time)) in self._store:
+                problem = f"{shorten(record.value)} became known at {timestamp(run.time)}, and can't also end then"
+                raise KgevalError(problem, "That would rewrite the past. Give a later --at.")
+
+    def _subjects(self, name: str, value: RdfTerm) -> list[NamedNode]:
+        quads = self._store.quads_for_pattern(None, iri(name), value, DEFAULT_GRAPH)
+        return [cast(NamedNode, quad.subject) for quad in quads]
+
+    def _value(self, node: NamedNode, name: str) -> RdfTerm | None:
+        quads = self._store.quads_for_pattern(node, iri(name), None, DEFAULT_GRAPH)
+        return next((cast(RdfTerm, quad.object) for quad in quads), None)
+
+
+def _refuse_the_past(run: Run, last: datetime | None) -> None:
+    if last is not None and run.time < last:
+        problem = f"{timestamp(run.time)} is before the store's last change, at {timestamp(last)}"
+        raise KgevalError(problem, "The past can't be rewritten: backfill in order of time, or give a later --at.")
+
+
+def _insertion(quads: Iterable[Quad]) -> str:
+    graphs = defaultdict(list)
+    for quad in quads:
+        graphs[quad.graph_name].append(f"{quad.triple} .\n")
+    blocks = (
+        "".join(triples) if graph == DEFAULT_GRAPH else f"GRAPH {graph} {{\n{''.join(triples)}}}\n"
+        for graph, triples in graphs.items()
+    )
+    return f"INSERT DATA {{\n{''.join(blocks)}}}"

@@ -1,0 +1,65 @@
+"""The answer to a query, in each format."""
+
+import csv
+import io
+from collections.abc import Mapping
+from typing import Any, cast
+
+from pyoxigraph import BlankNode, Literal, RdfFormat, Triple, serialize
+
+from kgeval.errors import KgevalError
+from kgeval.graph.answers import Answer
+from kgeval.graph.iris import PREFIXES, RdfTerm, iri, readable
+from kgeval.graph.parameters import declared_parameters
+from kgeval.graph.templates import QueryTemplate
+from kgeval.model.report import to_json
+from kgeval.reports.plain_text import counted, spreadsheet_text
+from kgeval.reports.text_table import text_table
+
+
+def render_answer(answer: Answer, form: str | None, terminal: bool = False) -> str:
+    """With no form given, a graph is Turtle and anything else a table."""
+    if form == "json":
+        return to_json(answer.to_dict())
+    if form == "turtle" or (form is None and answer.form == "graph"):
+        return _turtle(answer)
+    if answer.form == "ask":
+        return "true\n" if answer.boolean else "false\n"
+    if form == "tsv":
+        rows = [[f"?{name}" for name in answer.variables], *([str(term or "") for term in row] for row in answer.rows)]
+        return "".join("\t".join(row) + "\n" for row in rows)
+    if form == "csv":
+        buffer = io.StringIO()
+        csv.writer(buffer).writerows([answer.variables, *([_csv_cell(term) for term in row] for row in answer.rows)])
+        return buffer.getvalue()
+    table = text_table(answer.variables, [[_table_cell(term) for term in row] for row in answer.rows], terminal)
+    return f"{table}{counted(len(answer.rows), 'row')}\n"
+
+
+def render_query_list(queries: Mapping[str, QueryTemplate], form: str | None, terminal: bool = False) -> str:
+    listed = [(name, query.purpose, declared_parameters(query)) for name, query in queries.items()]
+    if form == "json":
+        return to_json([{"name": name, "purpose": purpose, "parameters": each} for name, purpose, each in listed])
+    rows = [(name, " ".join(map(str, parameters)), purpose) for name, purpose, parameters in listed]
+    return text_table(("name", "parameters", "purpose"), rows, terminal)
+
+
+def _turtle(answer: Answer) -> str:
+    if answer.form != "graph":
+        raise KgevalError("only CONSTRUCT and DESCRIBE give Turtle", "Choose table, csv, tsv or json.")
+    triples = sorted((Triple(*cast(Any, row)) for row in answer.rows), key=str)
+    written = "".join(map(str, triples))
+    used = {prefix: namespace for prefix, namespace in PREFIXES.items() if namespace in written}
+    return (serialize(triples, format=RdfFormat.TURTLE, prefixes=used) or b"").decode()
+
+
+def _table_cell(term: RdfTerm | None) -> str:
+    if isinstance(term, Literal) and term.datatype == iri("xsd:dateTime"):
+        return term.value.removesuffix("T00:00:00Z")
+    return "" if term is None else readable(term)
+
+
+def _csv_cell(term: RdfTerm | None) -> str:
+    if term is None or isinstance(term, BlankNode):
+        return str(term or "")
+    return spreadsheet_text(getattr(term, "value", str(term)))

@@ -1,0 +1,36 @@
+"""Aligned columns. rich's tables take seconds for the thousands of rows that a query may give."""
+
+import shutil
+from collections.abc import Sequence
+
+from rich.cells import cell_len, chop_cells
+
+from kgeval.reports.plain_text import one_line
+
+_GAP = 2
+_NARROWEST = 12
+
+
+def text_table(header: Sequence[str], rows: Sequence[Sequence[str]], terminal: bool = False) -> str:
+    """In a terminal, the widest columns wrap until the table fits."""
+    cells = [[one_line(cell) for cell in row] for row in (header, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    room = shutil.get_terminal_size().columns - _GAP * (len(widths) - 1)
+    while terminal and sum(widths) > room and max(widths) > _NARROWEST:
+        widths[widths.index(max(widths))] -= 1
+    lines = [_line(row, widths) for row in cells]
+    lines.insert(1, _line(["─" * width for width in widths], widths))
+    return "\n".join(lines) + "\n"
+
+
+def _line(row: Sequence[str], widths: Sequence[int]) -> str:
+    pieces = [
+        chop_cells(cell, width) if cell_len(cell) > width else [cell] for cell, width in zip(row, widths, strict=True)
+    ]
+    lines = []
+    for index in range(max(map(len, pieces), default=1)):
+        parts = (piece[index] if index < len(piece) else "" for piece in pieces)
+        lines.append(
+            "".join(part + " " * (width + _GAP - cell_len(part)) for part, width in zip(parts, widths, strict=True))
+        )
+    return "\n".join(line.rstrip() for line in lines)
