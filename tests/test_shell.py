@@ -15,7 +15,7 @@ def shell(tmp_path):
     environment = {**os.environ, "XDG_STATE_HOME": str(tmp_path), "TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
     arguments = ["-m", "kgeval", "shell", "--store", "kg"]
     with pexpect.spawn(
-        sys.executable, arguments, cwd=tmp_path, env=environment, encoding="utf-8", dimensions=(40, 200), timeout=60
+        sys.executable, arguments, cwd=tmp_path, env=environment, encoding="utf-8", dimensions=(40, 200), timeout=20
     ) as child:
         child.expect("kgeval>")
         yield child

@@ -5,7 +5,6 @@ import signal
 import subprocess
 import sys
 import threading
-import time
 from dataclasses import dataclass
 
 import pytest
@@ -14,7 +13,6 @@ from support import EXAMPLE, claim, table
 
 import kgeval
 from kgeval.evaluation.query import times_for
-from kgeval.graph import store_folder
 from kgeval.graph.query_engine import Request, run_on
 
 OWNS, SOLD = claim("ex:ana owns ex:kiln", "Ana owns Kiln"), claim("ex:ana sold ex:loom", "Ana sold Loom")
@@ -120,21 +118,17 @@ def test_only_a_store_is_taken_for_one(cli, write, tmp_path):
 
 def test_a_second_process_waits_and_then_gets_one_line(load, store, cli):
     load([OWNS])
-    outcome = store_folder.with_store(
-        store, lambda _: cli("query", "predicates", "--store", store, "--timeout", 2), write=True
-    )
-    assert outcome.exit_code == 2
-    assert outcome.stderr.count("\n") == 1
-    assert "in use by another process" in outcome.stderr
-
-    holding = threading.Event()
-    writer = threading.Thread(
-        target=store_folder.with_store, args=(store, lambda _: (holding.set(), time.sleep(1))), kwargs={"write": True}
-    )
-    writer.start()
-    holding.wait()
-    assert triples(store) == ["ex:ana ex:owns ex:kiln"]
-    writer.join()
+    script = "import sys, pathlib; from kgeval.graph.store_folder import with_store; "
+    script += "with_store(pathlib.Path(sys.argv[1]), lambda _: input('holding\\n'), write=True)"
+    with subprocess.Popen(
+        [sys.executable, "-c", script, store], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as writer:
+        writer.stdout.readline()
+        outcome = cli("query", "predicates", "--store", store, "--timeout", 2)
+        assert (outcome.exit_code, outcome.stderr.count("\n")) == (2, 1)
+        assert "in use by another process" in outcome.stderr
+        threading.Timer(1, writer.communicate, [b"done\n"]).start()
+        assert triples(store) == ["ex:ana ex:owns ex:kiln"]
 
 
 @pytest.mark.parametrize(("documents", "size"), [(150, 10), (2, 1500)])

@@ -43,7 +43,7 @@ NASTY = claim("ex:a\x1b<b>&|%0A\n::error::x owned_by ex:kiln", "Ana")
 )
 def test_for_plain_rdf_the_results_are_pyshacls(write, name, form, inference):
     data, shapes = write(name, rdflib.Graph().parse(data=DATA).serialize(format=form)), write("shapes.ttl", SHAPES)
-    _, expected, _ = pyshacl.validate(str(data), shacl_graph=str(shapes), inference=inference)
+    _, expected, _ = pyshacl.validate(str(data), data_graph_format=form, shacl_graph=str(shapes), inference=inference)
     validation = kgeval.validate(data, shapes, inference=inference)
     found = rdflib.Graph().parse(data=validation.to_turtle())
     for graph in (found, expected):

@@ -1,10 +1,10 @@
 """Open and close records in a store. Nothing is deleted; the default graph is kept as the asserted view."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import cast
+from typing import Any, cast
 
 from pyoxigraph import Literal, NamedNode, Quad, Store
 
@@ -35,12 +35,13 @@ SUPERSEDED = "superseded"
 # The bulk loader is several times as fast, but costs a tenth of a second to start and can't remove.
 _BULK_FROM = 20_000
 _BATCH = 400_000
+_ROLES = ("rdf:subject", "rdf:predicate", "rdf:object")
 
 
 @dataclass
 class _Batch:
     quads: list[Quad] = field(default_factory=list)
-    closes: bool = False
+    closed: list[NamedNode] = field(default_factory=list)
 
 
 class Ledger:
@@ -62,15 +63,16 @@ class Ledger:
             _refuse_the_past(run, last)
         batch = _Batch()
         for document, _, came, went in plans:
-            if batch.closes != bool(went) or len(batch.quads) > _BATCH:
+            if bool(batch.closed) != bool(went) or len(batch.quads) > _BATCH:
                 self._commit(batch, run)
-                batch = _Batch(closes=bool(went))
+                batch = _Batch()
             if came:
                 records = [record for record in document.records if record.identity in came]
                 for graph in (run_graph(run.number, document.slug), DEFAULT_GRAPH):
                     batch.quads += record_quads(run, document.slug, records, graph)
                 batch.quads += (*asserted_quads(records, DEFAULT_GRAPH), *graph_quads(run, document))
             batch.quads += self._closing(went, run, SUPERSEDED)
+            batch.closed += went
             advance(1)
         self._commit(batch, run)
         return [change for _, change, _, _ in plans]
@@ -79,7 +81,7 @@ class Ledger:
         run, last = self._next_run("retraction", at)
         _refuse_the_past(run, last)
         self._refuse_instant_life(records, run)
-        self._commit(_Batch(list(self._closing(records, run, reason)), closes=True), run)
+        self._commit(_Batch(list(self._closing(records, run, reason)), list(records)), run)
 
     def open_records(self, terms: Mapping[str, RdfTerm]) -> list[NamedNode]:
         """The open records with this source, document, subject, predicate and object, where given."""
@@ -124,15 +126,28 @@ class Ledger:
             return
         version = Quad(STORE, iri("kg:formatVersion"), Literal(FORMAT_VERSION), METADATA_GRAPH)
         quads = [*batch.quads, *run_quads(run), version]
-        if batch.closes:
-            # One update is one transaction. Oxigraph takes prefixes only at its very start.
-            withdrawal = bundled_query("store/withdraw_triples").bind({"run": minted("run", run.number)})
-            prefixes, _, deletion = withdrawal.partition("DELETE")
-            self._store.update(f"{prefixes}{_insertion(quads)} ;\nDELETE{deletion}")
+        if batch.closed:
+            # One update is one transaction.
+            self._store.update(f"DELETE DATA {_block(self._withdrawn(batch.closed))} ; INSERT DATA {_block(quads)}")
         elif len(quads) >= _BULK_FROM:
             self._store.bulk_extend(quads)
         else:
             self._store.extend(quads)
+
+    def _withdrawn(self, closed: Sequence[NamedNode]) -> Iterator[Quad]:
+        """The plain triples of these claims that no other claim asserts."""
+        gone, is_asserted = set(closed), bundled_query("store/is_asserted")
+        for triple in {tuple(self._value(claim, role) for role in _ROLES) for claim in closed} - {(None, None, None)}:
+            others = (claim for claim in self._claims_stating(triple) if claim not in gone)
+            if not any(self._store.query(is_asserted.bind({"candidate": claim})) for claim in others):
+                yield Quad(*cast(Any, triple))
+
+    def _claims_stating(self, triple: tuple[Any, ...]) -> Iterator[NamedNode]:
+        """Either end may have a great many claims, so both are read in step until the rarer runs out."""
+        ends = [self._store.quads_for_pattern(None, iri(_ROLES[end]), triple[end], DEFAULT_GRAPH) for end in (0, 2)]
+        for claim in {quad.subject for pair in zip(*ends, strict=False) for quad in pair}:
+            if all(Quad(claim, iri(role), term) in self._store for role, term in zip(_ROLES, triple, strict=True)):
+                yield cast(NamedNode, claim)
 
     def _refuse_instant_life(self, records: Iterable[NamedNode], run: Run) -> None:
         for record in records:
@@ -155,7 +170,7 @@ def _refuse_the_past(run: Run, last: datetime | None) -> None:
         raise KgevalError(problem, "The past can't be rewritten: backfill in order of time, or give a later --at.")
 
 
-def _insertion(quads: Iterable[Quad]) -> str:
+def _block(quads: Iterable[Quad]) -> str:
     graphs = defaultdict(list)
     for quad in quads:
         graphs[quad.graph_name].append(f"{quad.triple} .\n")
@@ -163,4 +178,4 @@ def _insertion(quads: Iterable[Quad]) -> str:
         "".join(triples) if graph == DEFAULT_GRAPH else f"GRAPH {graph} {{\n{''.join(triples)}}}\n"
         for graph, triples in graphs.items()
     )
-    return f"INSERT DATA {{\n{''.join(blocks)}}}"
+    return f"{{\n{''.join(blocks)}}}"
