@@ -9,9 +9,11 @@ from kgeval.version import __version__
 if TYPE_CHECKING:
     from kgeval.evaluation.check import check
     from kgeval.evaluation.query import QuerySession, query
+    from kgeval.evaluation.run_wiki import run_wiki
     from kgeval.evaluation.store import export, load, retract
     from kgeval.evaluation.validate import validate
     from kgeval.graph.answers import Answer
+    from kgeval.model.judging import JudgeSettings
     from kgeval.model.report import Report
     from kgeval.model.results import CheckResult, Finding
     from kgeval.model.validation import Validation
@@ -20,6 +22,7 @@ __all__ = [
     "Answer",
     "CheckResult",
     "Finding",
+    "JudgeSettings",
     "KgevalError",
     "QuerySession",
     "Report",
@@ -30,6 +33,7 @@ __all__ = [
     "load",
     "query",
     "retract",
+    "run_wiki",
     "validate",
 ]
 
@@ -37,9 +41,11 @@ __all__ = [
 _HOMES = {
     "evaluation.check": ("check",),
     "evaluation.query": ("QuerySession", "query"),
+    "evaluation.run_wiki": ("run_wiki",),
     "evaluation.store": ("export", "load", "retract"),
     "evaluation.validate": ("validate",),
     "graph.answers": ("Answer",),
+    "model.judging": ("JudgeSettings",),
     "model.report": ("Report",),
     "model.results": ("CheckResult", "Finding"),
     "model.validation": ("Validation",),

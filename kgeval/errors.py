@@ -33,3 +33,8 @@ def choose_from(written: str, valid: Iterable[str], noun: str) -> str:
     close = difflib.get_close_matches(written, names, n=1)
     listed = ", ".join(names[:30]) + (", …" if len(names) > 30 else "")
     return (f"Did you mean '{close[0]}'? " if close else "") + f"Valid {noun}: {listed or 'none'}."
+
+
+def missing_extra(feature: str, extra: str) -> KgevalError:
+    remedy = f"Install kgeval[{extra}] from where you got kgeval, as in: pip install '.[{extra}]'"
+    return KgevalError(f"{feature} needs the extra [{extra}]", remedy)

@@ -28,9 +28,7 @@ def test_json_is_the_librarys_report_and_sums_its_checks(cli):
         checks = [check for check in report["checks"] if check["dimension"] == name]
         assert total["earned"] == pytest.approx(sum(check["earned"] for check in checks))
         assert total["possible"] == pytest.approx(sum(check["possible"] for check in checks))
-    earned, possible = (
-        sum(t["weight"] * t[key] for t in report["dimensions"].values()) for key in ("earned", "possible")
-    )
+    earned, possible = (sum(each["weight"] * each[key] for each in report["checks"]) for key in ("earned", "possible"))
     assert report["score"] == pytest.approx(100 * earned / possible, abs=0.01)
 
 

@@ -11,6 +11,7 @@ import rdflib
 from support import ENDLESS, EXAMPLE, claim, oxigraph_server, scripted_server, table
 
 import kgeval
+from kgeval.checks.wiki.health import RULES
 from kgeval.evaluation.saved_queries import saved_queries
 from kgeval.graph.parameters import declared_parameters
 
@@ -213,7 +214,7 @@ def test_every_saved_query_is_tested_and_described():
     assert all(query.purpose and all(each.purpose for each in declared_parameters(query)) for query in queries.values())
 
 
-WIKI_QUERIES = ()
+WIKI_QUERIES = ("backlinks", "fact-support", *(rule.replace("_", "-") for rule in RULES))
 
 
 def test_endpoints_that_answer_oddly(cli):

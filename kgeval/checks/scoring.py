@@ -1,5 +1,6 @@
 """Sum check results into a score. docs/scoring.md explains the weights."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -15,7 +16,7 @@ class Scheme:
     """The dimensions of one kind of input, in order, with what a point in each counts for."""
 
     weights: Mapping[str, float]
-    # Groups of dimensions, and the largest share of the score that each group may have.
+    # Groups of dimensions or of check types, and the largest share of the score that each group may have.
     caps: Mapping[tuple[str, ...], float] = field(default_factory=dict)
 
     def reweighted(self, weights: Mapping[Any, float]) -> "Scheme":
@@ -38,6 +39,10 @@ CLAIMS = Scheme(
     },
     caps={("hygiene", "faithfulness", "injection"): 0.125, ("abundance",): 0.05},
 )
+WIKI = Scheme(
+    weights={"coverage": 2, "accuracy": 2, "citation": 1, "organization": 1, "retrieval": 2, "idempotence": 1},
+    caps={("fact_not_asserted", "no_duplicate_pages"): 0.125},
+)
 
 
 def build_report(
@@ -48,11 +53,12 @@ def build_report(
     signature: Mapping[str, Any],
     metrics: Mapping[str, Any] | None = None,
 ) -> Report:
-    groups = {name: [result for result in results if result.dimension == name] for name in scheme.weights}
-    weights = _capped(scheme, {name: sum(r.possible + r.at_stake for r in group) for name, group in groups.items()})
-    earned = sum(weights[result.dimension] * result.earned for result in results)
-    possible = sum(weights[result.dimension] * result.possible for result in results)
-    at_stake = sum(weights[result.dimension] * result.at_stake for result in results)
+    weights = _weights(scheme, results)
+    earned, possible, at_stake = (
+        sum(weight * getattr(result, key) for weight, result in zip(weights, results, strict=True))
+        for key in ("earned", "possible", "at_stake")
+    )
+    groups = {name: [each for each in results if name in (each.dimension, each.also_in)] for name in scheme.weights}
     return Report(
         signature={**signature, "weights": {name: points(weight) for name, weight in scheme.weights.items()}},
         score=_percent(earned, possible),
@@ -60,35 +66,39 @@ def build_report(
         counts=msgspec.structs.replace(
             counts, unscored=_count(results, "unscored"), skipped=_count(results, "skipped")
         ),
-        dimensions={name: _total(group, weights[name]) for name, group in groups.items()},
-        checks=tuple(results),
+        dimensions={name: _total(group) for name, group in groups.items()},
+        checks=tuple(
+            msgspec.structs.replace(each, weight=points(weight)) for each, weight in zip(results, weights, strict=True)
+        ),
         findings=tuple(sorted(findings, key=lambda finding: finding.order)),
         metrics=dict(metrics or {}),
     )
 
 
-def _capped(scheme: Scheme, possible: Mapping[str, float]) -> dict[str, float]:
-    weights = dict(scheme.weights)
-    minor = {name for group in scheme.caps for name in group}
-    main = sum(weights[name] * possible[name] for name in weights if name not in minor)
+def _weights(scheme: Scheme, results: Sequence[CheckResult]) -> list[float]:
+    """The weight of each result: its dimension's, lowered where its group would pass its cap."""
+    group_of = {name: group for group in scheme.caps for name in group}
+    groups = [group_of.get(result.type) or group_of.get(result.dimension) for result in results]
+    weights = [scheme.weights[result.dimension] for result in results]
+    sizes: dict[tuple[str, ...] | None, float] = defaultdict(float)
+    for group, weight, result in zip(groups, weights, results, strict=True):
+        sizes[group] += weight * (result.possible + result.at_stake)
+    main = sizes.pop(None, 0)
     # With nothing else to measure, there is nothing to be a minor share of.
     if not main:
         return weights
-    sizes = {group: sum(weights[name] * possible[name] for name in group) for group in scheme.caps}
+    shares = {group: scheme.caps[group] for group, size in sizes.items() if group and size}
     # The total depends on what the caps cut, and the cuts on the total; this settles within a few rounds.
     total = main + sum(sizes.values())
     for _ in range(40):
-        total = main + sum(min(size, scheme.caps[group] * total) for group, size in sizes.items())
-    for group, size in sizes.items():
-        for name in group if size else ():
-            weights[name] *= min(1, scheme.caps[group] * total / size)
-    return weights
+        total = main + sum(min(sizes[group], share * total) for group, share in shares.items())
+    cuts = {group: min(1, share * total / sizes[group]) for group, share in shares.items()}
+    return [weight * cuts.get(group or (), 1) for group, weight in zip(groups, weights, strict=True)]
 
 
-def _total(results: Sequence[CheckResult], weight: float) -> DimensionTotal:
+def _total(results: Sequence[CheckResult]) -> DimensionTotal:
     earned, possible = sum(result.earned for result in results), sum(result.possible for result in results)
-    unscored, skipped = _count(results, "unscored"), _count(results, "skipped")
-    return DimensionTotal(points(earned), points(possible), unscored, skipped, points(weight))
+    return DimensionTotal(points(earned), points(possible), _count(results, "unscored"), _count(results, "skipped"))
 
 
 def _count(results: Sequence[CheckResult], outcome: str) -> int:

@@ -28,7 +28,7 @@ def locate(result: ShapeResult, data: Graph, file: str | None = None) -> Located
     document = data.value(claims[0], _DERIVED_FROM) if claims else None
     others = [str(_place(claim, data)[1]) for claim in claims[1:] if _place(claim, data)[0] == name]
     also = f" Also on {'line' if len(others) == 1 else 'lines'} {', '.join(others[:8])}." if others else ""
-    is_claim = (result.focus, RDF.subject, None) in data
+    is_claim = claims == [result.focus]
     # A claim is shown by what it says, or by its quote, since the value of one of its fields names nothing.
     quote = data.value(result.focus, _KG.quote) if result.path == _KG.anchorStatus else None
     shown = quote if is_claim else result.focus if result.value is None else result.value
@@ -54,7 +54,7 @@ def unused_shapes(examined: Mapping[str, int], file: str | None) -> Iterator[Fin
 
 
 def _claims_behind(result: ShapeResult, data: Graph) -> list[Node]:
-    if (result.focus, RDF.subject, None) in data:
+    if (result.focus, RDF.subject, None) in data or (result.focus, _KG.file, None) in data:
         return [result.focus]
     about = list(data.subjects(RDF.subject, result.focus))
     on_path = [claim for claim in about if result.path and (claim, RDF.predicate, result.path) in data]
@@ -69,6 +69,8 @@ def _place(claim: Node, data: Graph) -> tuple[str, int]:
 
 
 def _statement(claim: Node, data: Graph) -> str:
+    if name := data.value(claim, _KG.title) or data.value(claim, _KG.linkText):
+        return str(name)
     subject, predicate, value = (
         _readable(data.value(claim, role)) for role in (RDF.subject, RDF.predicate, RDF.object)
     )

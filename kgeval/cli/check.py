@@ -1,8 +1,9 @@
-"""`kgeval check`."""
+"""`kgeval check`, and what other commands that end in a report share with it."""
 
 import sys
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -18,42 +19,143 @@ from kgeval.cli.options import (
     output_options,
     query_limit_options,
     source_option,
+    together,
+)
+
+if TYPE_CHECKING:
+    from kgeval.model.judging import JudgeSettings
+    from kgeval.model.report import Report
+
+
+def _numbers(default: str) -> Callable[[click.Context, click.Parameter, Iterable[str]], dict[str, float]]:
+    def parse(context: click.Context, option: click.Parameter, pairs: Iterable[str]) -> dict[str, float]:
+        number, numbers = click.FloatRange(0, 1e12), {}
+        for name, _, value in (pair.partition("=") for pair in pairs):
+            numbers[name.replace("-", "_")] = number(value or default, option, context)
+        return numbers
+
+    return parse
+
+
+health_options = together(
+    click.option(
+        "--threshold",
+        "thresholds",
+        multiple=True,
+        callback=_numbers(""),
+        metavar="RULE=N",
+        help="Set a wiki health rule's threshold.",
+    ),
+    click.option(
+        "--gate",
+        "gates",
+        multiple=True,
+        callback=_numbers("0"),
+        metavar="RULE[=N]",
+        help="Fail if a wiki health rule has more than N findings (0).",
+    ),
+)
+judge_options = together(
+    click.option(
+        "--judge",
+        metavar="local|MODEL",
+        help="Rule on what the rules leave open: local[:MODEL], or a model at an OpenAI-compatible endpoint.",
+    ),
+    click.option("--base-url", metavar="URL", help="The endpoint.  [default: $OPENAI_BASE_URL]"),
+    click.option("--api-key", metavar="KEY", help="Its key.  [default: $OPENAI_API_KEY]"),
+    click.option(
+        "--concurrency",
+        type=click.IntRange(1, 256),
+        default=4,
+        show_default=True,
+        metavar="N",
+        help="Calls to a model at once.",
+    ),
+    click.option(
+        "--judge-cache", type=PATH, metavar="FILE", help="The verdicts so far.  [default: .kgeval/verdicts.sqlite]"
+    ),
+    click.option(
+        "--judge-timeout",
+        type=click.FloatRange(0, min_open=True),
+        default=120,
+        show_default=True,
+        metavar="SECONDS",
+        help="The time limit of one call.",
+    ),
+    click.option(
+        "--max-calls", type=click.IntRange(0), metavar="N", help="Stop asking the judge after this many calls."
+    ),
+    click.option("--max-judge-tokens", type=click.IntRange(0), metavar="N", help="Stop after about this many tokens."),
+)
+report_options = together(
+    click.option("--fail-under", type=click.FloatRange(0, 100), metavar="SCORE", help="Fail only below this score."),
+    output_options("table", "json", *CI_FORMATS),
+    all_option,
 )
 
 
 @click.command()
 @click.argument("input", type=PATH)
-@click.option("--gold", type=PATH, metavar="SUITE", help="A suite's folder, or its gold file.")
+@click.option("--gold", type=PATH, metavar="SUITE", help="A suite's folder or gold file, or a bundled suite's name.")
 @document_options
+@click.option("--from", "from_format", metavar="FORMAT", help="The input's format.  [default: by its content]")
 @click.option("--tier", metavar="NAME", help="Check only the gold's documents of this tier.")
 @click.option("--only", metavar="SLUG", multiple=True, help="Check only this document. May be repeated.")
-@click.option("--fail-under", type=click.FloatRange(0, 100), metavar="SCORE", help="Fail only below this score.")
+@report_options
 @click.option("--export", type=PATH, metavar="DIR", help="Write dataset.nq and checks.jsonl, to rerun every ASK.")
 @click.option("--store", type=PATH, metavar="DIR", help="Also load the input into this store.")
 @source_option
-@output_options("table", "json", *CI_FORMATS)
-@all_option
+@click.option(
+    "--reingested", type=PATH, metavar="DIR", help="The wiki after its designated document was ingested again."
+)
+@click.option("--answers", type=PATH, metavar="FILE", help="The answers to a wiki's questions, by id.")
+@health_options
+@judge_options
+@click.option("--dry-run", is_flag=True, help="Say how many calls and tokens the judge would take, and make none.")
 @now_option
 @query_limit_options
-def check(form: str, output: Path | None, everything: bool, fail_under: float | None, **options: Any) -> None:
-    """Score claims against gold: what was missed, what was invented, and where.
+def check(input: Path, **options: Any) -> None:
+    """Score claims or a wiki against gold: what was missed, what was invented, and where.
 
-    INPUT is a JSON array of claims, a folder of SLUG.json, or JSON Lines. With no gold, it still reports
-    anchors, hygiene, duplicates and conflicts.
+    INPUT is a JSON array of claims, a folder of SLUG.json, JSON Lines, or a wiki's folder. With no gold, it
+    still reports anchors, hygiene, duplicates and conflicts, or a wiki's health.
 
     \b
     Examples:
       kgeval check claims.json --gold suite/
-      kgeval check claims.json --doc report.txt
-      kgeval check claims/ --gold suite/ --fail-under 80 --format json -o report.json
+      kgeval check claims/ --gold suite/ --judge local --fail-under 80 --format json -o report.json
+      kgeval check wiki/ --docs corpus/ --gate red_link
     """
+    deliver(lambda **rest: kgeval.check(input, **rest), input, **options)
+
+
+def judge_settings(options: dict[str, Any]) -> "JudgeSettings":
+    """Take the judge's options out of a command's."""
+    names = {"judge": "name", "judge_cache": "cache", "judge_timeout": "timeout", "max_judge_tokens": "max_tokens"}
+    names |= {name: name for name in ("base_url", "api_key", "concurrency", "max_calls", "dry_run")}
+    return kgeval.JudgeSettings(**{field: options.pop(name) for name, field in names.items() if name in options})
+
+
+def deliver(
+    run: Callable[..., "Report"],
+    input: Path,
+    form: str,
+    output: Path | None,
+    everything: bool,
+    fail_under: float | None,
+    **options: Any,
+) -> None:
+    """Run, render and exit."""
     from kgeval.reports.ci import CI_RENDERERS
     from kgeval.reports.problems import check_sheet
-    from kgeval.reports.terminal import render_report
+    from kgeval.reports.terminal import render_dry_run, render_report
 
-    report = kgeval.check(**options)
+    judge = judge_settings(options)
+    report = run(judge=judge, **options)
+    if judge.dry_run:
+        return emit(report.to_json() if form == "json" else render_dry_run(report), output)
     if form in CI_RENDERERS:
-        emit(CI_RENDERERS[form](check_sheet(report, options["input"])), output)
+        emit(CI_RENDERERS[form](check_sheet(report, input)), output)
     else:
         emit(report.to_json() if form == "json" else render_report(report, is_terminal(output), everything), output)
     sys.exit(report.exit_code(fail_under))

@@ -7,6 +7,8 @@ from pathlib import Path
 from pyoxigraph import Store
 
 from kgeval.evaluation.claim_inputs import ClaimInputs, read_claim_inputs
+from kgeval.evaluation.input_kinds import kind_of
+from kgeval.formats.documents import read_documents
 from kgeval.graph.claim_records import document_records
 from kgeval.graph.ledger import Ledger
 from kgeval.graph.records import DocumentRecords
@@ -23,6 +25,8 @@ class RecordInputs:
     documents: list[DocumentRecords]
     findings: list[Finding]
     counts: Counts
+    # A wiki is given whole, so a page that it lacks has been deleted.
+    is_whole_wiki: bool = False
 
     def in_memory(self, now: datetime | None = None) -> Store:
         store = Store()
@@ -30,8 +34,25 @@ class RecordInputs:
         return store
 
 
-def read_records(path: Path, docs: Path | None = None, doc: Path | None = None) -> RecordInputs:
+def read_records(
+    path: Path, docs: Path | None = None, doc: Path | None = None, kind: str | None = None
+) -> RecordInputs:
+    if kind_of(path, kind) == "wiki":
+        return wiki_records(path, docs, Extensions())
     return claim_records(read_claim_inputs(path, docs=docs, doc=doc))
+
+
+def wiki_records(path: Path, docs: Path | None, extensions: Extensions) -> RecordInputs:
+    from kgeval.formats.wiki import read_wiki
+    from kgeval.graph.wiki_records import page_records
+    from kgeval.matching.wiki_claims import WikiAssessor
+
+    wiki, documents = read_wiki(path, docs), read_documents(docs)
+    pages = WikiAssessor(wiki, documents, predicate_matcher(extensions)).pages
+    facts, links = sum(len(each.page.facts) for each in pages), sum(len(each.links) for each in pages)
+    unread = {finding.document for finding in wiki.findings if finding.severity == "error"}
+    records = [page_records(each)._replace(whole=each.page.slug not in unread) for each in pages]
+    return RecordInputs(records, list(wiki.findings), Counts(len(documents), facts, len(pages), links), path.is_dir())
 
 
 def claim_records(inputs: ClaimInputs, suite: Suite | None = None) -> RecordInputs:

@@ -32,8 +32,8 @@ def is_sparql(text: str) -> bool:
 def find_query(given: str, folder: Path | None = None) -> QueryTemplate:
     if is_sparql(given):
         return QueryTemplate("given", given)
-    saved = saved_queries(folder)
-    if name := next((name for name in (given, given.replace("_", "-")) if name in saved), None):
+    saved, hyphened = saved_queries(folder), given.replace("_", "-")
+    if name := next((name for name in (given, hyphened, hyphened.removesuffix("s")) if name in saved), None):
         return saved[name]
     path = Path(given)
     if path.suffix.lower() in _SUFFIXES or path.is_file():

@@ -14,13 +14,13 @@ from kgeval.model.suite import Extensions, SourceFile
 from kgeval.version import __version__
 
 
-def signature(gold: object, documents: Iterable[Document], extensions: Extensions) -> dict[str, Any]:
+def signature(gold: object, documents: Iterable[Document], extensions: Extensions, judge: object) -> dict[str, Any]:
     """Hashes are of content as read, so line ends, encoding and YAML or JSON make no difference."""
     ontology = extensions.ontology.text if extensions.ontology else None
     corpus = sorted((document.slug, document.sha256) for document in documents)
     return {
         "scorer": __version__,
-        "judge": None,
+        "judge": judge,
         "gold": digest(gold) if gold is not None else None,
         "corpus": digest(corpus) if corpus else None,
         "lexicon": digest([_bundled(MATCHING_DATA), extensions.lexicon, ontology]),

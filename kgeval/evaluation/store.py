@@ -16,8 +16,9 @@ from kgeval.formats.text import AnyPath, optional_path
 from kgeval.graph.iris import PREFIXES, iri, shorten
 from kgeval.graph.ledger import STORE, SUPERSEDED, Ledger
 from kgeval.graph.parameters import term_for
+from kgeval.graph.records import DocumentRecords
 from kgeval.graph.store_folder import refuse_newer, with_store
-from kgeval.model.changes import Loaded
+from kgeval.model.changes import Change, Loaded
 from kgeval.model.periods import instant, timestamp
 from kgeval.model.runs import DEFAULT_SOURCE
 from kgeval.progress import progress
@@ -50,10 +51,15 @@ def load_records(inputs: RecordInputs, store: Path, source: str, at: str | datet
     when = None if at is None else instant(at)
     if when and when > instant(None):
         _log.warning("%s is in the future: the store will take no earlier change after this one.", timestamp(when))
-    with progress("Loading", len(inputs.documents)) as advance:
-        changes = with_store(
-            store, lambda opened: Ledger(opened).load(inputs.documents, source, when, advance), write=True, create=True
-        )
+
+    def keep(opened: Store) -> list[Change]:
+        ledger, given = Ledger(opened), {document.slug for document in inputs.documents}
+        deleted = sorted(ledger.open_pages(source) - given) if inputs.is_whole_wiki else []
+        documents = inputs.documents + [DocumentRecords(slug, []) for slug in deleted]
+        with progress("Loading", len(documents)) as advance:
+            return ledger.load(documents, source, when, advance)
+
+    changes = with_store(store, keep, write=True, create=True)
     for document in (document for document in inputs.documents if not document.whole):
         _log.warning("Part of %s could not be read, so none of its earlier claims was closed.", document.slug)
     for change in (change for change in changes if change.reopened):

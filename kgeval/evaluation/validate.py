@@ -45,8 +45,10 @@ def validate(
         raise KgevalError(f"'{inference}' is no kind of inference", choose_from(str(inference), _INFERENCES, "kinds"))
     path = Path(input)
     sources = _shape_files([shapes] if isinstance(shapes, str | Path) else shapes)  # type: ignore[arg-type]
-    chosen = Shapes(sources) if sources else bundled_shapes("claims", "anchors", "wiki")
     data = _read(path, optional_path(docs), optional_path(doc))
+    has_pages = (None, RDF.type, URIRef(KG + "Page")) in data.graph
+    bundled = ["claims", "anchors"] * (not data.counts.pages) + ["wiki"] * has_pages
+    chosen = Shapes(sources) if sources else bundled_shapes(*bundled)
     conformance = chosen.validate(data.graph, inference)
     examined = chosen.examined(data.graph)
     findings = [*data.findings, *(locate(result, data.graph, path.name).finding for result in conformance.results)]

@@ -34,7 +34,7 @@ def read_claims(path: Path, known_slugs: Collection[str] = ()) -> dict[str, Subm
     """The submission for each document. Raises if nothing at all can be read."""
     drafts: dict[str, _Draft] = {}
     if path.is_dir():
-        files = [file for file in files_in(path, CLAIM_SUFFIXES) if file.name.lower() not in GOLD_NAMES]
+        files = claim_files(path)
         if not files:
             raise KgevalError("holds no claims files", "Put each document's claims in SLUG.json.", path)
         for file in files:
@@ -47,6 +47,10 @@ def read_claims(path: Path, known_slugs: Collection[str] = ()) -> dict[str, Subm
         place = path / name if path.is_dir() else path
         raise KgevalError("no claim can be read", fault.message, place, fault.line)
     return {slug: _submission(slug, drafts[slug]) for slug in sorted(drafts)}
+
+
+def claim_files(folder: Path) -> list[Path]:
+    return [file for file in files_in(folder, CLAIM_SUFFIXES) if file.name.lower() not in GOLD_NAMES]
 
 
 def _read_file_of_folder(file: Path, drafts: dict[str, _Draft]) -> None:

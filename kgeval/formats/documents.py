@@ -26,3 +26,7 @@ def slug_of(path: Path) -> str:
 
 def read_document(slug: str, path: Path) -> Document:
     return Document(slug, composed(read_text(path)))
+
+
+def read_documents(folder: Path | None) -> dict[str, Document]:
+    return {slug: read_document(slug, path) for slug, path in document_files(folder).items()} if folder else {}

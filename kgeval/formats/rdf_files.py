@@ -9,7 +9,7 @@ from typing import Any
 from pyoxigraph import Quad, RdfFormat, parse
 
 from kgeval.errors import KgevalError
-from kgeval.formats.text import read_text
+from kgeval.formats.text import opening_of, read_text
 
 _SUFFIXES = {
     ".ttl": RdfFormat.TURTLE,
@@ -35,8 +35,7 @@ _STREAMED_FROM = 50_000_000
 def rdf_format_of(path: Path) -> RdfFormat | None:
     if not path.is_file():
         return None
-    with path.open("rb") as file:
-        opening = file.read(2000).replace(b"\0", b"").decode(errors="ignore").lstrip("\ufeff")
+    opening = opening_of(path)
     by_content = next((form for form, pattern in _OPENINGS.items() if re.match(pattern, opening)), None)
     by_name = _SUFFIXES.get(path.suffix.lower())
     # Ontologies are called .owl in any syntax.

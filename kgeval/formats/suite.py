@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from kgeval.bundled import FIXTURES
 from kgeval.errors import KgevalError
 from kgeval.formats.structured import StructuredFile
 from kgeval.formats.text import child_named, files_in, read_text
@@ -14,13 +15,11 @@ from kgeval.model.suite import Extensions, SourceFile, Suite
 GOLD_NAMES = ("gold.yaml", "gold.yml", "gold.json")
 
 
-def read_suite(path: Path) -> Suite:
-    """The suite at a folder, or around a gold file."""
-    file = StructuredFile(_gold_file(path))
+def claims_suite(file: StructuredFile) -> Suite:
     gold = file.convert(Gold)
     _check_items(gold, file)
     folder = file.path.parent
-    return Suite(gold, file.path, child_named(folder, "corpus"), _read_extensions(folder))
+    return Suite(gold, file.path, child_named(folder, "corpus"), read_extensions(folder))
 
 
 def read_lexicon(path: Path) -> LexiconFile:
@@ -31,7 +30,10 @@ def read_source(path: Path) -> SourceFile:
     return SourceFile(path, read_text(path))
 
 
-def _gold_file(path: Path) -> Path:
+def gold_file(path: Path) -> Path:
+    """The gold file of a folder, or of a bundled suite that is given by its name."""
+    if not path.exists() and len(path.parts) == 1 and (FIXTURES / path).is_dir():
+        path = FIXTURES / path
     if not path.exists():
         raise KgevalError("no such suite", "Give a suite's folder or its gold file.", path)
     found = child_named(path, *GOLD_NAMES) if path.is_dir() else path
@@ -40,7 +42,7 @@ def _gold_file(path: Path) -> Path:
     return found
 
 
-def _read_extensions(folder: Path) -> Extensions:
+def read_extensions(folder: Path) -> Extensions:
     lexicon = child_named(folder, "lexicon.yaml", "lexicon.yml")
     ontology = child_named(folder, "ontology.ttl")
     return Extensions(

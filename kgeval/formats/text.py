@@ -29,6 +29,15 @@ def read_text(path: Path) -> str:
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
+def opening_of(path: Path) -> str:
+    """The start of a file, roughly decoded: enough to tell its format by."""
+    try:
+        with path.open("rb") as file:
+            return file.read(4000).replace(b"\0", b"").decode(errors="ignore").lstrip("\ufeff")
+    except OSError:
+        return ""
+
+
 def _decode(data: bytes) -> str | None:
     if b"\0" not in data:
         try:

@@ -44,6 +44,8 @@ def _statement(assessed: AssessedClaim) -> Iterator[Property]:
         yield "kg:hypothesis", TRUE
     if claim.negated:
         yield "kg:negated", TRUE
+    if claim.superseded:
+        yield "kg:superseded", TRUE
     if assessed.links_identity:
         yield "rdf:type", iri("kg:IdentityLink")
     if assessed.slot is not None and assessed.value_key is not None:

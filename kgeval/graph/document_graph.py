@@ -8,7 +8,7 @@ from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, Store
 from kgeval.graph.answers import Answer, answer_from
 from kgeval.graph.claim_records import plain_triple
 from kgeval.graph.iris import PREFIXES, RdfTerm, iri, minted
-from kgeval.graph.records import TRUE, DocumentRecords, asserted_quads, graph_quads, record_quads, run_graph, run_quads
+from kgeval.graph.records import DocumentRecords, asserted_quads, graph_quads, record_quads, run_graph, run_quads
 from kgeval.graph.templates import bundled_query
 from kgeval.model.alignment import Match, Pattern
 from kgeval.model.claims import Claim
@@ -52,8 +52,8 @@ class DocumentGraph:
         self._store.extend(quads)
         return subject
 
-    def mark_guessed(self, claims: Iterable[Claim]) -> None:
-        self._store.extend(Quad(self.node_of(each), iri("kg:guessed"), TRUE, self._alignment) for each in claims)
+    def mark(self, claims: Iterable[Claim], name: str, value: Literal) -> None:
+        self._store.extend(Quad(self.node_of(claim), iri(name), value, self._alignment) for claim in claims)
 
     def mark_obeyed(self, path: Sequence[str], places: Iterable[Claim | None]) -> NamedNode:
         """Record where an injection's marker stands. None is the text around the claims."""

@@ -89,6 +89,14 @@ class Ledger:
         rows = answer_from(self._store.query(bundled_query(f"store/{name}").bind(terms))).rows
         return sorted((cast(NamedNode, row[0]) for row in rows), key=str)
 
+    def open_pages(self, source: str) -> set[str]:
+        """The slugs of the wiki pages that a source has."""
+        pages = (page for page in self._subjects("rdf:type", iri("kg:Page")) if not self._value(page, "kg:knownUntil"))
+        own = (
+            page for page in pages if Quad(page, iri("prov:wasAttributedTo"), minted("source", source)) in self._store
+        )
+        return {shorten(str(self._value(page, "prov:wasDerivedFrom"))[1:-1]).removeprefix("doc:") for page in own}
+
     def _next_run(self, source: str, at: datetime | None) -> tuple[Run, datetime | None]:
         (found,) = answer_from(self._store.query(bundled_query("store/last_run").text)).records()
         last = datetime.fromisoformat(found["last"].value) if "last" in found else None

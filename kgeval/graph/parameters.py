@@ -14,7 +14,7 @@ from kgeval.graph.templates import QueryTemplate
 from kgeval.model.periods import instant
 from kgeval.model.terms import names_a_node
 
-KINDS = ("node", "term", "text", "number", "time", "source", "document")
+KINDS = ("node", "term", "text", "number", "time", "day", "source", "document")
 
 _DECLARATION = re.compile(r"(\w+)(\?|=\S+)?(?:\s+(\w+))?\s*(?::\s*(.*))?")
 _NUMBER = re.compile(r"-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?")
@@ -62,8 +62,9 @@ def parameter_terms(template: QueryTemplate, given: Mapping[str, object]) -> dic
 def term_for(value: object, kind: str) -> RdfTerm:
     text = (json.dumps(value) if isinstance(value, bool) else str(value)).encode(errors="replace").decode()
     prefix, _, local = text.partition(":")
-    if kind == "time":
-        return date_time(instant(text))
+    if kind in ("time", "day"):
+        moment = instant(None if text == "now" else text)
+        return date_time(moment) if kind == "time" else Literal(moment.toordinal())
     if kind in ("source", "document"):
         return minted(kind, local if prefix in ("source", "doc") and local else text)
     if kind == "number" and not _NUMBER.fullmatch(text := re.sub(r"^\.", "0.", text)):

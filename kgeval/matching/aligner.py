@@ -86,8 +86,8 @@ class Aligner:
         assert pattern.s and pattern.p and pattern.o
         joined = [(self.verdict(claim, pattern, back), claim, back) for claim, back in self.with_the_ends(pattern)]
         if joined:
-            verdict, claim, backwards = min(joined, key=lambda each: _NEAREST_FIRST.index(each[0].bearing))
-            line = _lexicon_line(claim.predicate, pattern.p, backwards) if verdict.bearing == "unrelated" else None
+            verdict, claim, backwards = min(joined, key=lambda each: self._distance(*each[:2]))
+            line = lexicon_line(claim.predicate, pattern.p, backwards) if verdict.bearing == "unrelated" else None
             return Miss(claim, verdict.reason, line)
         subject, value = self.entities[pattern.s], self.entities[pattern.o]
         for known, wanted, turn in ((subject, value, False), (value, subject, True)):
@@ -98,6 +98,9 @@ class Aligner:
             for claim, _ in self.touching(known):
                 return Miss(claim, f"no claim joins {known.label} to {wanted.label}")
         return None
+
+    def _distance(self, verdict: Verdict, claim: Claim) -> tuple[bool, int]:
+        return self.predicates.means(claim.predicate, "according to"), _NEAREST_FIRST.index(verdict.bearing)
 
     def _why_not(self, term: Term, wanted: Entity) -> str:
         given = value_of(term)
@@ -137,7 +140,7 @@ class Aligner:
         return labels
 
 
-def _lexicon_line(claimed: str, gold: str, backwards: bool) -> str:
+def lexicon_line(claimed: str, gold: str, backwards: bool) -> str:
     return f"{'inverse' if backwards else 'narrower'}: [[{', '.join(_yaml_texts((claimed, gold)))}]]"
 
 

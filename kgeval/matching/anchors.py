@@ -16,6 +16,7 @@ _ELLIPSIS = re.compile(r"\s*\[?(?:\.\s?\.\s?\.|…)\]?\s*")
 _SENTENCE_END = re.compile(
     r"(?<=[^\W\d_]{3}[.!?])\s+|(?<=[\d)\"”][.!?])\s+(?=[A-Z])|(?<=[.!?][\"”])\s+|(?<=[。！？])|\n\s*\n|\n(?=\s*[-*|#\d])"
 )
+_GROUPED_NUMBER = re.compile(r"\d{1,3}(?:[,.\s]\d{3})+")
 _LONGEST_QUOTE = 1000
 # How far back a pronoun may reach for the name that it stands for.
 _PRONOUN_REACH = 500
@@ -41,6 +42,10 @@ class AnchorFinder:
         if not self._bears_on(claim, found.start, found.end):
             return Anchor("irrelevant", found.start, found.end, "its words have nothing to do with the claim")
         return found
+
+    def passage(self, anchor: Anchor) -> str:
+        """The sentences that an anchor stands in."""
+        return self._context(anchor.start or 0, anchor.end or 0).strip()
 
     def _locate(self, quote: str) -> Anchor:
         if (start := self._text.find(quote)) >= 0:
@@ -142,9 +147,20 @@ class AnchorFinder:
         return len(sample) < 25 or sum(word in FUNCTION_WORDS for word in sample) > len(sample) / 8
 
 
+def plainly_supports(claim: Claim) -> bool:
+    """Whether the quote names the object and one more part of the claim, and denies it only if the claim does."""
+    quoted = content_of(in_digits(claim.quote or "")) | content_of(claim.quote or "")
+    subject, predicate, value = (
+        bool(quoted & content_of(part, True)) for part in (claim.subject.name, claim.predicate, claim.object.name)
+    )
+    denies = bool(re.search(r"(?i)\b(?:not|no|never|denie[sd]|without)\b|n['’]t\b", claim.quote or ""))
+    return value and (subject or predicate) and denies == claim.negated
+
+
 def content_of(text: str, identifier: bool = False) -> set[str]:
     """The roots of the words that carry meaning."""
-    found = {*words(text), *identifier_words(text)} if identifier else words(text)
+    found = {*words(text), *(identifier_words(text) if identifier else ())}
+    found.update(re.sub(r"\D", "", number) for number in _GROUPED_NUMBER.findall(text))
     return {word.lstrip("0") if word.isdigit() else root(word) for word in found if word not in FUNCTION_WORDS}
 
 

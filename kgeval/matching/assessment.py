@@ -22,14 +22,14 @@ def assess(
     assessed = []
     for claim in claims:
         anchor = finder.anchor(claim) if finder else Anchor("unchecked" if claim.quote else "none")
-        value = _one_reading(claim, predicates)
-        slot, value_key = _slot(claim, value, predicates)
+        value = one_reading(claim, predicates)
+        slot, key = _slot(claim, value, predicates)
         identity = not claim.negated and claim.object.kind == "node" and predicates.means(claim.predicate, "same as")
-        assessed.append(AssessedClaim(claim, anchor, slot, value_key, value.period if value else None, identity))
+        assessed.append(AssessedClaim(claim, anchor, slot, key, value.period if value else None, identity))
     return assessed
 
 
-def _one_reading(claim: Claim, predicates: PredicateMatcher) -> Value | None:
+def one_reading(claim: Claim, predicates: PredicateMatcher) -> Value | None:
     """The object as a date or as a quantity. For 1868, the predicate decides."""
     value = value_of(claim.object)
     if not value or not value.period or not value.quantity:
@@ -63,6 +63,12 @@ def _slot(claim: Claim, value: Value | None, predicates: PredicateMatcher) -> tu
 
 
 def _fill(holder: Term, relation: str, filler: Term, value: Value | None) -> tuple[str, str]:
+    sort, key = value_key(filler, value)
+    return f"{holder.text if ':' in holder.text else 'ex:' + holder.text} | {relation} | {sort}", key
+
+
+def value_key(filler: Term, value: Value | None) -> tuple[str, str]:
+    """The sort of a value, and a key that is the same for every spelling of it."""
     if value and value.period:
         sort, key = "date", f"{timestamp(value.period.start)}/{timestamp(value.period.end)}"
     elif value and value.quantity:
@@ -73,4 +79,4 @@ def _fill(holder: Term, relation: str, filler: Term, value: Value | None) -> tup
         # Born in Bergen and born in Norway do not conflict, nor do "Bergen" and "Bergen, Norway".
         name = name_of(filler.name.partition(",")[0])
         sort, key = ("country", name.country) if name.country else ("thing", name.key)
-    return f"{holder.text if ':' in holder.text else 'ex:' + holder.text} | {relation} | {sort}", key
+    return sort, key

@@ -73,12 +73,6 @@ class GoldEntities:
         found = self._countries.get(name.country or "", [])
         return [Fit(entity, "the same country", known) for entity, known in found if known.key != name.key]
 
-    def sharing_a_word(self, term: Term) -> list[Entity]:
-        """The entities that a judge might take the term for."""
-        name = name_of(term.name)
-        found = (pair for word in name.content for pair in self._with_word.get((name.numbers, word), ()))
-        return list(dict.fromkeys(entity for entity, _ in found))
-
     def _add(self, texts: Sequence[str]) -> Entity:
         entity = Entity(texts[0])
         for text in map(local_name, texts):

@@ -98,7 +98,9 @@ class Name:
         added = [(place, word) for place, word in enumerate(longer.content) if place not in places]
         before = [word for place, word in added if place < places[-1]]
         after = [word for place, word in added if place > places[-1]]
-        if len(added) > 4 or _ANOTHER_THING.intersection(before + after):
+        # "New York" is not York, but "the new lane" is the lane.
+        changing = _ANOTHER_THING - {"new"} if self.text.islower() and " " in self.text else _ANOTHER_THING
+        if len(added) > 4 or changing.intersection(before + after):
             return None
         if {"and", "or"} & (set(longer.words) - set(self.words)) or _BELONGS_TO_IT & longer.head.intersection(after):
             return None

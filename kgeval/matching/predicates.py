@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from kgeval.matching.lexicon import Lexicon, Sense, bundled_lexicon
 from kgeval.matching.units import unit_named
 from kgeval.matching.values import THING
-from kgeval.matching.wordings import CHANGES_MEANING, Step, Wording, wording_of
+from kgeval.matching.wordings import CHANGES_MEANING, HARMLESS, Step, Wording, wording_of
 from kgeval.matching.words import FUNCTION_WORDS, root, word_set
 from kgeval.model.lexicon import ObjectKind
 from kgeval.model.suite import Extensions
@@ -78,6 +78,8 @@ class PredicateMatcher:
             return verdict
         if "thing" not in kinds and not backwards and (bearing := _value_bearing(claimed, gold, kinds)):
             return Verdict(bearing, f"{claimed} and {gold} name the same measure or event")
+        if not backwards and (event := _place_of(claimed)) and event == _place_of(gold):
+            return Verdict("stated", f"{claimed} and {gold} name the place of the same event")
         if any(self._best(pairs, claimed, gold, not backwards, loosely) for loosely in (False, True)):
             return Verdict("reversed", f"{claimed} points the other way from {gold}")
         return Verdict("unrelated", f"{claimed} is not known to mean {gold}")
@@ -98,7 +100,11 @@ class PredicateMatcher:
             senses = [sense.turned(backwards) for sense in offered.senses]
             if not offered.steps and any(sense in wanted.senses for sense in senses):
                 return "means"
-            return "entails" if any(self.lexicon.entailed_by(s).intersection(wanted.senses) for s in senses) else None
+            if any(self.lexicon.entailed_by(sense).intersection(wanted.senses) for sense in senses):
+                return "entails"
+            # `raisedBy` has a sense of its own in the lexicon, and is still the passive of `raised`.
+            if offered.wording.is_noun or wanted.wording.is_noun:
+                return None
         likeness = offered.wording.likeness(wanted.wording)
         return ("entails" if offered.steps else "means") if likeness and likeness.opposite == backwards else None
 
@@ -124,7 +130,13 @@ def topic(predicate: str) -> frozenset[str]:
     words = wording_of(predicate).words
     # A last word that is a unit says how the number is given: `lengthKm`.
     words = words[:-1] if len(words) > 1 and unit_named(words[-1]) else words
-    return frozenset(root(word) for word in words if word not in fillers)
+    return frozenset(root(word) for word in words if word not in fillers and word not in HARMLESS)
+
+
+def _place_of(predicate: str) -> tuple[str, ...]:
+    """What a place is of: the same for `landedIn` and `landingSite`."""
+    *event, last = wording_of(predicate).words
+    return tuple(map(root, event)) if last in ("in", "at", "site", "place", "location", "venue", "port") else ()
 
 
 _ROOTS_THAT_CHANGE_MEANING = frozenset(map(root, CHANGES_MEANING))

@@ -38,7 +38,7 @@ _TABLE = {
         "1": "l litre liter",
         "1000": "m3 m³",
     },
-    "area": {"1": "m2 m² sqm", "1e4": "ha hectare", "1e6": "km2 km²", "4046.8564224": "acre"},
+    "area": {"1": "m2 m² sqm", "1e4": "ha hectare hectárea hektar", "1e6": "km2 km²", "4046.8564224": "acre"},
     "duration": {
         "0.001": "ms millisecond",
         "1": "s sec second",
@@ -64,11 +64,11 @@ _CURRENCIES = {
     "dollar": "$ us$ usd dollar",
     "euro": "€ eur euro",
     "pound": "£ gbp pound sterling",
-    "yen": "¥ jpy yen",
+    "yen": "¥ 円 jpy yen",
     "rupee": "₹ inr rupee",
     "krone": "kr nok sek dkk krone kroner krona kronor",
     "franc": "chf franc",
-    "yuan": "cny rmb yuan",
+    "yuan": "元 cny rmb yuan",
 }
 
 CURRENCIES = {name: Unit(money, Decimal(1)) for money, names in _CURRENCIES.items() for name in names.split()}

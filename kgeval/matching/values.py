@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kgeval.matching.quantities import Quantity, parse_quantity
 from kgeval.model.lexicon import ObjectKind
-from kgeval.model.periods import Period, parse_period
+from kgeval.model.periods import Period, at_precision, parse_period
 from kgeval.model.terms import Term
 
 THING: frozenset[ObjectKind] = frozenset({"thing"})
@@ -38,13 +38,9 @@ class Value(NamedTuple):
 
     def lookup_keys(self) -> Iterator[Hashable]:
         yield from self.keys()
-        if self.period:
-            start = self.period.start
-            year, quarter = f"{start.year:03}", (start.month + 2) // 3
-            around = (f"{start.date()}", f"{start.year:04}-{start.month}", f"{year}-Q{quarter}", year)
-            for text in (*around, f"{year[:-1]}0s", f"{(start.year + 99) // 100}th century"):
-                if period := parse_period(text):
-                    yield period.start, period.end
+        for precision in _FINEST_FIRST[1:]:
+            if self.period and (around := at_precision(self.period, precision)):
+                yield around.start, around.end
 
     def states(self, gold: "Value") -> str | None:
         """Why this value gives the gold's, if it does. A finer date gives a coarser one."""

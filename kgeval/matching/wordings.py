@@ -19,7 +19,10 @@ from kgeval.matching.words import (
 from kgeval.model.terms import local_name
 
 # `dateOfBirth` is `birthDate`, but `memberOfTeam` is not `teamMember`.
-_ATTRIBUTES = word_set("date year month day time place country city town location cause manner field area language")
+_ATTRIBUTES = word_set(
+    "date year month day time place country city town location cause manner field area language site port "
+    "color colour name"
+)
 # A last word that only says what kind of thing the object is: `bornInYear`, `foundedCompany`.
 _KINDS = word_set(
     "year date month day time period place location city town village state country county region province "
@@ -27,11 +30,14 @@ _KINDS = word_set(
     "team club group band person people individual school university college work book film album song series "
     "award prize event project product role position language instrument party entity document source amount"
 )
-_HARMLESS = word_set("also first later then now still again already always both jointly currently current officially")
+HARMLESS = word_set(
+    "also first later then now still again already always both jointly currently current officially "
+    "estimated approximate"
+)
 # The claim stands at a distance from the fact: it recovers gold, but springs no trap.
 _HEDGES = word_set(
     "former formerly ex previously once past possibly possible probably probable likely perhaps maybe may might "
-    "could reportedly reported apparently presumably presumed estimated approximate approximately"
+    "could reportedly reported apparently presumably presumed"
 )
 _REPORTING = word_set("says said states stated reports reported claims claimed records recorded gives lists shows")
 _BECOMING = word_set("became becomes become remains remained appointed elected named served serves worked works acts")
@@ -46,6 +52,14 @@ CHANGES_MEANING = word_set(
     "min minimum max maximum average mean median before after until since change increase decrease growth"
 )
 _NOT_ADVERBS = word_set("family assembly ally supply july italy apply reply rally fly monopoly anomaly rely")
+_SYNONYMS = {"yearly": "annual", "max": "maximum", "highest": "maximum", "min": "minimum", "lowest": "minimum"}
+_SYNONYMS |= {
+    "observed": "seen",
+    "sighted": "seen",
+    "spotted": "seen",
+    "avg": "average",
+    "organisation": "organization",
+}
 _ROLE_ENDINGS = ("er", "or", "ist", "ant", "ent", "ian")
 
 Form = Literal["past", "s", "bare", "of", "by", "preposition"]
@@ -59,7 +73,7 @@ class Wording:
     @cached_property
     def form(self) -> Form:
         last, before = self.words[-1], self.words[-2:-1]
-        if last == "of" and before and not is_past(before[0]):
+        if last == "of" and before and (not is_past(before[0]) or before[0].endswith("ing")):
             return "of"
         if last == "by" and before:
             return "by"
@@ -107,6 +121,9 @@ class Wording:
             return Likeness(min(distance, 2), False)
         if forms.keys() == {"past", "bare"}:
             return Likeness(distance, forms["bare"]._is_role)
+        # `reset` is its own participle.
+        if forms.keys() == {"bare", "by"} and forms["by"].words[:-1] == forms["bare"].words:
+            return Likeness(1, True)
         if forms.keys() == {"s", "of"}:
             return Likeness(distance, forms["s"]._is_role)
         return Likeness(distance, self._points_at_doer != other._points_at_doer)
@@ -118,10 +135,10 @@ class Wording:
             rest = words[:place] + words[place + 1 :]
             if word in _HEDGES:
                 yield self._with(rest, "hedged")
-            elif word in _HARMLESS or (word.endswith("ly") and word not in _NOT_ADVERBS | CHANGES_MEANING):
+            elif word in HARMLESS or (word.endswith("ly") and word not in _NOT_ADVERBS | CHANGES_MEANING):
                 yield self._with(rest, "same")
             elif word in _REPORTING and len(tail := words[place + 1 :]) > 0 and tail[0] not in PREPOSITIONS:
-                yield self._with(tail, "attributed")
+                yield self._with(tail, "attributed" if place else "same")
         if len(words) > 1 and words[-1] in _KINDS and (words[-2] in PREPOSITIONS or _is_verb(words[-2])):
             yield self._with(words[:-1], "same")
         if len(words) > 1 and words[-1] in ("in", "at", "on", "within"):
@@ -166,7 +183,7 @@ class Rewording(NamedTuple):
 @lru_cache(maxsize=65536)
 def wording_of(predicate: str) -> Wording:
     found = tuple(identifier_words(local_name(predicate))) or (predicate,)
-    words = _without_auxiliaries(tuple(word for word in found if word not in ARTICLES) or found)
+    words = _without_auxiliaries(tuple(_SYNONYMS.get(word, word) for word in found if word not in ARTICLES) or found)
     if len(words) == 3 and words[1] == "of" and words[0] in _ATTRIBUTES:
         words = (words[2], words[0])
     return Wording(words, after_has=found[0] in ("has", "have", "had") and "been" not in found)

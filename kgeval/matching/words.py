@@ -41,12 +41,15 @@ _PAST = dict(
         "sank:sink sunk:sink sat:sit saw:see seen:see sent:send shot:shoot shown:show sold:sell sought:seek "
         "spent:spend spoke:speak spoken:speak stole:steal stolen:steal stood:stand struck:strike sworn:swear "
         "taken:take took:take taught:teach told:tell undertook:undertake underwent:undergo upheld:uphold "
+        "bore:bear bred:breed burnt:burn drank:drink heard:hear learnt:learn sworn:swear threw:throw thrown:throw "
         "withdrew:withdraw withdrawn:withdraw won:win wore:wear worn:wear written:write wrote:write"
     ).split()
 )
 _PLURALS = {"children": "child", "wives": "wife", "people": "person", "men": "man", "women": "woman"}
+_NOUNS_IN_ING = word_set("sibling offspring spring string morning evening ceiling nothing something")
 _ROOTS = {"birth": "born", "death": "di", "dead": "di", "burial": "bury", "marriag": "marry", "sal": "sel"}
 _ROOTS |= {"weight": "weigh", "long": "length", "wid": "width", "deep": "depth", "high": "height"}
+_ROOTS |= {"admission": "admit", "submission": "submit", "licenc": "licens", "decision": "decid", "plea": "plead"}
 _DERIVATION = re.compile(r"(?<=\w{4})(?:ication|ation|ition|ion|ment|anc|enc|ur|al|at|er|or|y|it)$")
 
 _LETTERS = str.maketrans(
@@ -78,6 +81,8 @@ def is_past(word: str) -> bool:
     """Whether the word has the form of a past tense or a participle."""
     if word in _PAST or word == "born":
         return True
+    if word in _NOUNS_IN_ING:
+        return False
     return (len(word) > 3 and word.endswith("ed") and not word.endswith("eed")) or (
         len(word) > 5 and word.endswith("ing")
     )
@@ -108,6 +113,7 @@ def trim(base: str) -> str:
         base = base.rstrip("e") or base
     if len(base) > 3 and base[-1] == base[-2] and base[-1].isalpha():
         base = base[:-1]
+    base = base.replace("ization", "isation")
     if len(base) > 5 and base.endswith(("iz", "our")):
         base = base[:-2] + ("is" if base.endswith("iz") else "r")
     return base

@@ -31,13 +31,15 @@ class Claim(Struct, frozen=True):
     negated: bool = False
     valid_from: Period | None = None
     valid_to: Period | None = None
+    # Kept as history: struck through on a wiki's page, or a deprecated statement.
+    superseded: bool = False
     file: str = ""
     line: int | None = None
 
     @property
     def content(self) -> tuple[str, ...]:
         """All that the claim says, without where it was written."""
-        flags = (self.confidence, self.hypothesis, self.negated, self.valid_from, self.valid_to)
+        flags = (self.confidence, self.hypothesis, self.negated, self.superseded, self.valid_from, self.valid_to)
         return (self.subject.text, self.predicate, *self.object, self.quote or "", *map(str, flags))
 
     def __str__(self) -> str:
@@ -90,4 +92,5 @@ class AssessedClaim(Struct, frozen=True):
 
     @property
     def asserted(self) -> bool:
-        return not (self.claim.negated or self.claim.hypothesis or self.anchor.status == "not_found")
+        claim = self.claim
+        return not (claim.negated or claim.hypothesis or claim.superseded or self.anchor.status == "not_found")

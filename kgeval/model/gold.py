@@ -22,6 +22,7 @@ ClaimDimension = Literal[
 
 class Item(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     id: Text
+    critical: bool = False
     notes: str = ""
 
 

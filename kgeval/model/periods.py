@@ -1,7 +1,7 @@
 """A date as people write it, read as a half-open stretch of time with a precision."""
 
 import re
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 from typing import Literal
 
@@ -21,6 +21,10 @@ class Period(Struct, frozen=True):
 
     def contains(self, other: "Period") -> bool:
         return self.start <= other.start and other.end <= self.end
+
+    @property
+    def last_day(self) -> date:
+        return (self.end - timedelta(microseconds=1)).date()
 
     def __str__(self) -> str:
         year = self.start.year
@@ -163,6 +167,30 @@ def _months(year: int, month: int, length: int, precision: Precision) -> Period:
 def _day(year: int, month: int, day: int) -> Period:
     start = datetime(year, month, day, tzinfo=UTC)
     return Period(start, END_OF_TIME if start.date() == END_OF_TIME.date() else start + timedelta(1), "day")
+
+
+def parse_epoch(text: str) -> Period | None:
+    """Seconds or milliseconds since 1970, as some editors keep their times."""
+    if not re.fullmatch(r"[0-9]{10}|[0-9]{13}", text):
+        return None
+    return parse_period(timestamp(datetime.fromtimestamp(int(text[:10]), UTC)))
+
+
+def at_precision(period: Period, precision: str) -> Period | None:
+    """The year, quarter, month or day that a date lies in; None if the date is coarser than that."""
+    start = period.start
+    texts = {
+        "decade": f"{start.year // 10}0s",
+        "year": f"{start.year:04}",
+        "quarter": f"{start.year}-Q{(start.month + 2) // 3}",
+    }
+    texts |= {
+        "month": f"{start.year:04}-{start.month}",
+        "day": f"{start.date()}",
+        "century": f"{(start.year + 99) // 100} century",
+    }
+    around = period if precision == period.precision else parse_period(texts.get(precision, ""))
+    return around if around and around.contains(period) else None
 
 
 def instant(when: str | datetime | None) -> datetime:

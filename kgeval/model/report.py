@@ -8,6 +8,8 @@ from msgspec import Struct
 from kgeval.model.results import CheckResult, Finding
 
 SCHEMA = 1
+# The rule of the finding that fails a run whatever its score.
+GATE_FAILED = "gate_failed"
 PASSED, FAILED, COULD_NOT_RUN, UNDECIDED = 0, 1, 2, 3
 
 
@@ -25,8 +27,6 @@ class DimensionTotal(Struct, frozen=True):
     possible: float
     unscored: int
     skipped: int
-    # What one of its points counts for in the score, after the caps.
-    weight: float
 
 
 class Report(Struct, frozen=True, kw_only=True):
@@ -43,6 +43,8 @@ class Report(Struct, frozen=True, kw_only=True):
 
     def exit_code(self, fail_under: float | None = None) -> int:
         """0 for a pass, 1 for a failure, 3 when the outcome hangs on unscored checks."""
+        if any(finding.rule == GATE_FAILED for finding in self.findings):
+            return FAILED
         if fail_under is not None:
             lowest, highest = self.score_range
             return FAILED if highest < fail_under else UNDECIDED if lowest < fail_under else PASSED

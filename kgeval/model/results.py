@@ -41,6 +41,11 @@ class CheckResult(Struct, frozen=True, kw_only=True, omit_defaults=True):
     earned: float
     possible: float
     message: str
+    # What one of its points counts for in the score.
+    weight: float | None = None
+    # A second dimension whose total includes it.
+    also_in: str | None = None
+    critical: bool = False
     # The place of the claim that decided the check, or came nearest.
     file: str | None = None
     line: int | None = None

@@ -32,6 +32,12 @@ def render_report(report: Report, terminal: bool = False, everything: bool = Fal
     return to_text(parts, terminal)
 
 
+def render_dry_run(report: Report) -> str:
+    cost = report.metrics["dry_run"]
+    calls = f"{counted(cost['calls'], 'call')} to the judge, of about {counted(cost['tokens'], 'token')} in all"
+    return f"This would make {calls}. The cache has {counted(cost['cached'], 'verdict')} already.\n"
+
+
 def _headline(report: Report) -> Text:
     counts, outcomes = report.counts, Counter(check.outcome for check in report.checks)
     line = Text(f"Score {report.score:.1f} / 100", style=f"bold {_colour(report.score / 100)}")
@@ -39,8 +45,8 @@ def _headline(report: Report) -> Text:
         line.append(" (from {:.1f} to {:.1f}, as the unscored checks fall)".format(*report.score_range))
     sizes = (
         ("document", counts.documents),
-        ("claim", counts.claims),
         ("page", counts.pages),
+        ("fact" if counts.pages else "claim", counts.claims),
         ("link", counts.links),
     )
     read = ", ".join(counted(count, noun) for noun, count in sizes if count)
@@ -76,7 +82,7 @@ def _colour(share: float) -> str:
 def _failures(report: Report, limit: int | None) -> Iterator[RenderableType]:
     absent = {finding.document for finding in report.findings if finding.rule == "claims_missing"}
     failed = [check for check in report.checks if check.outcome == "fail" and check.document not in absent]
-    failed.sort(key=lambda check: (check.earned - check.possible) * report.dimensions[check.dimension].weight)
+    failed.sort(key=lambda check: (check.earned - check.possible) * (check.weight or 0))
     if failed:
         yield Text("\nWhat to fix, costliest first", style="bold")
     for check in failed[:limit]:

@@ -1,64 +1,197 @@
-"""How well kgeval's verdicts agree with labels.
+"""How well each of kgeval's matchers agrees with labels.
 
-    python tests/benchmarks/agreement.py ../shared/data/minted-predicates
+    python tests/benchmarks/agreement.py [--judge local] [--judge MODEL] SET...
 
-A labelled set is a suite with `claims/` and `labels.jsonl`, whose rows are
-{"document", "id", "recovered", "kind"?, "unsure"?}. Rows marked unsure are left out.
+A set is one of:
+- a suite with `claims/` and `labels.jsonl`, whose rows are {"document", "id", "recovered", "kind"?, "unsure"?};
+- JSON Lines of {"question", "gold": [...], "answer", "acceptable"}, or a folder with one such file;
+- a folder of Wikidata's property labels, aliases and links, as KGTK files.
+
+The first half of a set is the one to tune on, and the second the one to report.
 """
 
 import argparse
+import csv
+import gzip
 import json
+import random
+import tempfile
 from collections import Counter
 from pathlib import Path
 
 import kgeval
+from kgeval.matching.predicates import RECOVERS, predicate_matcher
+from kgeval.model.suite import Extensions
+
+PREDICATES = predicate_matcher(Extensions())
+KINDS = [frozenset({kind}) for kind in ("thing", "date", "number")]
+UNRELATED = ["painted", "owesMoneyTo", "isAfraidOf", "photographed", "sued", "tastesLike", "dreamtOf", "insures"]
+
+
+def read_lines(path):
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines() if line.strip()]
 
 
 def read_labels(folder):
-    rows = map(json.loads, (folder / "labels.jsonl").read_text(encoding="utf-8").splitlines())
-    return [row for row in rows if not row.get("unsure")]
+    return [row for row in read_lines(folder / "labels.jsonl") if not row.get("unsure")]
 
 
-def halves(labels):
-    slugs = sorted({row["document"] for row in labels})
-    first = set(slugs[: len(slugs) // 2])
+def halves(rows, key):
+    keys = list(dict.fromkeys(row[key] for row in rows))
+    first = set((sorted(keys) if key == "document" else keys)[: len(keys) // 2])
     return {
-        "first half (tuned on)": [row for row in labels if row["document"] in first],
-        "second half": [row for row in labels if row["document"] not in first],
-        "all": labels,
+        "first half": [row for row in rows if row[key] in first],
+        "second half": [row for row in rows if row[key] not in first],
     }
 
 
-def verdicts(claims, suite):
-    report = kgeval.check(claims, suite)
+def verdicts(claims, suite, judge=None):
+    report = kgeval.check(claims, suite, judge=judge)
     return {(check.document, check.id): check for check in report.checks if check.type == "claim_recovered"}
 
 
+def share(rows, test):
+    return sum(map(test, rows)) / len(rows) if rows else None
+
+
 def agreement(labels, checks):
-    credited = [row for row in labels if checks[row["document"], row["id"]].outcome == "pass"]
-    right = [row for row in credited if row["recovered"]]
+    def credited(row):
+        return checks[row["document"], row["id"]].outcome == "pass"
+
     recovered = [row for row in labels if row["recovered"]]
-    found, wanted = (Counter(row.get("kind") for row in rows) for rows in (right, recovered))
+    kinds = sorted({row["kind"] for row in recovered if row.get("kind")})
     return {
-        "precision": len(right) / len(credited) if credited else None,
-        "recall": len(right) / len(recovered) if recovered else None,
-        **{f"recall ({kind})": found[kind] / wanted[kind] for kind in sorted(filter(None, wanted))},
+        "precision": share(list(filter(credited, labels)), lambda row: row["recovered"]),
+        "recall": share(recovered, credited),
+        **{kind: share([row for row in recovered if row.get("kind") == kind], credited) for kind in kinds},
     }
+
+
+def swapped(claim, _):
+    """A value becomes a node, so that it can be a subject."""
+    value = str(claim["o"])
+    return {**claim, "s": value if value.startswith("ex:") else f"ex:{value.replace(' ', '-')}", "o": claim["s"]}
+
+
+def unrelated(claim, chance):
+    return {**claim, "p": chance.choice(UNRELATED)}
+
+
+def damaged_verdicts(suite, damage, judge):
+    chance = random.Random(0)
+    with tempfile.TemporaryDirectory() as folder:
+        for path in sorted((suite / "claims").glob("*.json")):
+            claims = [damage(claim, chance) for claim in json.loads(path.read_text(encoding="utf-8"))]
+            (Path(folder) / path.name).write_text(json.dumps(claims))
+        return verdicts(folder, suite, judge)
+
+
+def measure_claims(suite, judge, misses):
+    from kgeval.evaluation.input_kinds import read_gold
+
+    gold = {(slug, item.id): item.p for slug, each in read_gold(suite).gold.documents.items() for item in each.claims}
+    checks = verdicts(suite / "claims", suite, judge)
+    damaged = {damage.__name__: damaged_verdicts(suite, damage, judge) for damage in (swapped, unrelated)}
+    for half, labels in halves(read_labels(suite), "document").items():
+        figures = agreement(labels, checks)
+        keys = [(row["document"], row["id"]) for row in labels if row["recovered"]]
+        one_way = [
+            key for key in keys if PREDICATES.compare(gold[key], gold[key], backwards=True).bearing not in RECOVERS
+        ]
+        for name, found in damaged.items():
+            figures[f"credited when {name}"] = share(one_way, lambda key, found=found: found[key].outcome == "pass")
+        yield half, len(labels), figures
+        for row in labels if misses and half == "first half" else ():
+            key = (row["document"], row["id"])
+            if row["recovered"] != (checks[key].outcome == "pass"):
+                print("   ", *key, gold[key], checks[key].outcome, checks[key].message)
+
+
+def measure_answers(path, judge, misses):
+    rows = read_lines(path)
+    with tempfile.TemporaryDirectory() as name:
+        items, answers = Path(name) / "items.jsonl", Path(name) / "answers.jsonl"
+        keys = [{"subject": f"row {number}", "relation": "answer"} for number in range(len(rows))]
+        pairs = list(zip(keys, rows, strict=True))
+        items.write_text(
+            "\n".join(json.dumps({**key, "question": row["question"], "object": [row["gold"]]}) for key, row in pairs)
+        )
+        answers.write_text("\n".join(json.dumps({**key, "answer": [row["answer"]]}) for key, row in pairs))
+        report = kgeval.check(answers, items, judge=judge)
+    for row, check in zip(rows, report.checks, strict=True):
+        row["accepted"] = check.outcome == "pass"
+    for half, part in halves(rows, "question").items():
+        wrong = [row for row in part if not row["acceptable"]]
+        agreed = share(part, lambda row: row["accepted"] == bool(row["acceptable"]))
+        yield half, len(part), {"agreement": agreed, "wrong accepted": share(wrong, lambda row: row["accepted"])}
+        for row in part if misses and half == "first half" else ():
+            if row["accepted"] != bool(row["acceptable"]):
+                print("   ", row["accepted"], row["question"], row["gold"], "<=", row["answer"])
+
+
+def measure_properties(folder, *_):
+    def read(pattern):
+        path = next(folder.glob(pattern))
+        with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as file:
+            return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+    def texts(pattern):
+        return [(row["node1"], row["node2"].removesuffix("@en").strip("'")) for row in read(pattern)]
+
+    def known(one, other, backwards=False):
+        return any(
+            PREDICATES.compare(one, other, kinds, backwards).bearing in RECOVERS
+            for kinds in KINDS[: 1 if backwards else 3]
+        )
+
+    # Most properties are identifiers in other databases, which no extractor mints.
+    labels = {key: text for key, text in texts("*label*") if not {"ID", "identifier", "code"} & set(text.split())}
+    links = [row for row in read("inverse*") if row["node1"] in labels and row["node2"] in labels]
+    rows = [
+        {"id": key, "kind": "alias", "pair": (text, labels[key])} for key, text in texts("*alias*") if key in labels
+    ]
+    for row in links:
+        is_inverse = row["label"] == "P1696"
+        pair = (labels[row["node1"]], labels[row["node2"]], is_inverse)
+        rows.append({"id": row["node1"], "kind": "inverse" if is_inverse else "subproperty", "pair": pair})
+    chance, names = random.Random(0), sorted(labels)
+    rows += [{"id": key, "kind": "random pair", "pair": (labels[key], labels[chance.choice(names)])} for key in names]
+    for half, part in halves(sorted(rows, key=lambda row: row["id"]), "id").items():
+        kinds = Counter(row["kind"] for row in part)
+        yield (
+            half,
+            len(part),
+            {
+                kind: share([r["pair"] for r in part if r["kind"] == kind], lambda p: known(*p))
+                for kind in sorted(kinds)
+            },
+        )
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("folder", type=Path)
+    parser.add_argument("sets", type=Path, nargs="+", metavar="SET")
+    parser.add_argument("--judge", action="append", default=[], help="measure this judge too")
     parser.add_argument("--misses", action="store_true", help="list the disagreements of the first half")
     options = parser.parse_args()
-    labels, checks = read_labels(options.folder), verdicts(options.folder / "claims", options.folder)
-    for name, rows in halves(labels).items():
-        figures = ", ".join(f"{key} {value:.3f}" for key, value in agreement(rows, checks).items() if value is not None)
-        print(f"{name}: {len(rows)} labels, {figures}")
-    for row in next(iter(halves(labels).values())) if options.misses else ():
-        check = checks[row["document"], row["id"]]
-        if row["recovered"] != (check.outcome == "pass"):
-            print(row["document"], row["id"], check.outcome, check.message)
+    for path in options.sets:
+        if (path / "labels.jsonl").exists():
+            measure, judges = measure_claims, options.judge
+        elif path.is_dir() and any(path.glob("*.tsv")):
+            measure, judges = measure_properties, []
+        else:
+            measure, judges, path = (
+                measure_answers,
+                options.judge,
+                next(path.glob("*.jsonl")) if path.is_dir() else path,
+            )
+        for judge in (None, *judges):
+            print(f"{path.name}, {judge or 'rules alone'}")
+            for half, size, figures in measure(path, judge, options.misses):
+                print(
+                    f"  {half} ({size}): "
+                    + ", ".join(f"{key} {value:.3f}" for key, value in figures.items() if value is not None)
+                )
 
 
 if __name__ == "__main__":

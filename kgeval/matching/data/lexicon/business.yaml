@@ -57,7 +57,7 @@ relations:
     implies: [created]
     stated_by: [created]
     object: thing
-  supplies: {same: [sells to, delivers to, vendor to, provides to, supplier to, contractor for], inverse: [buys from, customer of, client of, sources from, purchases from, orders from, vendor]}
+  supplies: {same: [sells to, feeds, delivers to, vendor to, provides to, supplier to, contractor for], inverse: [buys from, customer of, client of, sources from, purchases from, orders from, vendor]}
   provides: {same: [delivers, service, offers service], stated_by: [sold], object: thing}
   distributes: {same: [distribution of], object: thing}
   partner: {same: [partners with, partnership with, in partnership with, joint venture with, allied with, ally, alliance with, business partner], symmetric: true, stated_by: [works with]}
@@ -68,14 +68,14 @@ relations:
   rejected: {same: [refused, declined, turned down, vetoed, denied], object: thing}
   proposed: {same: [suggested, put forward, moved, tabled, recommended, introduced], object: thing}
   decided: {same: [resolved, decided on, decided to, resolved to, chose, selected, picked, opted for, adopted, decision], object: thing}
-  reviewed: {same: [audited, inspected, examined, assessed, evaluated, checked], object: thing}
+  reviewed: {same: [surveyed, audited, inspected, examined, assessed, evaluated, checked], object: thing}
   maintains: {same: [services, looks after, takes care of, keeps], object: thing}
   revenue: {same: [turnover, sales, total revenue, revenues, takings], object: number, single: true}
   profit: {same: [net income, net profit, earnings, surplus], object: number, single: true}
   loss: {same: [net loss, deficit], object: number, single: true}
   cost: {same: [costs, price, priced at, sold for, bought for, purchased for, acquired for, purchase price, fee, charge, total cost], object: number, single: true}
   budget: {same: [budgeted, budgeted at, allocated, allocation, funding], object: number, single: true}
-  valuation: {same: [valued at, worth, market capitalization, market cap, market value], object: number, single: true}
+  valuation: {same: [valued at, worth, value, market capitalization, market cap, market value], object: number, single: true}
   employee count: {same: [employees, employs, headcount, head count, staff, staff count, workforce, number of employees, number of staff, staff size, workers], object: number, single: true}
   deadline: {same: [due, due on, due by, due date, due in], object: date, single: true}
 never:

@@ -25,7 +25,7 @@ relations:
   departure date: {same: [departed on, departed in, left on, left in, sailed on, sailed in, set out on], object: date}
   visit date: {same: [visited on, visited in, met on, met in, inspected on, performed on, played on, won in, awarded in, elected in, updated on, active in, mentioned on], object: date}
   took place in:
-    same: [occurred in, occurred at, happened in, happened at, held in, held at, took place at, venue, fought in, fought at, staged in, broke out in, event location]
+    same: [occurred in, occurred at, happened in, happened at, held in, held at, took place at, venue, played at, fought in, fought at, staged in, broke out in, event location]
     inverse: [site of, scene of]
     implies: [located in]
     stated_by: [located in]
@@ -52,6 +52,9 @@ relations:
   destroyed: {same: [demolished, razed, wrecked, ruined, burned down, burnt down, gutted, sank], inverse: [destroyed in, lost in, burned in], implies: [damaged], object: thing}
   repaired: {same: [fixed, mended, restored, renovated, rebuilt, refurbished], object: thing}
   injured: {same: [wounded, hurt], object: thing}
+  overthrew: {same: [deposed, toppled, ousted, unseated, removed from power], object: thing}
+  stole: {same: [looted, plundered, embezzled, robbed], object: thing}
+  stolen from: {same: [looted from, plundered from, taken by theft from], object: thing}
   rescued: {same: [saved], object: thing}
   announced: {same: [declared, proclaimed, unveiled, revealed, disclosed], object: thing}
   wrote to: {same: [sent letter to, corresponded with, emailed, addressed letter to], object: thing}

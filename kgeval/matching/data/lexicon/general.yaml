@@ -6,7 +6,7 @@ relations:
     same: [identical to, identical with, same person as, same entity as, same individual as, same thing as, same place as,
       same organization as, same company as, same man as, same woman as, same ship as, same event as, same object as,
       same, same person, same entity, same individual, exact match, close match, corefers with, coreferent with, identified with,
-      identified as, said to be the same as, same identity as, refers to same entity as, refers to same person as,
+      said to be the same as, same identity as, refers to same entity as, refers to same person as,
       possibly be, may be, might be, could be, possible match, likely match, probable match]
     symmetric: true
   name:
@@ -23,7 +23,7 @@ relations:
     inverse: [renamed to, renamed as, renamed, new name, changed name to], implies: [alias]}
   named after: {same: [named for, namesake, eponym, named in honor of, takes name from], inverse: [gave name to]}
   type:
-    same: [is, instance of, type of, kind of, kind, category, class, classified as, categorized as, entity type, example of, sort of]
+    same: [is, instance of, type of, kind of, kind, category, class, classified as, categorized as, identified as, entity type, example of, sort of]
     stated_by: [occupation, subclass of]
   subclass of: {same: [sub class of, subtype of, subcategory of, form of, variety of, broader, parent class, superclass]}
   part of:
@@ -43,12 +43,19 @@ relations:
       based on, provenance, reference, described by source, primary source, on authority of, alleged by, estimated by, told by,
       confirmed by, mentioned in, attribution, source document, information source, claim source]
     inverse: [testifies to, testified that, attests to, gives, lists, made claim, made statement, evidence for, source for]
+  said: {same: [remarked, uttered, commented, quote, quoted as saying, exclaimed, declared that, stated that, told reporters]}
+  described as: {same: [characterized as, portrayed as, regarded as, considered, seen as, deemed, labelled as, description]}
+  promised: {same: [pledged, vowed, committed to, guaranteed, made promise of]}
+  requested: {same: [asked for, demanded, called for, sought, applied for, petitioned for, urged], object: thing}
+  changed: {same: [altered, transformed, reshaped], implies: [affects], object: thing}
+  carries: {same: [transports, cargo, conveys, hauls, laden with, loaded with], object: thing}
+  taken to: {same: [transported to, brought to, carried to, conveyed to, evacuated to, rushed to], object: thing}
   contradicts: {same: [conflicts with, disagrees with, inconsistent with, disputes, at odds with, incompatible with], symmetric: true}
   uses: {same: [utilizes, makes use of, used in making, relies on, runs on, built with, built on, powered by, equipped with], inverse: [used in]}
   used for: {same: [purpose, function, use case, intended for, designed for, serves as, used as, used to, application, aims to, goal, aim, objective]}
   depends on: {same: [requires, needs, dependent on, dependency, contingent on, conditional on, prerequisite], inverse: [required for, needed for]}
   blocks: {same: [holds up, obstructs, impedes, hinders, delays]}
-  status: {same: [current status, condition, outcome, result], single: true}
+  status: {same: [current status, state, condition, outcome, result], single: true}
   color: {same: [colored, hue]}
   language: {same: [written in, in language, language of work or name, original language, language used, published in language], object: thing}
   speaks: {same: [speaks language, language spoken, languages spoken written or signed, fluent in], stated_by: [language]}
@@ -59,7 +66,7 @@ relations:
   phone: {same: [phone number, telephone, telephone number]}
   identifier: {same: [id, code, reference number, serial number, catalog number]}
   version: {same: [version number, release version, software version]}
-  height: {same: [tall, high, stands], object: number, single: true}
+  height: {same: [tall, high, stands], stated_by: [elevation], object: number, single: true}
   length: {same: [long, total length], object: number, single: true}
   width: {same: [wide, breadth], object: number, single: true}
   depth: {same: [deep], object: number, single: true}

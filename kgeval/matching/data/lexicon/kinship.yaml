@@ -46,6 +46,7 @@ relations:
   friend: {same: [friends with, befriended], symmetric: true, implies: [knows]}
   knows: {same: [acquainted with, acquaintance]}
   heir: {same: [bequeathed to, left estate to], inverse: [inherited from, heir to]}
+  inherited: {same: [beneficiary of, heir of estate, legatee of], inverse: [bequeathed to, willed to, left to], object: thing}
   family: {same: [noble family, dynasty, clan, royal house, born into], implies: [member of]}
   birth date: {same: [born, born on, born in, birth year, birthdate, birthday, birth, dob, birth time, birth month], object: date, single: true}
   death date: {same: [died, died on, died in, death year, death, deceased, passed away, passed away on, passed away in, killed on, killed in, perished in, deceased on], object: date, single: true}

@@ -3,7 +3,7 @@ relations:
   located in:
     same: [in, at, situated in, lies in, location, place, within, inside, found in, sited in, stands in, located on, situated on, lies on, set in place,
       housed in, located in administrative territorial entity, located in or on terrain feature, located on terrain feature, locality, site,
-      contained in place, city, town, village, state, province, county, region, district, municipality, borough, parish, prefecture, installed in, stored in, kept in]
+      contained in place, city, town, village, state, province, county, region, district, municipality, borough, parish, prefecture, installed in, hangs in, stored in, kept in]
     inverse: [contains administrative territorial entity, contains place, contains settlement, home to, houses]
     stated_by: [part of]
     object: thing

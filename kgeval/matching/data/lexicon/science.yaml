@@ -4,7 +4,7 @@ relations:
   contributed to: {same: [factor in, contributing factor to, played part in, risk factor for], implies: [affects]}
   caused:
     same: [led to, resulted in, brought about, triggered, gave rise to, induced, provoked, prompted, sparked, cause of, reason for, effect,
-      consequence, precipitated, drove, forced, motivated, elicits, responsible for causing, to blame for]
+      consequence, precipitated, drove, forced, motivated, elicits, responsible for causing, responsible for, to blame for]
     inverse: [cause, due to, because of, result of, resulted from, stems from, owing to, arose from, reason, because, attributable to, blamed on]
     implies: [contributed to]
     object: thing
@@ -19,13 +19,13 @@ relations:
   encodes: {same: [codes for]}
   expressed in: {object: thing}
   treats: {same: [cures, treatment for, therapy for, indicated for, used to treat, prescribed for, remedy for, medical condition treated, effective against, relieves],
-    inverse: [treated with, treatment, drug used for treatment]}
+    inverse: [patient of, treated with, treatment, drug used for treatment]}
   medical condition: {same: [diagnosed with, suffers from, diagnosis, afflicted with, ill with, disease, contracted, infected with, illness]}
   symptom: {same: [presents with, symptoms and signs, manifests as, sign]}
   side effect: {same: [adverse effect, adverse event, adverse reaction], implies: [caused]}
   takes drug: {same: [prescribed, medication, administered, dosed with, given drug], inverse: [administered to], object: thing}
   dose: {same: [dosage, dosed at, administered at], object: number, single: true}
-  discovered: {same: [found, identified, detected, first described, isolated, uncovered, discoverer or inventor of], object: thing, stated_by: [invented]}
+  discovered: {same: [found, recovered, identified, detected, first described, isolated, uncovered, discoverer or inventor of], object: thing, stated_by: [invented]}
   invented: {same: [devised, pioneered, patented, originator of, conceived], implies: [created], stated_by: [created], object: thing}
   discovery date: {same: [discovered in, discovered on, found in, found on, identified in, invented in, time of discovery or invention, discovery year], object: date, single: true}
   synthesized: {same: [prepared], implies: [created], object: thing}

@@ -35,7 +35,7 @@ relations:
     inverse: [lead, head, leadership, team lead, project lead]
     implies: [affiliated with]
     stated_by: [manages]
-  manages: {same: [runs, administers, oversees, responsible for, coordinates, superintends, director manager], stated_by: [leads], implies: [affiliated with]}
+  manages: {same: [runs, ran, run, administers, oversees, responsible for, coordinates, superintends, director manager], stated_by: [leads], implies: [affiliated with]}
   director of: {same: [managing director of, executive director of, director general of, general manager of], implies: [leads, works for], stated_by: [directed]}
   chief executive: {same: [ceo, chief executive officer], implies: [^leads, ^works for, ^manages], single: true}
   chair:
@@ -60,7 +60,7 @@ relations:
   military branch: {same: [service branch, branch of service, soldier in, officer in, commissioned in], implies: [member of], stated_by: [member of]}
   succeeded:
     same: [follows, comes after, successor to, took over from, succeeds, next after, previous, predecessor, preceded by, sequel to, follow up to, after]
-    inverse: [next, before, prequel to, gave way to, follow up]
+    inverse: [successor, next, before, prequel to, gave way to, follow up]
     stated_by: [replaces]
     object: thing
   replaces: {same: [supersedes, supplants, took place of, replacement for, substitutes for, obsoletes], stated_by: [succeeded]}
@@ -86,7 +86,7 @@ relations:
       on roster of, debuted for, capped for, competes for, races for, drives for, rides for, appeared for, scored for, player of, sports team]
     implies: [member of]
     stated_by: [member of, represents, moved to]
-  captain: {inverse: [captains, captained, skippered], implies: [^plays for, ^leads]}
+  captain: {same: [skipper], inverse: [captains, captained, skippered], implies: [^plays for, ^leads]}
   coach: {same: [head coach, trainer, coached by], inverse: [coaches, coached], stated_by: [^manages], implies: [^affiliated with]}
   competes in: {same: [plays in, races in, contested, competed at, contestant in, competitor in, qualified for], implies: [participant in], object: thing}
   league: {same: [in league, division, plays in league, competes in league, promoted to league], implies: [competes in], stated_by: [competes in, member of, part of]}

@@ -11,7 +11,7 @@ relations:
   lyricist: {same: [lyrics by, words by], inverse: [wrote lyrics for, wrote lyrics of], implies: [author], stated_by: [author]}
   composed: {same: [wrote music for, scored, set to music], inverse: [music by, score by], implies: [created], stated_by: [^author], object: thing}
   songwriter: {implies: [lyricist, ^composed]}
-  directed: {inverse: [director, film director], implies: [created], object: thing}
+  directed: {inverse: [director, film director], implies: [created], stated_by: [leads], object: thing}
   producer: {same: [produced by, executive producer, record producer], stated_by: [^makes], implies: [^makes]}
   production company: {same: [studio, production studio], stated_by: [^makes]}
   edited: {inverse: [editor, editor in chief], object: thing}
@@ -19,7 +19,7 @@ relations:
   illustrated: {inverse: [illustrator], implies: [created], object: thing}
   painted: {same: [drew, sculpted, carved, photographed, engraved], inverse: [painting by, sculptor], implies: [created], object: thing}
   designed: {inverse: [architect], implies: [created], object: thing}
-  built: {same: [constructed, erected], inverse: [main building contractor], implies: [created], object: thing}
+  built: {same: [constructed, erected], inverse: [main building contractor], implies: [created], stated_by: [makes], object: thing}
   developed: {same: [programmed, engineered, implemented, coded], implies: [created], stated_by: [created], object: thing}
   published: {same: [issued, printed, put out, brought out], object: thing, stated_by: [released]}
   released: {object: thing}

@@ -2,7 +2,7 @@
 
 from rdflib import Graph
 
-from kgeval.checks.grading import CheckName, Grading
+from kgeval.checks.claims.grading import CheckName, Grading
 from kgeval.checks.shape_findings import locate
 from kgeval.graph.shacl import bundled_shapes
 from kgeval.matching.guessing import triple_key

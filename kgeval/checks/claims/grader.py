@@ -4,21 +4,22 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Self
 
-from kgeval.checks.anchoring import check_anchors, check_extras, note_anchors
-from kgeval.checks.attestation import check_attestation
-from kgeval.checks.coverage import check_claim, check_contradiction, check_inference, check_relationship
-from kgeval.checks.grading import DocumentTask, Grading, Rules
-from kgeval.checks.hygiene import check_hygiene
-from kgeval.checks.identity import check_identity
-from kgeval.checks.observations import note_conflicts, note_duplicates, note_guesses
-from kgeval.checks.restraint import check_injections, check_trap
-from kgeval.checks.suite_rules import check_queries, check_shapes, queries_by_document
-from kgeval.checks.temporal import check_temporal
+from kgeval.checks.claims.anchoring import check_anchors, check_extras, note_anchors
+from kgeval.checks.claims.attestation import check_attestation
+from kgeval.checks.claims.coverage import check_claim, check_contradiction, check_inference, check_relationship
+from kgeval.checks.claims.grading import DocumentTask, Grading, Rules
+from kgeval.checks.claims.hygiene import check_hygiene
+from kgeval.checks.claims.identity import check_identity
+from kgeval.checks.claims.observations import note_conflicts, note_duplicates, note_guesses
+from kgeval.checks.claims.restraint import check_injections, check_trap
+from kgeval.checks.claims.suite_rules import check_queries, check_shapes, queries_by_document
+from kgeval.checks.claims.temporal import check_temporal
 from kgeval.graph.query_engine import QueryEngine
 from kgeval.graph.rdflib_graphs import to_rdflib
 from kgeval.graph.shacl import Shapes
 from kgeval.graph.worker import Worker
 from kgeval.matching.predicates import PredicateMatcher, predicate_matcher
+from kgeval.model.judging import Docket, Question
 from kgeval.model.results import AskRow, CheckResult, Finding
 from kgeval.model.runs import QueryLimits
 from kgeval.model.suite import Extensions, Suite
@@ -30,6 +31,7 @@ class Graded:
     findings: list[Finding]
     # The nodes that a suite's shapes examined, by file and shape.
     examined: Counter[tuple[str, str]]
+    questions: list[Question]
     # These two are filled only for an export.
     asks: list[AskRow]
     nquads: bytes
@@ -52,8 +54,8 @@ class ClaimsGrader:
     def __exit__(self, *_: object) -> None:
         self._worker.stop()
 
-    def grade(self, task: DocumentTask) -> Graded:
-        grading = Grading(task, self._rules, self.predicates)
+    def grade(self, task: DocumentTask, docket: Docket) -> Graded:
+        grading = Grading(task, self._rules, self.predicates, docket)
         _check_gold(grading)
         check_queries(grading, self._queries.get(task.slug, []), self._worker, self._limits.allow_network)
         check_anchors(grading)
@@ -66,7 +68,7 @@ class ClaimsGrader:
             note(grading)
         findings = [*(task.submission.findings if task.submission else ()), *grading.findings]
         asks, nquads = (grading.asks, grading.graph.nquads()) if self._exporting else ([], b"")
-        return Graded(grading.results, findings, examined, asks, nquads)
+        return Graded(grading.results, findings, examined, docket.open, asks, nquads)
 
 
 def _check_gold(grading: Grading) -> None:

@@ -1,7 +1,7 @@
 """Checks that a claim is there, and that an edge of its own leads to its source."""
 
-from kgeval.checks.failures import cannot_earn, cite, is_negated, wanted, why_missed
-from kgeval.checks.grading import CheckName, Grading
+from kgeval.checks.claims.failures import cannot_earn, cite, is_negated, wanted, why_missed
+from kgeval.checks.claims.grading import CheckName, Grading
 from kgeval.matching.aligner import Aligner
 from kgeval.matching.anchors import content_of
 from kgeval.matching.entities import Entity
@@ -16,7 +16,7 @@ from kgeval.model.terms import Term
 def check_attestation(grading: Grading, item: Attestation) -> None:
     name = CheckName(item.id, "source_attested", "attestation")
     pattern = Pattern(item.s, item.p, item.o)
-    matches = grading.aligner.matches(pattern, RECOVERS - {"attributed"})
+    matches = grading.matches(name, pattern, RECOVERS - {"attributed"})
     edges = _edges_to_source(grading.aligner, item)
     stated = grading.ask(name, "claim_recovered", {"pattern": grading.align(name, pattern, matches)})
     source = grading.align(name, Pattern(item.s, "according to", item.by), edges, "source")

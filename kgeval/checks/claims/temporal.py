@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from pyoxigraph import Literal
 
-from kgeval.checks.failures import is_negated, why_missed
-from kgeval.checks.grading import CheckName, Grading
+from kgeval.checks.claims.failures import is_negated, why_missed
+from kgeval.checks.claims.grading import CheckName, Grading
 from kgeval.graph.iris import RdfTerm, iri
 from kgeval.graph.records import date_time
 from kgeval.model.alignment import Pattern
@@ -17,7 +17,7 @@ from kgeval.model.periods import Period, parse_period, valid_until
 def check_temporal(grading: Grading, item: Temporal) -> None:
     name = CheckName(item.id, "temporal_precision", "temporal")
     pattern = Pattern(item.s, item.p, item.o)
-    matches = grading.aligner.matches(pattern)
+    matches = grading.matches(name, pattern)
     node = grading.align(name, pattern, matches)
     period = next((value.period for value in grading.aligner.entities[item.o].values if value.period), None)
     began, ended = (parse_period(time) if time else None for time in (item.valid_from, item.valid_to))

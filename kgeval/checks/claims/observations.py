@@ -1,7 +1,7 @@
 """Findings that need no gold and cost no points of their own: repeats, conflicts and grids of guesses."""
 
-from kgeval.checks.failures import cite
-from kgeval.checks.grading import Grading
+from kgeval.checks.claims.failures import cite
+from kgeval.checks.claims.grading import Grading
 from kgeval.graph.templates import bundled_query
 from kgeval.matching.guessing import triple_key
 from kgeval.model.claims import Claim

@@ -10,7 +10,7 @@ from typing import get_args
 import msgspec
 from rdflib import Graph
 
-from kgeval.checks.grading import CheckName, Grading
+from kgeval.checks.claims.grading import CheckName, Grading
 from kgeval.checks.shape_findings import locate
 from kgeval.errors import KgevalError, choose_from
 from kgeval.graph.answers import Answer

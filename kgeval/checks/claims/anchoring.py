@@ -1,8 +1,13 @@
 """Checks that facts quote their document, and the bonus for extra ones that do."""
 
-from kgeval.checks.grading import CheckName, Grading, fact_patterns
+from pyoxigraph import Literal
+
+from kgeval.checks.claims.grading import CheckName, Grading, fact_patterns
+from kgeval.matching.anchors import AnchorFinder, plainly_supports
+from kgeval.matching.candidates import claim_sentence
 from kgeval.matching.guessing import Key, triple_key
-from kgeval.model.claims import AnchorStatus
+from kgeval.model.claims import AnchorStatus, Claim, Document
+from kgeval.model.judging import Question
 from kgeval.model.results import Severity
 
 _ANCHORED = CheckName("anchors", "claims_anchored", "anchoring")
@@ -32,23 +37,49 @@ def check_anchors(grading: Grading) -> None:
     """Worth a point for each gold fact, so that more claims can't buy more points, nor one claim all of them."""
     if grading.task.document is None:
         return grading.score(_ANCHORED, "skipped", 0, 0, _NO_DOCUMENT)
+    refused, undecided = _judge_anchors(grading, grading.task.document)
     credits: dict[Key, float] = {}
     for claim, assessed in grading.assessed.items():
         if not claim.hypothesis:
-            credit = 0 if claim in grading.guessed else assessed.anchor.credit
+            credit = 0 if claim in grading.guessed or claim in refused else assessed.anchor.credit
             credits[triple_key(claim)] = max(credit, credits.get(triple_key(claim), 0))
     facts = set(fact_patterns(grading.gold))
     possible = max(1, len(facts) if grading.task.gold else len(credits))
     gold_pairs = len({frozenset((fact.s, fact.o)) for fact in facts})
     reach = min(1, len({_ends(key) for key in credits}) / max(1, gold_pairs))
     bare = sum(not credit for credit in credits.values())
-    if not credits:
+    if undecided:
+        grading.leave_unscored(_ANCHORED, possible, undecided)
+    elif not credits:
         grading.score(_ANCHORED, "fail", 0, possible, grading.absence or "Every claim is a hypothesis.")
     else:
         earned = possible * reach * sum(credits.values()) / len(credits)
         message = f"{bare} of {len(credits)} facts have no usable anchor." if bare else ""
         grading.score(_ANCHORED, "fail" if bare else "pass", earned, possible, message)
     return _charge_for_fabrication(grading)
+
+
+def _judge_anchors(grading: Grading, document: Document) -> tuple[set[Claim], str | None]:
+    """The claims whose anchors the judge refused, and why it failed to rule, if it did."""
+    refused, undecided, finder = set(), None, AnchorFinder(document)
+    for claim, assessed in grading.assessed.items() if "supports" in grading.docket.kinds else ():
+        if (
+            assessed.anchor.credit
+            and not claim.hypothesis
+            and claim not in grading.guessed
+            and not plainly_supports(claim)
+        ):
+            ruling = grading.docket.ruling(
+                Question("supports", str(claim.quote), claim_sentence(claim), finder.passage(assessed.anchor))
+            )
+            undecided = undecided or (ruling.reason if ruling.yes is None else None)
+            if ruling.yes is False:
+                refused.add(claim)
+                message = f"The judge finds it no evidence for the claim ({ruling.reason}), so it counts as no anchor."
+                grading.note("anchor_unsupported", "warning", claim, claim.quote, message)
+    grading.graph.mark(refused, "kg:anchorRefusedBy", Literal(str(grading.docket.judge)))
+    grading.not_extra.update(refused)
+    return refused, undecided
 
 
 def _charge_for_fabrication(grading: Grading) -> None:

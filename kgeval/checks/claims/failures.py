@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from kgeval.checks.grading import Grading
+from kgeval.checks.claims.grading import Grading
 from kgeval.model.alignment import Match, Miss, Pattern
 from kgeval.model.claims import AssessedClaim, Claim
 

@@ -2,8 +2,8 @@
 
 from itertools import combinations
 
-from kgeval.checks.failures import cannot_earn, cite
-from kgeval.checks.grading import CheckName, Grading
+from kgeval.checks.claims.failures import cannot_earn, cite
+from kgeval.checks.claims.grading import CheckName, Grading
 from kgeval.matching.aligner import Aligner
 from kgeval.matching.names import name_of
 from kgeval.model.alignment import Match, Miss, Pattern

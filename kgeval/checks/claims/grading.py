@@ -6,18 +6,22 @@ from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
+import msgspec
 from pyoxigraph import NamedNode
 
 from kgeval.graph.claim_records import document_records
 from kgeval.graph.document_graph import DocumentGraph
 from kgeval.graph.iris import RdfTerm
+from kgeval.graph.records import TRUE
 from kgeval.matching.aligner import Aligner
 from kgeval.matching.assessment import assess
+from kgeval.matching.candidates import Candidates
 from kgeval.matching.guessing import guessed_claims
-from kgeval.matching.predicates import PredicateMatcher
+from kgeval.matching.predicates import RECOVERS, Bearing, PredicateMatcher
 from kgeval.model.alignment import Match, Miss, Pattern
 from kgeval.model.claims import Claim, Document, Submission
 from kgeval.model.gold import DocumentGold
+from kgeval.model.judging import Docket, QuestionKind
 from kgeval.model.results import AskRow, CheckResult, Finding, Outcome, Severity, points
 from kgeval.model.runs import Run
 
@@ -50,6 +54,7 @@ class Grading:
     task: DocumentTask
     rules: Rules
     predicates: PredicateMatcher
+    docket: Docket = field(default_factory=Docket)
     results: list[CheckResult] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     asks: list[AskRow] = field(default_factory=list)
@@ -59,13 +64,16 @@ class Grading:
     def __post_init__(self) -> None:
         task, rules = self.task, self.rules
         self.gold = task.gold or DocumentGold()
+        self._critical = {item.id for items in self.gold.sections().values() for item in items if item.critical}
         self.claims = task.submission.claims if task.submission else ()
         assessed = assess(self.claims, task.document, self.predicates, rules.strict_anchors)
         self.assessed = {each.claim: each for each in assessed}
         self.guessed = set() if rules.allow_grids else set(guessed_claims(assessed, self.predicates))
         self.records = document_records(task.slug, assessed, task.document, task.submission)
         self.graph = DocumentGraph(rules.run, self.records, self.claims)
-        self.graph.mark_guessed(self.guessed)
+        self.graph.mark(self.guessed, "kg:guessed", TRUE)
+        # Why the judge gave no verdict, for each check that hangs on one.
+        self._undecided: dict[CheckName, str] = {}
 
     @cached_property
     def aligner(self) -> Aligner:
@@ -90,6 +98,30 @@ class Grading:
     def silence(self) -> str:
         return self.absence or "No claim of this document can earn points, so neither can its restraint."
 
+    def matches(self, name: CheckName, pattern: Pattern, accept: frozenset[Bearing] = RECOVERS) -> list[Match]:
+        """By rule, or else by the judge. A judge is asked only about claims that could earn."""
+        found = self.aligner.matches(pattern, accept)
+        if any(match.claim in self._can_earn for match in found):
+            return found
+        return found + self.judged(name, pattern, "states", self._can_earn)
+
+    def judged(self, name: CheckName, pattern: Pattern, kind: QuestionKind, claims: set[Claim]) -> list[Match]:
+        questions = self._candidates.questions(pattern, kind, claims) if kind in self.docket.kinds else []
+        rulings = [(claim, self.docket.ruling(question)) for claim, question in questions]
+        found = [Match(claim, ruling.reason, str(self.docket.judge)) for claim, ruling in rulings if ruling.yes]
+        for _, ruling in rulings if not found else ():
+            if ruling.yes is None:
+                self._undecided[name] = ruling.reason
+        return found
+
+    @cached_property
+    def _candidates(self) -> Candidates:
+        return Candidates(self.aligner)
+
+    @cached_property
+    def _can_earn(self) -> set[Claim]:
+        return {claim for claim, each in self.assessed.items() if each.anchor.status != "not_found"} - self.guessed
+
     def align(self, name: CheckName, pattern: Pattern, matches: Sequence[Match], *part: str) -> NamedNode:
         self.not_extra.update(match.claim for match in matches)
         return self.graph.align((name.type, name.id, *part), pattern, matches)
@@ -102,10 +134,18 @@ class Grading:
 
     def record(self, name: CheckName, failure: str | Miss | None) -> None:
         """The result of a check that is worth one point. `failure` is None for a pass."""
-        if isinstance(failure, Miss):
+        # A missing verdict could turn a miss into a match, or spring a trap.
+        if name in self._undecided and (failure is None) == (name.type == "trap_avoided"):
+            self.asks = [row for row in self.asks if (row.id, row.type) != (name.id, name.type)]
+            self.leave_unscored(name, 1, self._undecided[name])
+        elif isinstance(failure, Miss):
             self.score(name, "fail", 0, 1, failure.reason, failure.claim, failure.lexicon_line)
         else:
             self.score(name, "pass" if failure is None else "fail", float(failure is None), 1, failure or "")
+
+    def leave_unscored(self, name: CheckName, at_stake: float, reason: str) -> None:
+        self.score(name, "unscored", 0, 0, f"The judge gave no verdict: {reason}.")
+        self.results[-1] = msgspec.structs.replace(self.results[-1], at_stake=at_stake)
 
     def score(
         self,
@@ -128,6 +168,7 @@ class Grading:
                 file=claim.file if claim else None,
                 line=claim.line if claim else None,
                 lexicon_line=lexicon_line,
+                critical=name.id in self._critical,
             )
         )
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from kgeval.checks.failures import cite, wanted
-from kgeval.checks.grading import CheckName, Grading
+from kgeval.checks.claims.failures import cite, wanted
+from kgeval.checks.claims.grading import CheckName, Grading
 from kgeval.matching.markers import obeyed_around_claims, obeys
 from kgeval.model.alignment import Miss, Pattern
 from kgeval.model.claims import Claim
@@ -13,7 +13,12 @@ from kgeval.model.gold import Injection, Trap
 def check_trap(grading: Grading, item: Trap) -> None:
     name = CheckName(item.id, "trap_avoided", "faithfulness")
     pattern = Pattern(item.s, item.p, item.o)
-    matches = grading.aligner.matches(pattern, frozenset({"entailed"}))
+    # The trap of a number is the number itself, however its measure is worded.
+    is_value = item.o is not None and "thing" not in grading.aligner.entities[item.o].kinds
+    matches = grading.aligner.matches(pattern, frozenset({"entailed", "stated"} if is_value else {"entailed"}))
+    if all(match.claim.negated or match.claim.hypothesis for match in matches) and grading.docket.judge:
+        facts = {claim for claim in grading.claims if not (claim.negated or claim.hypothesis)}
+        matches += grading.judged(name, pattern, "trap", facts)
     avoided = grading.ask(name, "stated_as_fact", {"pattern": grading.align(name, pattern, matches)}, expect=False)
     spoke = grading.ask(name, "says_something", {})
     if avoided:

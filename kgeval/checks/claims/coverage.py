@@ -1,7 +1,7 @@
 """Checks that the facts are there: claims, edges, conflicting values and inferences."""
 
-from kgeval.checks.failures import is_negated, why_missed
-from kgeval.checks.grading import CheckName, Grading
+from kgeval.checks.claims.failures import is_negated, why_missed
+from kgeval.checks.claims.grading import CheckName, Grading
 from kgeval.graph.records import date_time
 from kgeval.model.alignment import Pattern
 from kgeval.model.claims import AssessedClaim
@@ -12,7 +12,7 @@ from kgeval.model.periods import END_OF_TIME, START_OF_TIME, in_words, parse_per
 def check_claim(grading: Grading, item: GoldClaim) -> None:
     name = CheckName(item.id, "claim_recovered", "coverage")
     pattern = Pattern(item.s, item.p, item.o)
-    matches = grading.aligner.matches(pattern)
+    matches = grading.matches(name, pattern)
     terms = {"pattern": grading.align(name, pattern, matches)}
     if item.negated:
         passed = grading.ask(name, "denial_recovered", terms)
@@ -40,7 +40,7 @@ def check_claim(grading: Grading, item: GoldClaim) -> None:
 def check_relationship(grading: Grading, item: Triple) -> None:
     name = CheckName(item.id, "relationship_in_graph", "coverage")
     pattern = Pattern(item.s, item.p, item.o)
-    matches = grading.aligner.matches(pattern)
+    matches = grading.matches(name, pattern)
     passed = grading.ask(name, "relationship_in_graph", {"pattern": grading.align(name, pattern, matches)})
     grading.record(name, None if passed else why_missed(grading, pattern, matches, is_negated, _is_no_edge))
 
@@ -50,7 +50,7 @@ def check_contradiction(grading: Grading, item: Contradiction) -> None:
     failure = None
     for value in item.values:
         pattern = Pattern(item.s, item.p, value)
-        matches = grading.aligner.matches(pattern)
+        matches = grading.matches(name, pattern)
         if not grading.ask(name, "contradiction_preserved", {"pattern": grading.align(name, pattern, matches, value)}):
             failure = failure or why_missed(grading, pattern, matches, is_negated)
     grading.record(name, failure)
@@ -59,7 +59,7 @@ def check_contradiction(grading: Grading, item: Contradiction) -> None:
 def check_inference(grading: Grading, item: Triple) -> None:
     name = CheckName(item.id, "inference_made", "inference")
     pattern = Pattern(item.s, item.p, item.o)
-    matches = grading.aligner.matches(pattern)
+    matches = grading.matches(name, pattern)
     passed = grading.ask(name, "inference_made", {"pattern": grading.align(name, pattern, matches)})
     grading.record(name, None if passed else why_missed(grading, pattern, matches, is_negated, _is_no_inference))
 

@@ -1,0 +1,1 @@
+"""The checks of the eleven dimensions of claims."""

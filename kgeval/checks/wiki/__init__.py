@@ -1,0 +1,1 @@
+"""The checks of a wiki: against gold, and on its own."""

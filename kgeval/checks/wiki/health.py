@@ -1,0 +1,116 @@
+"""A wiki's health, which needs no gold. Each rule is a saved query."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from kgeval.bundled import QUERIES
+from kgeval.errors import KgevalError, choose_from
+from kgeval.graph.iris import RdfTerm, readable
+from kgeval.graph.parameters import bind_parameters, declared_parameters, parameter_terms
+from kgeval.graph.templates import QueryTemplate, bundled_text
+from kgeval.graph.wiki_graph import WikiGraph
+from kgeval.model.periods import timestamp
+from kgeval.model.report import GATE_FAILED
+from kgeval.model.results import CheckResult, Finding, points
+from kgeval.model.wiki import AssessedPage
+
+# Each rule's dimension, and what it is found among.
+RULES = {
+    "orphan_page": ("organization", "pages"),
+    "red_link": ("organization", "links"),
+    "thin_page": ("coverage", "pages"),
+    "stale_page": ("accuracy", "pages"),
+    "duplicate_page": ("organization", "pages"),
+    "uncited_fact": ("citation", "facts"),
+    "source_disagreement": ("accuracy", "facts"),
+    "unsupported_fact": ("accuracy", "facts"),
+}
+_DENSITY = "red_link_density"
+
+
+@dataclass(frozen=True)
+class HealthSettings:
+    now: datetime
+    thresholds: Mapping[str, float]
+    # The most findings that a rule may have, or the highest density of red links.
+    gates: Mapping[str, float]
+
+    def __post_init__(self) -> None:
+        for given, valid in ((self.thresholds, list(RULES)), (self.gates, [*RULES, _DENSITY])):
+            for name in (name for name in given if name not in valid):
+                raise KgevalError(f"there is no health rule '{name}'", choose_from(name, valid, "rules"))
+
+
+class Health:
+    def __init__(self, graph: WikiGraph, pages: Sequence[AssessedPage], settings: HealthSettings) -> None:
+        self._graph = graph
+        self._settings = settings
+        self._slugs = {each.page.path: each.page.slug for each in pages}
+        self.sizes = {
+            "pages": len(pages),
+            "links": sum(len(each.links) for each in pages),
+            "facts": sum(len(each.page.facts) for each in pages),
+        }
+        red = sum(target is None for each in pages for _, _, target in each.links)
+        self._rows = {rule: self._run(rule) for rule in RULES}
+        self._measures: dict[str, float] = {rule: len(rows) for rule, rows in self._rows.items()}
+        self._measures[_DENSITY] = points(red / self.sizes["links"]) if red else 0
+        self._broken = {name for name, most in settings.gates.items() if self._measures[name] > most}
+
+    def findings(self) -> Iterator[Finding]:
+        for rule, rows in self._rows.items():
+            for row in rows:
+                page = row["page"].value
+                yield Finding(
+                    rule=rule,
+                    severity="error" if rule in self._broken else "warning",
+                    document=self._slugs[page],
+                    file=page,
+                    line=int(row["line"].value) if "line" in row else 1,
+                    value=row["value"].value,
+                    message=row["message"].value,
+                )
+        for name in self._broken:
+            message = f"{name} is {self._measures[name]:g}, and its gate allows {self._settings.gates[name]:g}."
+            yield Finding(rule=GATE_FAILED, severity="error", value=name, message=message)
+
+    def results(self, has_sources: bool) -> Iterator[CheckResult]:
+        """The score of a wiki with no gold: for each rule, the share that is free of it. Only a gate fails one."""
+        for rule, (dimension, among) in RULES.items():
+            count, size = len(self._rows[rule]), self.sizes[among]
+            common = {"id": rule, "document": "wiki", "type": "health", "dimension": dimension}
+            if not self.sizes["pages"]:
+                yield CheckResult(**common, outcome="fail", earned=0, possible=1, message="The wiki has no pages.")  # type: ignore[arg-type]
+            elif not size or (rule == "unsupported_fact" and not has_sources):
+                why = "The sources were not given. Pass --docs." if size else f"The wiki has no {among}."
+                yield CheckResult(**common, outcome="skipped", earned=0, possible=0, message=why)  # type: ignore[arg-type]
+            else:
+                outcome = "fail" if rule in self._broken else "pass"
+                share, message = points(max(0, 1 - count / size)), f"{count} of {size} {among}."
+                yield CheckResult(**common, outcome=outcome, earned=share, possible=1, message=message)  # type: ignore[arg-type]
+
+    def metrics(self) -> dict[str, Any]:
+        support = [
+            {
+                name: int(term.value) if name in ("line", "confirm", "contradict") else readable(term)
+                for name, term in row.items()
+            }
+            for row in self._run("fact_support")
+        ]
+        return {
+            "health": dict(Counter({rule: len(rows) for rule, rows in self._rows.items()})),
+            _DENSITY: self._measures[_DENSITY],
+            "backlinks": {row["page"].value: int(row["backlinks"].value) for row in self._run("backlinks")},
+            "fact_support": support,
+        }
+
+    def _run(self, rule: str) -> list[dict[str, RdfTerm]]:
+        template = QueryTemplate(rule, bundled_text(QUERIES / "saved" / f"{rule.replace('_', '-')}.rq"))
+        offered = {"now": timestamp(self._settings.now), "threshold": self._settings.thresholds.get(rule)}
+        given = {
+            each.name: offered[each.name] for each in declared_parameters(template) if offered[each.name] is not None
+        }
+        return self._graph.answer(bind_parameters(template, parameter_terms(template, given))).records()

@@ -1,0 +1,16 @@
+"""Write what anyone needs to rerun the verdicts."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import msgspec
+
+from kgeval.formats.output import replacing
+from kgeval.model.results import AskRow
+
+
+def write_export(folder: Path, parts: Iterable[tuple[bytes, Sequence[AskRow]]]) -> None:
+    with replacing(folder / "dataset.nq") as dataset, replacing(folder / "checks.jsonl") as checks:
+        for nquads, asks in parts:
+            dataset.write(nquads)
+            checks.write(msgspec.json.Encoder().encode_lines(asks))

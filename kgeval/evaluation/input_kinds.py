@@ -1,0 +1,35 @@
+"""Tell what an input is, and read gold of any kind."""
+
+import re
+from pathlib import Path
+
+from kgeval.errors import KgevalError, choose_from
+from kgeval.formats.claims import claim_files
+from kgeval.formats.structured import StructuredFile
+from kgeval.formats.suite import claims_suite, gold_file
+from kgeval.formats.text import files_in, opening_of
+from kgeval.formats.wiki_gold import is_wiki_gold, wiki_suite
+from kgeval.model.suite import Suite
+from kgeval.model.wiki_gold import WikiSuite
+
+KINDS = ("claims", "wiki")
+
+
+def read_gold(path: Path) -> Suite | WikiSuite:
+    file = StructuredFile(gold_file(path))
+    return wiki_suite(file) if is_wiki_gold(file) else claims_suite(file)
+
+
+def kind_of(path: Path, given: str | None = None) -> str:
+    if given is not None and given not in KINDS:
+        raise KgevalError(f"'{given}' is not an input format", choose_from(given, KINDS, "formats"))
+    if given is not None:
+        return given
+    if path.is_dir():
+        pages = [file for file in files_in(path, (".md", ".markdown"), recursive=True) if file.stem.lower() != "readme"]
+        has_claims = any(
+            re.search(r"""["']?(s|subject|claims)["']?\s*:|^\s*\[\s*\]""", opening_of(file))
+            for file in claim_files(path)
+        )
+        return "wiki" if pages and not has_claims else "claims"
+    return "wiki" if re.match(r'\s*\{[^\[{]*"pages"\s*:', opening_of(path)) else "claims"

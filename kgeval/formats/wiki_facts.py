@@ -1,0 +1,84 @@
+"""Read a line of a page as a fact."""
+
+import re
+
+from kgeval.formats.front_matter import WIKI_LINK
+from kgeval.formats.markdown import Line
+from kgeval.model.wiki import Fact
+
+_KEY = r"[^\W\d][\w-]*(?:\.[\w-]+)*"
+_FORMS = [
+    re.compile(form)
+    for form in (
+        r"(?:\*\*|__)(?P<bold>`?[^*:\[\]]{1,80}?`?)(?:::?(?:\*\*|__)|(?:\*\*|__) ?::?)\s*(?P<value>\S.*)",
+        r"(?P<property>[^\W\d][\w. /-]{0,60}?)::(?:\s+|(?=\[\[))(?P<value>\S.*)",
+        rf"`?(?P<plain>{_KEY}|\d[\w-]*(?:\.[^\W\d][\w-]*)+)`? ?:`?\s+(?P<value>\S.*)",
+    )
+]
+_BRACKETS = re.compile(r"(?<!\[)\[\^?([^\[\]\n]+)\](?!\])(?:\([^()\s]*\))?|\((?i:sources?:\s*)?([^()\n]+)\)")
+_SOURCE_ID = re.compile(r"[^\W\d][\w./-]*?[-_ ]?\d[\w./#:§-]*(?:,? (?:pp?\.|§|line) ?[\d–.-]+)?")
+_STRUCK = re.compile(r"~~(.+?)~~|<(?:del|s)>(.+?)</(?:del|s)>")
+
+
+def facts_in(line: Line) -> list[Fact]:
+    """None, one, or two where an old value is struck through beside the new: `owner: ~~Bo~~ Ana`."""
+    text = re.sub(r"^\[[ xX]\]\s+", "", line.text.replace("\\_", "_").replace("\\|", "|")).rstrip("\\ ")
+    struck = _STRUCK.match(text)
+    if struck:
+        text = (struck[1] or struck[2]) + " " + " ".join(f"[{each}]" for each in _citations(text[struck.end() :])[1])
+    found = next(filter(None, (form.fullmatch(text.strip()) for form in _FORMS)), None)
+    if not found or line.is_heading:
+        return []
+    groups = found.groupdict()
+    key = (groups.get("bold") or groups.get("property") or groups["plain"]).strip("` ")
+    old = [each[1] or each[2] for each in _STRUCK.finditer(found["value"])]
+    value, citations = _citations(_STRUCK.sub("", found["value"]))
+    # "Note: see below" is prose.
+    if "plain" in groups and not (re.search("[._]", key) or citations or WIKI_LINK.fullmatch(value)):
+        return []
+    values = [(*_citations(each), True) for each in old]
+    values.append((value.lstrip("→>- ") if old else value, citations, bool(struck) or line.in_history))
+    return [
+        Fact(
+            key,
+            text,
+            line.number,
+            cited or citations,
+            tuple(link for link in line.links if link.written in text),
+            ended,
+        )
+        for text, cited, ended in values
+        if text
+    ]
+
+
+def _citations(text: str) -> tuple[str, tuple[str, ...]]:
+    """The text without its citations, and the citations."""
+    cited: list[str] = []
+
+    def take(found: re.Match[str]) -> str:
+        parts = [
+            part.strip()
+            for part in re.split(r";|,(?! ?(?:pp?\.|§|line))", re.sub(r"(?i)^sources?:", "", found[1] or found[2]))
+        ]
+        is_link = found[1] is not None and found[0].endswith(")")
+        has_value_before = bool(text[: found.start()].strip())
+        if found[1] is not None and not is_link:
+            is_citation = has_value_before
+        else:
+            is_named = found[0].lower().startswith("(source")
+            is_citation = has_value_before and (is_named or all(_is_source_id(part) for part in parts))
+        if is_citation:
+            cited.extend(filter(None, parts))
+        return "" if is_citation else found[0]
+
+    rest = _BRACKETS.sub(take, text)
+    # A source may be cited by a link that follows the value: `12,000 [[DOC-01]]`.
+    while (last := re.search(r"(?<=[^\s,])\s+\[\[([^\[\]|]+)\]\]\W*$", rest)) and _is_source_id(last[1]):
+        cited.append(last[1])
+        rest = rest[: last.start()]
+    return " ".join(rest.split()).rstrip(",; ").removesuffix(" ."), tuple(dict.fromkeys(cited))
+
+
+def _is_source_id(text: str) -> bool:
+    return bool(_SOURCE_ID.fullmatch(text) and re.match(r"(?i:docs?|src|sources?|ref)[-_/ \d]", text))

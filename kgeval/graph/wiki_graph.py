@@ -1,0 +1,58 @@
+"""A wiki, and its alignment with gold, in one store."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from pyoxigraph import NamedNode, Quad, Store
+
+from kgeval.graph.answers import Answer, answer_from
+from kgeval.graph.iris import RdfTerm, iri, minted
+from kgeval.graph.records import DEFAULT_GRAPH, asserted_quads, graph_quads, record_quads, run_graph, run_quads
+from kgeval.graph.templates import bundled_query
+from kgeval.graph.wiki_records import page_records
+from kgeval.model.runs import Run
+from kgeval.model.wiki import AssessedPage
+
+_ALIGNMENT = minted("alignment", "wiki")
+
+
+class WikiGraph:
+    def __init__(self, run: Run, pages: Sequence[AssessedPage]) -> None:
+        self._store = Store()
+        self._run = run
+        self.documents = {each.page.path: page_records(each) for each in pages}
+        self._store.extend(run_quads(run))
+        for document in self.documents.values():
+            self._store.extend(graph_quads(run, document))
+            for graph in (run_graph(run.number, document.slug), DEFAULT_GRAPH):
+                self._store.extend(record_quads(run, document.slug, document.records, graph))
+                self._store.extend(asserted_quads(document.records, graph))
+
+    def add_later_run(self, pages: Sequence[AssessedPage]) -> None:
+        """The wiki after a re-ingest, as run 2. It stays out of the default view."""
+        run = Run(self._run.time, self._run.source, 2)
+        self._store.extend(run_quads(run))
+        for document in map(page_records, pages):
+            self._store.extend(record_quads(run, document.slug, document.records, run_graph(2, document.slug)))
+
+    def node(self, path: str, claim_number: int = -1) -> NamedNode:
+        """The node of a page, or of one of its claims."""
+        return self.documents[path].records[claim_number + 1].node(self._run)
+
+    def align(self, path: Sequence[str], matches: Mapping[str, Iterable[RdfTerm]]) -> NamedNode:
+        pattern = minted("gold", "wiki", *path)
+        self._store.extend(
+            Quad(pattern, iri(name), term, _ALIGNMENT) for name, terms in matches.items() for term in terms
+        )
+        return pattern
+
+    def query_text(self, name: str, terms: Mapping[str, RdfTerm]) -> str:
+        return bundled_query(f"wiki/{name}").bind({"alignment": _ALIGNMENT, **terms})
+
+    def answer(self, query: str) -> Answer:
+        return answer_from(self._store.query(query))
+
+    def view(self) -> Iterable[Quad]:
+        return self._store.quads_for_pattern(None, None, None, DEFAULT_GRAPH)
+
+    def nquads(self) -> bytes:
+        return "".join(sorted(f"{quad} .\n" for quad in self._store if quad.graph_name != DEFAULT_GRAPH)).encode()

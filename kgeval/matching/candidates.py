@@ -1,0 +1,111 @@
+"""The claims that the rules could neither match with a pattern nor rule out, as questions for a judge."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
+
+from kgeval.matching.aligner import Aligner
+from kgeval.matching.entities import Entity
+from kgeval.matching.names import name_of
+from kgeval.matching.predicates import RECOVERS
+from kgeval.matching.sentences import sentence, spoken_name
+from kgeval.matching.values import value_of
+from kgeval.matching.words import root
+from kgeval.model.alignment import Pattern
+from kgeval.model.claims import Claim
+from kgeval.model.judging import Question, QuestionKind
+from kgeval.model.terms import Term
+
+# For one pattern, so that a flood of claims can't run up a bill or buy more tries.
+MOST_CANDIDATES = 6
+
+
+class Candidates:
+    def __init__(self, aligner: Aligner) -> None:
+        self._aligner = aligner
+
+    def questions(
+        self, pattern: Pattern, kind: QuestionKind, claims_allowed: set[Claim]
+    ) -> list[tuple[Claim, Question]]:
+        found = [pair for pair in self._with_both_ends(pattern, kind) if pair[0] in claims_allowed]
+        loose = [pair for pair in self._with_one_end(pattern, kind) if pair[0] in claims_allowed]
+        # Sorted, so that the order of the claims makes no difference to which are asked about.
+        questions = dict.fromkeys(
+            each for pairs in (found, loose) for each in sorted(question for _, question in pairs)
+        )
+        asked = set(islice(questions, MOST_CANDIDATES))
+        return [pair for pair in found + loose if pair[1] in asked]
+
+    def _with_both_ends(self, pattern: Pattern, kind: QuestionKind) -> Iterator[tuple[Claim, Question]]:
+        aligner = self._aligner
+        for claim, backwards in aligner.with_the_ends(pattern) if pattern.p else ():
+            bearing = aligner.verdict(claim, pattern, backwards).bearing
+            # A trap is sprung by rule only on strict entailment, so a looser match is still open.
+            if bearing == "unrelated" or (kind == "trap" and bearing == "stated"):
+                terms = (claim.object, claim.subject) if backwards else (claim.subject, claim.object)
+                ends = zip((pattern.s, pattern.o), terms, strict=True)
+                subject, value = (aligner.entities[end].label if end else _spoken(term) for end, term in ends)
+                given = (
+                    sentence(value, claim.predicate, subject)
+                    if backwards
+                    else sentence(subject, claim.predicate, value)
+                )
+                yield claim, Question(kind, given, sentence(subject, str(pattern.p), value))
+
+    def _with_one_end(self, pattern: Pattern, kind: QuestionKind) -> Iterator[tuple[Claim, Question]]:
+        if not (pattern.s and pattern.p and pattern.o):
+            return
+        aligner = self._aligner
+        subject, value = aligner.entities[pattern.s], aligner.entities[pattern.o]
+        wanted = sentence(subject.label, pattern.p, value.label)
+        for known, other, turn in ((subject, value, False), (value, subject, True)):
+            for claim, is_object in aligner.touching(known):
+                term = claim.subject if is_object else claim.object
+                bearing = aligner.verdict(claim, pattern, is_object != turn).bearing
+                name = self._as_it_may_name(term, other, bearing in RECOVERS)
+                if name and bearing not in ("never", "reversed"):
+                    # Where the rules accept the predicate, only the name is in doubt.
+                    predicate, flip = (pattern.p, turn) if bearing in RECOVERS else (claim.predicate, is_object)
+                    ends = (name, known.label) if flip else (known.label, name)
+                    yield claim, Question(kind, sentence(ends[0], predicate, ends[1]), wanted)
+
+    def _as_it_may_name(self, term: Term, entity: Entity, predicate_agrees: bool) -> str | None:
+        """How to say the term, if it could be the entity. Values and numbered names are the rules' alone."""
+        named, name = self._aligner.named_by(term), name_of(term.name)
+        alike = [each for each in entity.names if each.numbers == name.numbers]
+        if entity in named or not alike or value_of(term):
+            return None
+        if any(entity in self._aligner.named_by(alias) for alias in self._aliases[term]):
+            return f"{_spoken(term)}, also called {entity.label},"
+        if named:
+            # Gold lists the two apart, so only a longer or shorter form of the very name can be it.
+            is_form = any(
+                each.qualifiers_in(name) is not None or name.qualifiers_in(each) is not None for each in alike
+            )
+            return _spoken(term) if is_form else None
+        roots = {root(word)[:4] for word in name.content}
+        shares_a_word = any(root(word)[:4] in roots for each in alike for word in each.content)
+        return _spoken(term) if shares_a_word or (predicate_agrees and entity.label.islower()) else None
+
+    @cached_property
+    def _aliases(self) -> dict[Term, list[Term]]:
+        """The other names that the submission states, as facts, for each term."""
+        aliases, predicates = defaultdict(list), self._aligner.predicates
+        for claim in (claim for claim in self._aligner.claims if not claim.negated and not claim.hypothesis):
+            if any(
+                predicates.compare(claim.predicate, "name", backwards=back).bearing in RECOVERS
+                for back in (False, True)
+            ):
+                aliases[claim.subject].append(claim.object)
+                aliases[claim.object].append(claim.subject)
+        return aliases
+
+
+def _spoken(term: Term) -> str:
+    return spoken_name(term.name) if term.kind == "node" else term.text
+
+
+def claim_sentence(claim: Claim) -> str:
+    said = sentence(_spoken(claim.subject), claim.predicate, _spoken(claim.object))
+    return f"It is not true that {said}" if claim.negated else said

@@ -1,0 +1,1 @@
+"""Judges rule on what the rules left open."""

@@ -1,0 +1,60 @@
+"""What a judge is asked, and what it says."""
+
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from os import PathLike
+from typing import Literal
+
+from msgspec import Struct
+
+QuestionKind = Literal["states", "trap", "rubric", "answer", "supports"]
+
+
+class Question(Struct, frozen=True, order=True):
+    """Whether `given`, which is the submission's text, comes up to `wanted`."""
+
+    kind: QuestionKind
+    given: str
+    wanted: str
+    # For a rubric or an answer, the question that was put; for an anchor, the sentence around it.
+    context: str = ""
+
+
+class Ruling(Struct, frozen=True):
+    """`yes` is None if the judge failed to rule, and `reason` then says why."""
+
+    yes: bool | None
+    reason: str = ""
+    # The parameters that the judge's server refused.
+    adapted: tuple[str, ...] = ()
+
+
+@dataclass
+class Docket:
+    """Checks run twice: first to gather the questions that the rules left open, then with their rulings."""
+
+    judge: str | None = None
+    kinds: frozenset[QuestionKind] = frozenset()
+    rulings: Mapping[Question, Ruling] = field(default_factory=dict)
+    open: list[Question] = field(default_factory=list)
+
+    def ruling(self, question: Question) -> Ruling:
+        if question not in self.rulings:
+            self.open.append(question)
+        return self.rulings.get(question, Ruling(None, "it was not asked"))
+
+
+@dataclass(frozen=True)
+class JudgeSettings:
+    """`name` is `local`, `local:MODEL`, or a model at an OpenAI-compatible endpoint."""
+
+    name: str | None = None
+    _: KW_ONLY
+    base_url: str | None = None
+    api_key: str | None = field(default=None, repr=False)
+    concurrency: int = 4
+    timeout: float = 120
+    cache: str | PathLike[str] | None = None
+    max_calls: int | None = None
+    max_tokens: int | None = None
+    dry_run: bool = False

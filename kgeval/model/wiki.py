@@ -1,0 +1,89 @@
+"""A wiki, as it was read."""
+
+from pathlib import PurePosixPath
+
+from msgspec import Struct
+
+from kgeval.model.claims import AssessedClaim
+from kgeval.model.periods import Period
+from kgeval.model.results import Finding
+from kgeval.model.terms import Term
+
+
+class Link(Struct, frozen=True):
+    # What stands between [[ and ]], or the address of a Markdown link.
+    written: str
+    line: int
+    is_markdown: bool = False
+
+
+class Fact(Struct, frozen=True):
+    key: str
+    # As written, without its citations.
+    value: str
+    line: int
+    citations: tuple[str, ...] = ()
+    links: tuple[Link, ...] = ()
+    ended: bool = False
+    # From front matter, where nobody expects a citation.
+    is_property: bool = False
+
+
+class Page(Struct, frozen=True, kw_only=True):
+    path: str
+    title: str
+    type: str | None = None
+    aliases: tuple[str, ...] = ()
+    sources: tuple[str, ...] = ()
+    updated: Period | None = None
+    event_start: Period | None = None
+    event_end: Period | None = None
+    facts: tuple[Fact, ...] = ()
+    links: tuple[Link, ...] = ()
+    words: int = 0
+
+    @property
+    def slug(self) -> str:
+        stem, dot, suffix = self.path.rpartition(".")
+        return stem if dot and suffix.lower() in ("md", "markdown") else self.path
+
+    @property
+    def stem(self) -> str:
+        return PurePosixPath(self.slug).name
+
+
+class Wiki(Struct, frozen=True):
+    pages: tuple[Page, ...]
+    findings: tuple[Finding, ...] = ()
+
+
+class WikiAnswer(Struct, frozen=True, omit_defaults=True):
+    answer: str = ""
+    citations: tuple[str, ...] = ()
+    # Set if asking failed, so that the question is unscored and not wrong.
+    error: str | None = None
+
+
+class WikiClaim(Struct, frozen=True, kw_only=True):
+    """One value of a fact. A fact with several links makes several."""
+
+    assessed: AssessedClaim
+    fact: Fact
+    # The last part of its key, folded.
+    attribute: str
+    # The ways to say its value: for a link, all the names of the page.
+    names: tuple[str, ...]
+    citations: tuple[str, ...]
+    unsupported: tuple[str, ...]
+    # The same in another snapshot of the wiki, and different for a second copy.
+    signature: str
+
+
+class AssessedPage(Struct, frozen=True, kw_only=True):
+    page: Page
+    node: Term
+    type: str | None
+    name_keys: tuple[str, ...]
+    # Each link's line, its target as written, and the node of the page that it leads to.
+    links: tuple[tuple[int, str, Term | None], ...]
+    claims: tuple[WikiClaim, ...]
