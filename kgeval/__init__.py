@@ -9,6 +9,7 @@ from kgeval.version import __version__
 if TYPE_CHECKING:
     from kgeval.evaluation.check import check
     from kgeval.evaluation.query import QuerySession, query
+    from kgeval.evaluation.run_answers import run_answers
     from kgeval.evaluation.run_wiki import run_wiki
     from kgeval.evaluation.store import export, load, retract
     from kgeval.evaluation.validate import validate
@@ -33,6 +34,7 @@ __all__ = [
     "load",
     "query",
     "retract",
+    "run_answers",
     "run_wiki",
     "validate",
 ]
@@ -41,6 +43,7 @@ __all__ = [
 _HOMES = {
     "evaluation.check": ("check",),
     "evaluation.query": ("QuerySession", "query"),
+    "evaluation.run_answers": ("run_answers",),
     "evaluation.run_wiki": ("run_wiki",),
     "evaluation.store": ("export", "load", "retract"),
     "evaluation.validate": ("validate",),

@@ -11,6 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+import rdflib
 
 from kgeval.graph.iris import readable
 
@@ -123,3 +124,17 @@ def scripted_server(answer):
             yield f"http://127.0.0.1:{server.server_port}"
         finally:
             server.shutdown()
+
+
+def assert_rdflib_agrees(report, folder):
+    dataset = rdflib.Dataset().parse(folder / "dataset.nq", format="nquads")
+    rows = [json.loads(line) for line in (folder / "checks.jsonl").read_text().splitlines()]
+    checks = {(check.document, check.id, check.type): check for check in report.checks}
+    asked = list(dict.fromkeys((row["document"], row["id"], row["type"]) for row in rows))
+    assert asked
+    for key in asked:
+        answers = []
+        for row in (row for row in rows if (row["document"], row["id"], row["type"]) == key):
+            graph = dataset.graph(rdflib.URIRef(row["default_graph"])) if "default_graph" in row else dataset
+            answers.append(graph.query(row["query"], initNs={"unused": "urn:unused:"}).askAnswer == row["expect"])
+        assert all(answers) == (checks[key].outcome == "pass"), key

@@ -4,8 +4,7 @@ import json
 import re
 
 import pytest
-import rdflib
-from support import EXAMPLE, ROOT, claim, hypothesis, item, result, rules, shared_data
+from support import EXAMPLE, ROOT, assert_rdflib_agrees, claim, hypothesis, item, result, rules, shared_data
 
 import kgeval
 from kgeval.graph.document_graph import DocumentGraph
@@ -176,20 +175,6 @@ def test_extras_earn_a_capped_bonus_and_fail_nothing(grade):
     assert [report.dimensions["abundance"].earned for report in reports] == [0, 0.4, 1, 1]
     assert [report.exit_code() for report in reports] == [0, 0, 0, 0]
     assert (reports[0].score, reports[3].score) == (95, 100)
-
-
-def assert_rdflib_agrees(report, folder, every=1):
-    dataset = rdflib.Dataset().parse(folder / "dataset.nq", format="nquads")
-    rows = [json.loads(line) for line in (folder / "checks.jsonl").read_text().splitlines()]
-    checks = {(check.document, check.id, check.type): check for check in report.checks}
-    asked = list(dict.fromkeys((row["document"], row["id"], row["type"]) for row in rows))[::every]
-    assert asked
-    for key in asked:
-        answers = []
-        for row in (row for row in rows if (row["document"], row["id"], row["type"]) == key):
-            graph = dataset.graph(rdflib.URIRef(row["default_graph"])) if "default_graph" in row else dataset
-            answers.append(graph.query(row["query"], initNs={"unused": "urn:unused:"}).askAnswer == row["expect"])
-        assert all(answers) == (checks[key].outcome == "pass"), key
 
 
 def test_the_examples_export_gives_the_same_verdicts_in_rdflib(tmp_path):

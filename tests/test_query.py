@@ -87,6 +87,7 @@ def test_valid_at_moves_any_query(when, employers):
         "SELECT $who ?o WHERE { $who ex:worksFor ?o }",
         "SELECT ?o { { SELECT ?o { ?who ex:worksFor ?o } } }",
         "SELECT ?o { ?s ex:worksFor ?o { ?s ?p ?o FILTER (?s = ?who) } } # $who '",
+        "SELECT ?o { ?s ex:worksFor ?o } GROUP BY ?s ?o HAVING (?s = $who)",
         "CONSTRUCT { ?who ex:at ?o } WHERE { ?who ex:worksFor ?o }",
         "CONSTRUCT WHERE { ?who ex:worksFor ?o }",
     ],

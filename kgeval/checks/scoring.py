@@ -43,6 +43,7 @@ WIKI = Scheme(
     weights={"coverage": 2, "accuracy": 2, "citation": 1, "organization": 1, "retrieval": 2, "idempotence": 1},
     caps={("fact_not_asserted", "no_duplicate_pages"): 0.125},
 )
+ANSWERS = Scheme(weights={"knowledge": 1})
 
 
 def build_report(

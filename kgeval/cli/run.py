@@ -52,3 +52,26 @@ def wiki(suite: Path, out: Path, **options: Any) -> None:
       kgeval run wiki suite/ --ingest 'python ingest.py {doc} {wiki}' --ask 'python ask.py {question} {wiki}'
     """
     deliver(lambda **rest: kgeval.run_wiki(suite, out, **rest), out / "first", **options)
+
+
+@run.command()
+@click.argument("items", type=PATH)
+@click.option("--model", required=True, metavar="NAME", help="A model at an OpenAI-compatible endpoint.")
+@click.option(
+    "--out", type=PATH, default="answers.jsonl", show_default=True, metavar="FILE", help="Where the answers go."
+)
+@click.option("--temperature", type=float, default=0, show_default=True, help="The model's temperature.")
+@judge_options
+@report_options
+def answers(items: Path, model: str, out: Path, temperature: float, **options: Any) -> None:
+    """Put a benchmark's questions to a model, and grade it. Run it again to resume.
+
+    \b
+    Example:
+      kgeval run answers output/items.jsonl --model gpt-5-mini
+    """
+    from kgeval.model.chat import ModelSettings
+
+    server = {name: options[name] for name in ("base_url", "concurrency")}
+    settings, key = ModelSettings(model=model, sampling={"temperature": temperature}, **server), options["api_key"]
+    deliver(lambda **rest: kgeval.run_answers(items, settings, out, api_key=key, **rest), out, **options)

@@ -10,6 +10,7 @@ from kgeval.errors import KgevalError
 from kgeval.evaluation.input_kinds import kind_of, read_gold
 from kgeval.formats.text import AnyPath, optional_path
 from kgeval.matching.judges.panel import Panel
+from kgeval.model.answers import QuestionSet
 from kgeval.model.judging import JudgeSettings
 from kgeval.model.periods import instant
 from kgeval.model.report import Report
@@ -46,6 +47,15 @@ def check(
     path, folder, when = Path(input), optional_path(docs), instant(now)
     suite = read_gold(Path(gold)) if gold is not None else None
     panel = Panel(judge if isinstance(judge, JudgeSettings) else JudgeSettings(judge))
+    if isinstance(suite, QuestionSet):
+        from kgeval.evaluation.check_answers import check_answers
+
+        if from_format and kind_of(path, from_format) != ("lm-kbc" if suite.is_lm_kbc else "answers"):
+            raise KgevalError(f"is not gold for --from {from_format}", "Leave out --from.", gold)
+        _refuse("answers", docs=docs, doc=doc, tier=tier, only=only, export=export, store=store, gate=gates)
+        return _with_notes(check_answers(path, suite, panel), panel)
+    if from_format in ("answers", "lm-kbc"):
+        raise KgevalError("answers are graded against their items", "Pass --gold ITEMS.jsonl.")
     kind = "wiki" if isinstance(suite, WikiSuite) and not from_format else kind_of(path, from_format)
     if suite is not None and isinstance(suite, WikiSuite) != (kind == "wiki"):
         raise KgevalError(f"is read as {kind}, and the gold is not for that", "Give gold of its kind, or --from.", path)
@@ -83,9 +93,12 @@ def check(
         else:
             records = claim_records(inputs, suite)
         load_records(records, Path(store), source, now)
-    return msgspec.structs.replace(
-        report, findings=(*panel.findings(), *report.findings), metrics=report.metrics | panel.metrics()
-    )
+    return _with_notes(report, panel)
+
+
+def _with_notes(report: Report, panel: Panel) -> Report:
+    findings, metrics = (*panel.findings(), *report.findings), report.metrics | panel.metrics()
+    return msgspec.structs.replace(report, findings=findings, metrics=metrics)
 
 
 def _refuse(kind: str, **options: object) -> None:

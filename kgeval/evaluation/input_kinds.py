@@ -4,18 +4,22 @@ import re
 from pathlib import Path
 
 from kgeval.errors import KgevalError, choose_from
+from kgeval.formats.answers import is_question_set, read_question_set
 from kgeval.formats.claims import claim_files
 from kgeval.formats.structured import StructuredFile
 from kgeval.formats.suite import claims_suite, gold_file
 from kgeval.formats.text import files_in, opening_of
 from kgeval.formats.wiki_gold import is_wiki_gold, wiki_suite
+from kgeval.model.answers import QuestionSet
 from kgeval.model.suite import Suite
 from kgeval.model.wiki_gold import WikiSuite
 
-KINDS = ("claims", "wiki")
+KINDS = ("claims", "wiki", "answers", "lm-kbc")
 
 
-def read_gold(path: Path) -> Suite | WikiSuite:
+def read_gold(path: Path) -> Suite | WikiSuite | QuestionSet:
+    if is_question_set(path):
+        return read_question_set(path)
     file = StructuredFile(gold_file(path))
     return wiki_suite(file) if is_wiki_gold(file) else claims_suite(file)
 

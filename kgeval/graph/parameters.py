@@ -100,7 +100,7 @@ def bind_parameters(template: QueryTemplate, terms: Mapping[str, RdfTerm]) -> st
     groups: list[_Group] = []
     projected: set[str] = set()
     keyword = previous = ""
-    trailing = False
+    trailing = in_having = False
     for token in (token for token in template.tokens if not token["comment"]):
         name, word = token["variable"], token[0].upper()
         if word == "{":
@@ -110,9 +110,13 @@ def bind_parameters(template: QueryTemplate, terms: Mapping[str, RdfTerm]) -> st
             if groups[-1].is_pattern:
                 groups[-1].wanted, projected = projected, set()
         elif word == "}" and groups:
-            group = groups.pop()
+            group, in_having = groups.pop(), False
             if group.is_pattern and group.wanted:
                 edits.append((group.start, group.start, _values(group.wanted, terms)))
+        elif word in ("HAVING", "ORDER"):
+            in_having = word == "HAVING"
+        elif name in terms and in_having:
+            edits.append((token.start(), token.end(), str(terms[name])))
         elif word == "SELECT" and groups:
             groups[-1].is_pattern = False
         elif name in terms and not (groups and groups[-1].is_pattern):

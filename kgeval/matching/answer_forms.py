@@ -1,15 +1,25 @@
 """Whether an answer in free text gives a gold answer."""
 
 import re
+from collections.abc import Sequence
 
 from kgeval.matching.mentions import places_of, whole_mentions
 from kgeval.matching.names import name_of
 from kgeval.matching.values import parse_value
-from kgeval.matching.words import FUNCTION_WORDS, stem, words
+from kgeval.matching.words import FUNCTION_WORDS, stem, word_set, words
 
-_NEGATION = re.compile(
-    r"(?i)\b(?:not|never|neither|nor|rather than|instead of)\b(?: \w+){0,2} ?$|n['’]t(?: \w+){0,2} ?$"
+_NEGATION = re.compile(r"(?i)(?:\b(?:not|never|neither|nor|rather than|instead of)|n['’]t)(?: \w+)? ?$")
+_ABSTAINS = re.compile(
+    r"(?i)\W*(?:unknown|n/?a|none|no answer|no idea|not sure|unsure|not known|idk)\W*$|"
+    r"\W*(?:(?:i['’]m )?sorry,? (?:but )?)?i(?: do not| don['’]t| cannot| can['’]t|(?: a|['’])m (?:not|unable)) "
 )
+_NAME_BEFORE = re.compile(r"(?:\b[A-Z][\w.'’]*[ -])+$")
+_NAME_AFTER = re.compile(r"^(?:[ -][A-Z]\w*)+")
+_TOO_GENERAL = word_set("university college school party city river church company language music film award prize")
+
+
+def abstains(line: str) -> bool:
+    return bool(_ABSTAINS.match(line))
 
 
 def is_form_of(answer: str, gold: str) -> bool:
@@ -18,25 +28,67 @@ def is_form_of(answer: str, gold: str) -> bool:
     if given and wanted:
         return given.states(wanted) is not None
     one, other = name_of(answer), name_of(gold)
-    same_country = one.country is not None and one.country == other.country
-    return bool(one.spellings & other.spellings) or (bool(one.words) and one.bag == other.bag) or same_country
+    same_country = one.country is not None and one.country == other.country and len(gold) > 3
+    return bool(one.spellings & other.spellings) or (len(gold) > 3 and one.bag == other.bag) or same_country
 
 
-def contains(answer: str, gold: str) -> bool:
-    """The gold stands in a longer answer as whole words, and is not denied there."""
-    if any(not _NEGATION.search(answer[:start]) for start, _ in places_of(gold, answer)):
-        return True
+def gives(answer: str, gold: str, question: str) -> bool:
+    """The answer is the gold with more words around it, or without a qualifier."""
+    # An alias such as "in" or "GA" is a word of many a wrong answer.
+    if (len(gold) < 4 and not gold.isdigit() and not (gold.isupper() and gold in answer.split())) or not _content(gold):
+        return False
+    return _contains(answer, gold) or _is_short_for(answer, gold, question)
+
+
+def listed_answers(line: str, golds: Sequence[str]) -> list[str]:
+    """The parts of a line that is a list of names. "Paris, France" is one answer, and so is a sentence."""
+    if any(is_form_of(line, gold) for gold in golds) or parse_value(line.strip(" .")):
+        return [line]
+    parts = [
+        part.strip(" .") for part in re.split(r"(?<!\d),|,(?! ?\d)|;| / | \| |\b(?:and|or)\b", line) if part.strip(" .")
+    ]
+    inside_a_name = any(re.search(r",| and ", gold) and places_of(gold, line) for gold in golds)
+    is_list = (
+        len(parts) > 2 or " or " in line or sum(any(is_form_of(part, gold) for gold in golds) for part in parts) > 1
+    )
+    return parts if is_list and not inside_a_name and all(len(part.split()) < 6 for part in parts[1:]) else [line]
+
+
+def _contains(answer: str, gold: str) -> bool:
+    said = words(answer)
+    # A long run of bare names is a list of guesses, not a sentence.
+    if len(said) > 80 or (
+        len(said) > len(words(gold)) + 3 and FUNCTION_WORDS.isdisjoint(said) and not re.search("[,(]", answer)
+    ):
+        return False
+    places = places_of(gold, answer)
+    for start, end in places:
+        before, after = _NAME_BEFORE.search(answer[:start]), _NAME_AFTER.match(answer[end:])
+        whole = answer[before.start() if before else start : end + (after.end() if after else 0)]
+        # "South Sudan" does not give Sudan.
+        is_itself = parse_value(gold) or name_of(gold).qualifiers_in(name_of(whole)) is not None
+        if is_itself and not _NEGATION.search(answer[:start]):
+            return True
     wanted = _content(gold)
-    return len(wanted) > 1 and not places_of(gold, answer) and not parse_value(gold) and wanted <= _content(answer)
+    return (
+        not places
+        and len(wanted) > 1
+        and not parse_value(gold)
+        and not name_of(gold).country
+        and wanted <= _content(answer)
+    )
 
 
-def is_short_for(answer: str, gold: str, question: str) -> bool:
-    """The answer is the gold without a qualifier, and more than an echo of the question."""
-    given, wanted = parse_value(answer.strip(" .")), [each.value for each in whole_mentions(gold)]
+def _is_short_for(answer: str, gold: str, question: str) -> bool:
+    given = parse_value(answer.strip(" ."))
     if given:
-        return len(wanted) == 1 and given.states(wanted[0]) is not None
-    new = _content(answer) - _content(question)
-    return bool(new) and name_of(answer).qualifiers_in(name_of(gold)) is not None
+        wanted = [each.value for each in whole_mentions(gold)]
+        return len(wanted) == 1 and not parse_value(gold) and given.states(wanted[0]) is not None
+    short, long = name_of(answer), name_of(gold)
+    if long.country or not _content(answer) - _content(question) - set(map(stem, _TOO_GENERAL)):
+        return False
+    is_distinctive = len(short.content) > 1 or short.content[-1:] == long.content[-1:] or "," in gold
+    return is_distinctive and short.numbers == long.numbers and short.qualifiers_in(long) is not None
 
 
 def _content(text: str) -> set[str]:

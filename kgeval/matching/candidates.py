@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
+from typing import NamedTuple
 
 from kgeval.matching.aligner import Aligner
 from kgeval.matching.entities import Entity
@@ -21,23 +22,35 @@ from kgeval.model.terms import Term
 MOST_CANDIDATES = 6
 
 
+class Candidate(NamedTuple):
+    """The claim matches if the judge says yes to each question."""
+
+    claim: Claim
+    questions: tuple[Question, ...]
+
+
+def predicate_question(
+    kind: QuestionKind, subject: str, claimed: str, gold: str, value: str, backwards: bool
+) -> Question:
+    given = sentence(value, claimed, subject) if backwards else sentence(subject, claimed, value)
+    return Question(kind, given, sentence(subject, gold, value), ends=(subject, value))
+
+
 class Candidates:
     def __init__(self, aligner: Aligner) -> None:
         self._aligner = aligner
 
-    def questions(
-        self, pattern: Pattern, kind: QuestionKind, claims_allowed: set[Claim]
-    ) -> list[tuple[Claim, Question]]:
-        found = [pair for pair in self._with_both_ends(pattern, kind) if pair[0] in claims_allowed]
-        loose = [pair for pair in self._with_one_end(pattern, kind) if pair[0] in claims_allowed]
+    def questions(self, pattern: Pattern, kind: QuestionKind, allowed: set[Claim]) -> list[Candidate]:
+        found = [each for each in self._with_both_ends(pattern, kind) if each.claim in allowed]
+        loose = [each for each in self._with_one_end(pattern, kind) if each.claim in allowed]
         # Sorted, so that the order of the claims makes no difference to which are asked about.
-        questions = dict.fromkeys(
-            each for pairs in (found, loose) for each in sorted(question for _, question in pairs)
+        ranked = dict.fromkeys(
+            questions for group in (found, loose) for questions in sorted(each.questions for each in group)
         )
-        asked = set(islice(questions, MOST_CANDIDATES))
-        return [pair for pair in found + loose if pair[1] in asked]
+        asked = set(islice(ranked, MOST_CANDIDATES))
+        return [each for each in found + loose if each.questions in asked]
 
-    def _with_both_ends(self, pattern: Pattern, kind: QuestionKind) -> Iterator[tuple[Claim, Question]]:
+    def _with_both_ends(self, pattern: Pattern, kind: QuestionKind) -> Iterator[Candidate]:
         aligner = self._aligner
         for claim, backwards in aligner.with_the_ends(pattern) if pattern.p else ():
             bearing = aligner.verdict(claim, pattern, backwards).bearing
@@ -46,14 +59,12 @@ class Candidates:
                 terms = (claim.object, claim.subject) if backwards else (claim.subject, claim.object)
                 ends = zip((pattern.s, pattern.o), terms, strict=True)
                 subject, value = (aligner.entities[end].label if end else _spoken(term) for end, term in ends)
-                given = (
-                    sentence(value, claim.predicate, subject)
-                    if backwards
-                    else sentence(subject, claim.predicate, value)
+                yield Candidate(
+                    claim, (predicate_question(kind, subject, claim.predicate, str(pattern.p), value, backwards),)
                 )
-                yield claim, Question(kind, given, sentence(subject, str(pattern.p), value))
 
-    def _with_one_end(self, pattern: Pattern, kind: QuestionKind) -> Iterator[tuple[Claim, Question]]:
+    def _with_one_end(self, pattern: Pattern, kind: QuestionKind) -> Iterator[Candidate]:
+        """One question for the name that is in doubt, and one for the predicate if that is too."""
         if not (pattern.s and pattern.p and pattern.o):
             return
         aligner = self._aligner
@@ -61,14 +72,17 @@ class Candidates:
         wanted = sentence(subject.label, pattern.p, value.label)
         for known, other, turn in ((subject, value, False), (value, subject, True)):
             for claim, is_object in aligner.touching(known):
-                term = claim.subject if is_object else claim.object
-                bearing = aligner.verdict(claim, pattern, is_object != turn).bearing
+                term, backwards = claim.subject if is_object else claim.object, is_object != turn
+                bearing = aligner.verdict(claim, pattern, backwards).bearing
                 name = self._as_it_may_name(term, other, bearing in RECOVERS)
                 if name and bearing not in ("never", "reversed"):
-                    # Where the rules accept the predicate, only the name is in doubt.
-                    predicate, flip = (pattern.p, turn) if bearing in RECOVERS else (claim.predicate, is_object)
-                    ends = (name, known.label) if flip else (known.label, name)
-                    yield claim, Question(kind, sentence(ends[0], predicate, ends[1]), wanted)
+                    ends = (name, known.label) if turn else (known.label, name)
+                    questions = [Question(kind, sentence(ends[0], pattern.p, ends[1]), wanted)]
+                    if bearing not in RECOVERS:
+                        questions.append(
+                            predicate_question(kind, subject.label, claim.predicate, pattern.p, value.label, backwards)
+                        )
+                    yield Candidate(claim, tuple(questions))
 
     def _as_it_may_name(self, term: Term, entity: Entity, predicate_agrees: bool) -> str | None:
         """How to say the term, if it could be the entity. Values and numbered names are the rules' alone."""

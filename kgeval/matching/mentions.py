@@ -44,11 +44,11 @@ def value_mentions(text: str) -> tuple[Mention, ...]:
     return tuple(found)
 
 
-def whole_mentions(text: str) -> Iterator[Mention]:
+def whole_mentions(text: str, ranges: bool = True) -> Iterator[Mention]:
     """Without those that are part of a longer one: not the 3 of "3 April 2026"."""
     reached = 0
     for mention in value_mentions(text):
-        if mention.start >= reached:
+        if mention.start >= reached and (ranges or not mention.value.is_range):
             reached = mention.end
             yield mention
 
@@ -56,7 +56,7 @@ def whole_mentions(text: str) -> Iterator[Mention]:
 def places_of(wanted: str, text: str) -> list[tuple[int, int]]:
     """Where the text has these whole words, or this date or amount in any spelling."""
     if gold := parse_value(wanted):
-        places = [(each.start, each.end) for each in whole_mentions(text) if each.value.states(gold)]
+        places = [(each.start, each.end) for each in whole_mentions(text, gold.is_range) if each.value.states(gold)]
         if places or not (gold.quantity and gold.quantity.counted):
             return places
     parts = list(name_of(wanted).words)

@@ -18,7 +18,8 @@ _DENIES_WHAT_FOLLOWS = re.compile(
     re.IGNORECASE,
 )
 _DISOWNS = re.compile(
-    r"\b(?:incorrect\w*|wrong\w*|false\w*|untrue|mistake\w*|erroneous\w*|error|outdated|out of date|obsolete|superseded|"
+    r"\b(?:incorrect\w*|wrong\w*|false\w*|untrue|mistake\w*|erroneous\w*|error|outdated|out of date|obsolete|"
+    r"superseded|"
     r"withdrawn|retracted|rejected|dropped|corrected|replaced by|was replaced|no longer|"
     r"earlier|previous\w*|former\w*|"
     r"original(?:ly)?|initial(?:ly)?|old|used to)\b",

@@ -29,6 +29,16 @@ class Value(NamedTuple):
         readings: dict[ObjectKind, object] = {"date": self.period, "number": self.quantity}
         return frozenset(kind for kind, reading in readings.items() if reading is not None)
 
+    @property
+    def is_range(self) -> bool:
+        if self.period:
+            return not _is_one_unit(self.period)
+        return (
+            self.quantity is not None
+            and all(end.is_finite() for end in self.quantity[:2])
+            and self.quantity.low < self.quantity.high
+        )
+
     def keys(self) -> Iterator[Hashable]:
         """Where to file this value, so that `lookup_keys` of any value that states it will find it."""
         if self.period:

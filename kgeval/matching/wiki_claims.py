@@ -50,11 +50,13 @@ class WikiAssessor:
         claims = [
             claim for fact in page.facts for claim in self._claims(page, fact, len(lists[fact.key, fact.citations]) > 1)
         ]
+        # In a dotted hierarchy a title names a page only among its siblings: many are called "Commands".
+        parent = page.stem.rpartition(".")[0] if self.index.is_hierarchy else ""
         return AssessedPage(
             page=page,
             node=self.index.node(page),
             type=type_key(page.type) if page.type else None,
-            name_keys=tuple(sorted({name_of(name).key for name in (page.title, *page.aliases)})),
+            name_keys=tuple(sorted({name_of(name).key for name in (f"{parent} {page.title}".strip(), *page.aliases)})),
             links=tuple((line, name, self.index.node(found) if found else None) for line, name, found in links),
             claims=tuple(claims),
         )

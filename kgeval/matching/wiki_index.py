@@ -47,8 +47,8 @@ class WikiIndex:
                         self._by_name[name_of(name).key].append(page)
         sides = [link.written.split("|", 1) for page in pages for link in page.links if "|" in link.written]
         left, right = (sum(self._is_file(pair[side]) for pair in sides) for side in (0, 1))
-        is_hierarchy = sum("." in page.stem for page in pages) > len(pages) / 2
-        self._label_first = right > left and (is_hierarchy or right > 2 + 2 * left)
+        self.is_hierarchy = sum("." in page.stem for page in pages) > len(pages) / 2
+        self._label_first = right > left and (self.is_hierarchy or right > 2 + 2 * left)
 
     def named(self, names: Iterable[str]) -> list[Page]:
         """The pages with one of these as path, file name, title or alias."""

@@ -18,6 +18,8 @@ class Question(Struct, frozen=True, order=True):
     wanted: str
     # For a rubric or an answer, the question that was put; for an anchor, the sentence around it.
     context: str = ""
+    # For two sentences that differ only in their predicates, the subject and the object of `wanted`.
+    ends: tuple[str, ...] = ()
 
 
 class Ruling(Struct, frozen=True):

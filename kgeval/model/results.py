@@ -46,6 +46,8 @@ class CheckResult(Struct, frozen=True, kw_only=True, omit_defaults=True):
     # A second dimension whose total includes it.
     also_in: str | None = None
     critical: bool = False
+    # For an answer: correct, partly correct, outdated, abstained, wrong or unscored.
+    verdict: str | None = None
     # The place of the claim that decided the check, or came nearest.
     file: str | None = None
     line: int | None = None

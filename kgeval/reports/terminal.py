@@ -11,6 +11,7 @@ from rich.text import Text
 from kgeval.model.report import DimensionTotal, Report
 from kgeval.model.results import SEVERITIES, CheckResult, Finding, Outcome
 from kgeval.reports.console import SEVERITY_STYLES, to_text
+from kgeval.reports.metric_tables import render_metrics
 from kgeval.reports.plain_text import counted, one_line
 
 SHOWN = 15
@@ -20,16 +21,14 @@ _OUTCOMES: dict[Outcome, str] = {"pass": "passed", "fail": "failed", "unscored":
 
 def render_report(report: Report, terminal: bool = False, everything: bool = False) -> str:
     limit = None if everything else SHOWN
-    parts = [
-        _headline(report),
-        "",
-        _dimensions(report),
+    totals = to_text([_headline(report), "", _dimensions(report)], terminal) + render_metrics(report.metrics, terminal)
+    details = [
         *_failures(report, limit),
         *finding_lines(report.findings, limit),
         *_not_measured(report),
         *_lexicon_advice(report, limit),
     ]
-    return to_text(parts, terminal)
+    return totals + to_text(details, terminal)
 
 
 def render_dry_run(report: Report) -> str:

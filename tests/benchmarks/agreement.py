@@ -114,7 +114,10 @@ def measure_answers(path, judge, misses):
         keys = [{"subject": f"row {number}", "relation": "answer"} for number in range(len(rows))]
         pairs = list(zip(keys, rows, strict=True))
         items.write_text(
-            "\n".join(json.dumps({**key, "question": row["question"], "object": [row["gold"]]}) for key, row in pairs)
+            "\n".join(
+                json.dumps({**key, "question": row["question"], "ground_truth": {"the answer": row["gold"]}})
+                for key, row in pairs
+            )
         )
         answers.write_text("\n".join(json.dumps({**key, "answer": [row["answer"]]}) for key, row in pairs))
         report = kgeval.check(answers, items, judge=judge)

@@ -106,12 +106,15 @@ class Grading:
         return found + self.judged(name, pattern, "states", self._can_earn)
 
     def judged(self, name: CheckName, pattern: Pattern, kind: QuestionKind, claims: set[Claim]) -> list[Match]:
-        questions = self._candidates.questions(pattern, kind, claims) if kind in self.docket.kinds else []
-        rulings = [(claim, self.docket.ruling(question)) for claim, question in questions]
-        found = [Match(claim, ruling.reason, str(self.docket.judge)) for claim, ruling in rulings if ruling.yes]
-        for _, ruling in rulings if not found else ():
-            if ruling.yes is None:
-                self._undecided[name] = ruling.reason
+        found, failure = [], None
+        for claim, questions in self._candidates.questions(pattern, kind, claims) if kind in self.docket.kinds else ():
+            rulings = [self.docket.ruling(question) for question in questions]
+            if all(ruling.yes for ruling in rulings):
+                found.append(Match(claim, "; ".join(ruling.reason for ruling in rulings), str(self.docket.judge)))
+            elif all(ruling.yes is not False for ruling in rulings):
+                failure = next(ruling.reason for ruling in rulings if ruling.yes is None)
+        if failure is not None and not found:
+            self._undecided[name] = failure
         return found
 
     @cached_property

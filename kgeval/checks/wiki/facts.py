@@ -6,12 +6,11 @@ from pyoxigraph import Literal, NamedNode
 
 from kgeval.checks.wiki.grading import NO_FACTS, Located, Verdict, WikiGrading
 from kgeval.matching.aligner import lexicon_line
+from kgeval.matching.candidates import predicate_question
 from kgeval.matching.mentions import cites, places_of, same_value
 from kgeval.matching.names import name_of
 from kgeval.matching.predicates import RECOVERS
-from kgeval.matching.sentences import sentence
 from kgeval.matching.wiki_claims import attribute_key
-from kgeval.model.judging import Question
 from kgeval.model.wiki_gold import FactInWiki, FactNotAsserted, Relationship, WikiItem, listed
 
 
@@ -101,10 +100,9 @@ def check_relationship(grading: WikiGrading, item: WikiItem, check: Relationship
     failure = None
     for each, backwards, verdict in joined if not edges and "states" in grading.docket.kinds else ():
         if verdict.bearing == "unrelated":
-            ends = (check.object, check.subject) if backwards else (check.subject, check.object)
-            given = sentence(ends[0], each.claim.assessed.claim.predicate, ends[1])
+            claimed = each.claim.assessed.claim.predicate
             ruling = grading.docket.ruling(
-                Question("states", given, sentence(check.subject, check.predicate, check.object))
+                predicate_question("states", check.subject, claimed, check.predicate, check.object, backwards)
             )
             edges += [each] if ruling.yes else []
             failure = failure or (ruling.reason if ruling.yes is None else None)

@@ -1,0 +1,1 @@
+"""The grading of answers to a benchmark's questions."""

@@ -1,0 +1,40 @@
+"""A benchmark's questions, and a model's answers to them."""
+
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+
+AnswerVerdict = Literal["correct", "partly correct", "outdated", "abstained", "wrong", "unscored"]
+Names = tuple[str, ...]
+
+
+class QuestionItem(Struct, frozen=True, kw_only=True):
+    id: str
+    subject: str
+    relation: str
+    # Each right answer, with all of its names.
+    objects: tuple[Names, ...]
+    ended: tuple[Names, ...] = ()
+    object_ids: Names | None = None
+    question: str = ""
+    subject_title: str = ""
+    pid: str = ""
+    category: str = ""
+    examples: str = ""
+
+
+class QuestionSet(Struct, frozen=True):
+    items: tuple[QuestionItem, ...]
+    file: Path
+    is_lm_kbc: bool
+
+
+class GivenAnswer(Struct, frozen=True, kw_only=True):
+    subject: str
+    relation: str
+    lines: Names
+    ids: Names | None = None
+    # Set if the call failed, so that the question is unscored and not wrong.
+    error: str | None = None
+    line: int
