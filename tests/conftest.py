@@ -1,11 +1,15 @@
+import contextlib
 import json
 import os
 import socket
+import time
+import urllib.request
 from pathlib import Path
 
 import pytest
 import yaml
 from click.testing import CliRunner
+from support import ROOT, free_port, serving
 
 import kgeval
 from kgeval.cli.main import main
@@ -90,3 +94,44 @@ def listener():
                 return True
 
         yield Listener
+
+
+def heavy_part(name):
+    path = ROOT / ".venv" / "parts" / name
+    if not path.exists():
+        pytest.skip(f"{name} is a heavy part, which .ci/run installs")
+    return path
+
+
+@pytest.fixture(scope="session")
+def entailment_model():
+    return heavy_part("entailment")
+
+
+@pytest.fixture(scope="session")
+def llama_url():
+    """A real llama.cpp server. Its model is too small to be right, so it tests the protocol only."""
+    port = free_port()
+    command = [
+        heavy_part("llama/bin/llama-server"),
+        "--model",
+        heavy_part("chat.gguf"),
+        "--host",
+        "127.0.0.1",
+        "--port",
+        port,
+    ]
+    with serving([*command, "--threads", 1, "--parallel", 1, "--ctx-size", 4096, "--n-predict", 200], port):
+        for _ in range(600):
+            with contextlib.suppress(OSError):
+                urllib.request.urlopen(f"http://127.0.0.1:{port}/health").close()
+                break
+            time.sleep(0.1)
+        yield f"http://127.0.0.1:{port}/v1"
+
+
+@pytest.fixture(autouse=True)
+def no_real_endpoint(monkeypatch):
+    """A developer's own key and endpoint must never be reached from a test."""
+    for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL"):
+        monkeypatch.delenv(name, raising=False)

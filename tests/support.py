@@ -138,3 +138,9 @@ def assert_rdflib_agrees(report, folder):
             graph = dataset.graph(rdflib.URIRef(row["default_graph"])) if "default_graph" in row else dataset
             answers.append(graph.query(row["query"], initNs={"unused": "urn:unused:"}).askAnswer == row["expect"])
         assert all(answers) == (checks[key].outcome == "pass"), key
+
+
+def completion(text, finish="stop"):
+    """What a scripted model server answers."""
+    choice = {"index": 0, "message": {"role": "assistant", "content": text}, "finish_reason": finish}
+    return 200, {}, {"id": "1", "object": "chat.completion", "choices": [choice]}

@@ -16,7 +16,10 @@ from kgeval.model.chat import Exchange, ModelSettings
 from kgeval.model.report import Report
 from kgeval.progress import progress
 
-_INSTRUCTION = "Answer the last question. Give each answer on a line of its own, and nothing else. If you do not know, say: unknown"
+_INSTRUCTION = (
+    "Answer the last question. Give each answer on a line of its own, and nothing else. "
+    "If you do not know, say: unknown"
+)
 
 
 def run_answers(

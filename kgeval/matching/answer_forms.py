@@ -51,15 +51,14 @@ def listed_answers(line: str, golds: Sequence[str]) -> list[str]:
     is_list = (
         len(parts) > 2 or " or " in line or sum(any(is_form_of(part, gold) for gold in golds) for part in parts) > 1
     )
-    return parts if is_list and not inside_a_name and all(len(part.split()) < 6 for part in parts[1:]) else [line]
+    return parts if is_list and not inside_a_name and all(len(part.split()) < 5 for part in parts[1:]) else [line]
 
 
 def _contains(answer: str, gold: str) -> bool:
     said = words(answer)
     # A long run of bare names is a list of guesses, not a sentence.
-    if len(said) > 80 or (
-        len(said) > len(words(gold)) + 3 and FUNCTION_WORDS.isdisjoint(said) and not re.search("[,(]", answer)
-    ):
+    is_prose = not FUNCTION_WORDS.isdisjoint(said) or re.search(r"[,(]|[A-Z]\w* [a-z]+ .*\.$", answer)
+    if len(said) > 80 or (len(said) > len(words(gold)) + 3 and not is_prose):
         return False
     places = places_of(gold, answer)
     for start, end in places:

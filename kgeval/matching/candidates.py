@@ -41,8 +41,13 @@ class Candidates:
         self._aligner = aligner
 
     def questions(self, pattern: Pattern, kind: QuestionKind, allowed: set[Claim]) -> list[Candidate]:
-        found = [each for each in self._with_both_ends(pattern, kind) if each.claim in allowed]
-        loose = [each for each in self._with_one_end(pattern, kind) if each.claim in allowed]
+
+        def usable(each: Candidate) -> bool:
+            # A claim whose subject is a date or a number has its ends the wrong way round.
+            return each.claim in allowed and not value_of(each.claim.subject)
+
+        found = list(filter(usable, self._with_both_ends(pattern, kind)))
+        loose = list(filter(usable, self._with_one_end(pattern, kind)))
         # Sorted, so that the order of the claims makes no difference to which are asked about.
         ranked = dict.fromkeys(
             questions for group in (found, loose) for questions in sorted(each.questions for each in group)

@@ -1,21 +1,25 @@
 """A judge on the user's own machine: an entailment model from Hugging Face."""
 
 import hashlib
+import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from kgeval.errors import KgevalError, missing_extra
+from kgeval.matching.values import parse_value
 from kgeval.model.chat import estimated_tokens
 from kgeval.model.judging import Question, QuestionKind, Ruling
 
 DEFAULT_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 
-# The least probability of entailment for a yes. A trap costs points on the judge's word alone, so it needs more.
-_ENTAILED: dict[QuestionKind, float] = {"states": 0.5, "trap": 0.9, "answer": 0.5}
+# The least probability of entailment for a yes: of two predicates, of two names, of two answers.
+_ENTAILED = {"predicate": 0.9, "name": 0.7, "answer": 0.5}
 # A quote is a fragment, and seldom entails its claim. So an anchor is refused only if it contradicts it.
 _CONTRADICTED = 0.97
+_STAND_INS = ("Velmor", "Tarsk")
 _BATCH = 16
 _MOST_TOKENS = 256
 
@@ -28,8 +32,12 @@ class LocalJudge:
         folder = Path(self._model).expanduser()
         self._model = str(folder) if folder.is_dir() else self._model
         self.name = f"local:{folder.resolve().name if folder.is_dir() else self._model}"
-        self.signature: dict[str, Any] = {"model": self.name, "prompt": f"{_pair(_SAMPLE)} {_ENTAILED} {_CONTRADICTED}"}
-        self.signature["prompt"] = hashlib.sha256(self.signature["prompt"].encode()).hexdigest()[:16]
+        samples = (Question("answer", "a", "b", "c"), Question("states", "a b", "b a", ends=("a", "b")))
+        method = repr([*map(_pair, samples), _ENTAILED, _CONTRADICTED])
+        self.signature: dict[str, Any] = {
+            "model": self.name,
+            "prompt": hashlib.sha256(method.encode()).hexdigest()[:16],
+        }
         if folder.is_dir():
             self.signature["files"] = _fingerprint(folder)
 
@@ -44,7 +52,7 @@ class LocalJudge:
             if question.kind == "supports":
                 yield question, Ruling(contradicted < _CONTRADICTED, f"contradiction {contradicted:.2f}")
             else:
-                yield question, Ruling(entailed >= _ENTAILED[question.kind], f"entailment {entailed:.2f}")
+                yield question, Ruling(entailed >= _ENTAILED[_in_doubt(question)], f"entailment {entailed:.2f}")
 
     def probabilities(self, questions: Sequence[Question]) -> Iterator[tuple[Question, tuple[float, float]]]:
         """Of entailment and of contradiction."""
@@ -54,18 +62,20 @@ class LocalJudge:
         labels = {name.lower()[:6]: index for index, name in model.config.id2label.items()}
         if "entail" not in labels:
             raise KgevalError(f"{self._model} is not an entailment model", "Name one with a label `entailment`.")
+        asked: dict[tuple[str, str], list[Question]] = defaultdict(list)
+        for question in questions:
+            asked[_pair(question)].append(question)
         # Pairs of like length go together, so that little of a batch is padding.
-        ordered = sorted(questions, key=self.tokens)
-        for start in range(0, len(ordered), _BATCH):
-            batch = ordered[start : start + _BATCH]
-            premises, hypotheses = map(list, zip(*map(_pair, batch), strict=True))
-            encoded = tokenizer(
-                premises, hypotheses, padding=True, truncation=True, max_length=_MOST_TOKENS, return_tensors="pt"
-            )
+        pairs = sorted(asked, key=lambda pair: len("".join(pair)))
+        for start in range(0, len(pairs), _BATCH):
+            batch = pairs[start : start + _BATCH]
+            texts = map(list, zip(*batch, strict=True))
+            encoded = tokenizer(*texts, padding=True, truncation=True, max_length=_MOST_TOKENS, return_tensors="pt")
             with torch.inference_mode():
                 rows = model(**encoded.to(model.device)).logits.softmax(-1).tolist()
-            for question, row in zip(batch, rows, strict=True):
-                yield question, (row[labels["entail"]], row[labels["contra"]] if "contra" in labels else 0.0)
+            for pair, row in zip(batch, rows, strict=True):
+                found = (row[labels["entail"]], row[labels["contra"]] if "contra" in labels else 0.0)
+                yield from ((question, found) for question in asked[pair])
 
     def _load(self) -> tuple[Any, Any]:
         import torch
@@ -85,7 +95,8 @@ class LocalJudge:
         return tokenizer, model.float().to("cuda" if torch.cuda.is_available() else "cpu").eval()
 
 
-_SAMPLE = Question("answer", "given", "wanted", "context")
+def _in_doubt(question: Question) -> str:
+    return "answer" if question.kind == "answer" else "predicate" if question.ends else "name"
 
 
 def _pair(question: Question) -> tuple[str, str]:
@@ -93,6 +104,14 @@ def _pair(question: Question) -> tuple[str, str]:
     if question.kind == "answer":
         asked = question.context.strip().rstrip("?")
         return f"{asked}? {question.given}", f"{asked}? {question.wanted}"
+    if question.ends:
+        # The model knows that Paris is in France, and would say so whatever the claim. It does not know Velmor.
+        names = {end: stand_in for end, stand_in in zip(question.ends, _STAND_INS, strict=True) if not parse_value(end)}
+        found = re.compile(
+            "|".join(rf"(?<!\w){re.escape(end)}(?!\w)" for end in sorted(names, key=len, reverse=True)) or "(?!)"
+        )
+        premise, hypothesis = (found.sub(lambda end: names[end[0]], text) for text in (question.given, question.wanted))
+        return premise, hypothesis
     return question.context or question.given, question.wanted
 
 

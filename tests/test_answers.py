@@ -1,0 +1,139 @@
+import json
+
+import pytest
+from benchmarks import agreement
+from support import completion, rules, scripted_server, shared_data
+
+import kgeval
+
+ITEM = {
+    "subject": "Q1",
+    "subject_title": "Mill of Sudan",
+    "category": "Mills",
+    "relation": "country",
+    "pid": "P17",
+    "question": "Which countries is the Mill of Sudan in?",
+    "ground_truth": {"Q2": ["SD", "Sudan"], "Q3": ["in", "Bharat", "India"]},
+    "ended_answers": {"Q4": ["British Raj"]},
+}
+ONE = {**ITEM, "ground_truth": {"Q2": ["Sudan"]}}
+
+
+@pytest.fixture
+def mark(write):
+    def run(answer, item=ITEM, **options):
+        rows = [{"subject": "Q1", "relation": "country", "answer": answer}]
+        return kgeval.check(write("answers.jsonl", rows), write("items.jsonl", [item]), **options)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("answer", "verdict", "precision", "recall"),
+    [
+        ("Sudan\nIndia", "correct", 1, 1),
+        (["bharat", "SD"], "correct", 1, 1),
+        ("The answers are:\n1. **Sudan**\n2. It is also in India.", "correct", 1, 1),
+        ("Sudan and India", "correct", 1, 1),
+        ("India\nBharat", "partly correct", 1, 0.5),
+        ("Sudan\nPeru", "partly correct", 0.5, 0.5),
+        ("Sudan, India, Peru, Chad", "partly correct", 0.5, 1),
+        ("Sudan or Peru", "partly correct", 0.5, 0.5),
+        ("Peru Chad India Mali Togo Cuba", "wrong", 0, 0),
+        ("Indiana\nSouth Sudan\nIt is in Peru.", "wrong", 0, 0),
+        ("The Mill of Sudan is in Peru, not India.", "wrong", 0, 0),
+        ("the British Raj", "outdated", 0, 0),
+        ("I don't know.", "abstained", 0, 0),
+        ([], "abstained", 0, 0),
+    ],
+)
+def test_verdicts(mark, answer, verdict, precision, recall):
+    report = mark(answer)
+    assert (report.checks[0].verdict, report.metrics["precision"], report.metrics["recall"]) == (
+        verdict,
+        precision,
+        recall,
+    )
+
+
+def test_means_tables_and_the_guessing_baseline(cli, write):
+    items = [{**ONE, "subject": f"Q{n}", "category": "AB"[n // 3]} for n in range(4)]
+    items[2]["ground_truth"] = {"Q9": ["Peru"]}
+    rows = [
+        {"subject": "Q0", "relation": "P17", "answer": "Sudan"},
+        {"subject": "Q1", "relation": "country", "answer": "Chad"},
+    ]
+    rows += [
+        {"subject": "Q3", "relation": "country", "error": "timed out"},
+        {"subject": "Q8", "relation": "country", "answer": "x"},
+    ]
+    answers = write("answers.jsonl", "".join(json.dumps(row) + "\n" for row in rows) + '{"subject": "Q2", "rel')
+    report = kgeval.check(answers, write("items.jsonl", items))
+    assert [check.verdict for check in report.checks] == ["correct", "wrong", "wrong", "unscored"]
+    assert report.metrics["by_domain"]["A"] == {
+        "questions": 3,
+        "precision": 0.5,
+        "recall": 0.3333,
+        "f1": 0.3333,
+        "baseline_f1": 0.6667,
+    }
+    assert rules(report) == ["answer_unknown", "answer_unreadable", "answers_missing"]
+    assert "baseline_f1" in cli("check", answers, "--gold", answers.with_name("items.jsonl")).stdout
+
+
+def test_a_judge_rules_on_what_is_left(mark, tmp_path):
+    with scripted_server(lambda *_: completion('{"verdict": "yes"}')) as url:
+        judge = kgeval.JudgeSettings("scripted", base_url=url, cache=tmp_path / "cache")
+        assert mark("the land of the two Niles", ONE, judge=judge).checks[0].verdict == "correct"
+
+
+@pytest.mark.parametrize(
+    ("gold", "predicted", "precision", "recall"),
+    [
+        ({"ObjectEntities": [["U.S.", "USA"], ["Peru"]]}, {"ObjectEntities": ["us", "usa", "chad"]}, 1 / 3, 0.5),
+        ({"ObjectEntities": ["Peru"]}, {"ObjectEntities": [""]}, 1, 0),
+        ({"ObjectEntities": [""]}, {"ObjectEntities": ["Peru"]}, 0, 1),
+        ({"ObjectEntities": []}, {"ObjectEntities": []}, 1, 1),
+        ({"ObjectEntities": ["100"]}, {"ObjectEntities": [105, "106"]}, 0.5, 1),
+        (
+            {"ObjectEntities": ["Peru"], "ObjectEntitiesID": ["Q419"]},
+            {"ObjectEntities": ["Peru"], "ObjectEntitiesID": ["Q420"]},
+            0,
+            0,
+        ),
+    ],
+)
+def test_lm_kbc(write, gold, predicted, precision, recall):
+    key = {"SubjectEntity": "X", "Relation": "R"}
+    report = kgeval.check(write("p.jsonl", [key | predicted]), write("g.jsonl", [key | gold]), from_format="lm-kbc")
+    assert (report.metrics["precision"], report.metrics["recall"]) == pytest.approx((precision, recall), abs=1e-4)
+
+
+def test_real_lm_kbc_data():
+    folder = shared_data("lm-kbc-2022")
+    assert kgeval.check(folder / "dev.jsonl", folder / "dev.jsonl").metrics["recall"] == 1
+    report = kgeval.check(folder / "dev.pred.jsonl", folder / "dev.jsonl")
+    assert (len(report.metrics["by_relation"]), report.findings) == (12, ())
+    assert 0 < report.metrics["f1"] < report.metrics["precision"]
+
+
+def test_the_rules_agree_with_peoples_verdicts():
+    *_, (_, _, figures) = agreement.measure_answers(shared_data("answer-judgements") / "nq301.jsonl", None, False)
+    assert figures["agreement"] >= 0.72
+    assert figures["wrong accepted"] <= 0.10
+
+
+def test_run_answers_resumes(cli, write, tmp_path):
+    items = write("items.jsonl", [{**ONE, "subject": f"Q{n}", "question": f"Where is mill {n}?"} for n in range(3)])
+    asked, out = [], tmp_path / "answers.jsonl"
+
+    def answer(_, body):
+        asked.append(json.loads(body)["messages"][-1]["content"])
+        return (400, {}, {}) if asked == ["Where is mill 0?"] else completion("Sudan")
+
+    with scripted_server(answer) as url:
+        command = ("run", "answers", items, "--model", "scripted", "--base-url", url, "--out", out)
+        assert cli(*command).exit_code == 3
+        out.write_text(out.read_text() + '{"id": "Q')
+        assert (cli(*command).exit_code, asked[3:]) == (0, ["Where is mill 0?"])
+        assert cli(*command, "--model", "another").exit_code == 2
