@@ -7,7 +7,12 @@ from kgeval.errors import KgevalError
 from kgeval.version import __version__
 
 if TYPE_CHECKING:
+    from kgeval.evaluation.cases import cases
     from kgeval.evaluation.check import check
+    from kgeval.evaluation.compare import compare
+    from kgeval.evaluation.explain import explain
+    from kgeval.evaluation.gold_draft import draft_gold
+    from kgeval.evaluation.gold_tools import lint_gold
     from kgeval.evaluation.query import QuerySession, query
     from kgeval.evaluation.run_answers import run_answers
     from kgeval.evaluation.run_wiki import run_wiki
@@ -29,8 +34,13 @@ __all__ = [
     "Report",
     "Validation",
     "__version__",
+    "cases",
     "check",
+    "compare",
+    "draft_gold",
+    "explain",
     "export",
+    "lint_gold",
     "load",
     "query",
     "retract",
@@ -42,6 +52,11 @@ __all__ = [
 # Imported on first use, so that `kgeval --help` loads no RDF library.
 _HOMES = {
     "evaluation.check": ("check",),
+    "evaluation.cases": ("cases",),
+    "evaluation.compare": ("compare",),
+    "evaluation.explain": ("explain",),
+    "evaluation.gold_draft": ("draft_gold",),
+    "evaluation.gold_tools": ("lint_gold",),
     "evaluation.query": ("QuerySession", "query"),
     "evaluation.run_answers": ("run_answers",),
     "evaluation.run_wiki": ("run_wiki",),

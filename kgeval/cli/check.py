@@ -37,6 +37,19 @@ def _numbers(default: str) -> Callable[[click.Context, click.Parameter, Iterable
     return parse
 
 
+gold_options = together(
+    click.option(
+        "--gold", type=PATH, metavar="SUITE", help="A suite's folder or gold file, or a bundled suite's name."
+    ),
+    document_options,
+    click.option("--from", "from_format", metavar="FORMAT", help="The input's format.  [default: by its content]"),
+    click.option("--tier", metavar="NAME", help="Check only the gold's documents of this tier."),
+    click.option("--only", metavar="SLUG", multiple=True, help="Check only this document. May be repeated."),
+    click.option(
+        "--reingested", type=PATH, metavar="DIR", help="The wiki after its designated document was ingested again."
+    ),
+    click.option("--answers", type=PATH, metavar="FILE", help="The answers to a wiki's questions, by id."),
+)
 health_options = together(
     click.option(
         "--threshold",
@@ -96,19 +109,12 @@ report_options = together(
 
 @click.command()
 @click.argument("input", type=PATH)
-@click.option("--gold", type=PATH, metavar="SUITE", help="A suite's folder or gold file, or a bundled suite's name.")
-@document_options
-@click.option("--from", "from_format", metavar="FORMAT", help="The input's format.  [default: by its content]")
-@click.option("--tier", metavar="NAME", help="Check only the gold's documents of this tier.")
-@click.option("--only", metavar="SLUG", multiple=True, help="Check only this document. May be repeated.")
+@gold_options
 @report_options
 @click.option("--export", type=PATH, metavar="DIR", help="Write dataset.nq and checks.jsonl, to rerun every ASK.")
 @click.option("--store", type=PATH, metavar="DIR", help="Also load the input into this store.")
 @source_option
-@click.option(
-    "--reingested", type=PATH, metavar="DIR", help="The wiki after its designated document was ingested again."
-)
-@click.option("--answers", type=PATH, metavar="FILE", help="The answers to a wiki's questions, by id.")
+@click.option("--baseline", type=PATH, metavar="REPORT", help="Fail only on what this JSON report did not have.")
 @health_options
 @judge_options
 @click.option("--dry-run", is_flag=True, help="Say how many calls and tokens the judge would take, and make none.")

@@ -8,8 +8,11 @@ from typing import Any
 import click
 
 from kgeval.cli.check import check
+from kgeval.cli.compare import compare, explain
+from kgeval.cli.gold import gold
 from kgeval.cli.options import show_error
 from kgeval.cli.progress import show_progress
+from kgeval.cli.project_options import project_defaults
 from kgeval.cli.query import history, query, shell
 from kgeval.cli.run import run
 from kgeval.cli.store import export, load, retract
@@ -25,6 +28,7 @@ _PIPE_CLOSED = 141
 class _Commands(click.Group):
     def invoke(self, context: click.Context) -> Any:
         try:
+            context.default_map = project_defaults(self)
             return super().invoke(context)
         except KgevalError as error:
             show_error(error)
@@ -57,5 +61,5 @@ def main() -> None:
     show_progress()
 
 
-for command in (check, validate, query, shell, load, retract, history, export, run):
+for command in (check, compare, explain, gold, validate, query, shell, load, retract, history, export, run):
     main.add_command(command)

@@ -29,6 +29,9 @@ _source_options = together(
     click.option("--store", type=PATH, metavar="DIR", help="A store."),
     click.option("--endpoint", metavar="URL", help="A SPARQL endpoint."),
     document_options,
+    click.option(
+        "--gold", type=PATH, metavar="SUITE", help="Check --data against this first, to see its alignment too."
+    ),
     click.option("--queries", type=PATH, metavar="DIR", help="Your own saved queries.  [default: ./queries]"),
     _time_options,
     query_limit_options,

@@ -6,14 +6,17 @@ from pathlib import Path
 
 import msgspec
 
+from kgeval.checks.baseline import against_baseline
 from kgeval.errors import KgevalError
 from kgeval.evaluation.input_kinds import kind_of, read_gold
+from kgeval.formats.report import read_report
 from kgeval.formats.text import AnyPath, optional_path
 from kgeval.matching.judges.panel import Panel
 from kgeval.model.answers import QuestionSet
 from kgeval.model.judging import JudgeSettings
 from kgeval.model.periods import instant
 from kgeval.model.report import Report
+from kgeval.model.results import Finding
 from kgeval.model.runs import DEFAULT_SOURCE, DEFAULT_TIME_LIMIT, QueryLimits, Run
 from kgeval.model.suite import Extensions
 from kgeval.model.wiki_gold import WikiSuite
@@ -33,6 +36,7 @@ def check(
     answers: AnyPath | None = None,
     thresholds: Mapping[str, float] | None = None,
     gates: Mapping[str, float] | None = None,
+    baseline: AnyPath | Report | None = None,
     export: AnyPath | None = None,
     store: AnyPath | None = None,
     source: str = DEFAULT_SOURCE,
@@ -46,6 +50,7 @@ def check(
     """
     path, folder, when = Path(input), optional_path(docs), instant(now)
     suite = read_gold(Path(gold)) if gold is not None else None
+    earlier = read_report(baseline) if baseline is not None else None
     panel = Panel(judge if isinstance(judge, JudgeSettings) else JudgeSettings(judge))
     if isinstance(suite, QuestionSet):
         from kgeval.evaluation.check_answers import check_answers
@@ -53,7 +58,7 @@ def check(
         if from_format and kind_of(path, from_format) != ("lm-kbc" if suite.is_lm_kbc else "answers"):
             raise KgevalError(f"is not gold for --from {from_format}", "Leave out --from.", gold)
         _refuse("answers", docs=docs, doc=doc, tier=tier, only=only, export=export, store=store, gate=gates)
-        return _with_notes(check_answers(path, suite, panel), panel)
+        return _with_notes(check_answers(path, suite, panel), panel, earlier, False)
     if from_format in ("answers", "lm-kbc"):
         raise KgevalError("answers are graded against their items", "Pass --gold ITEMS.jsonl.")
     kind = "wiki" if isinstance(suite, WikiSuite) and not from_format else kind_of(path, from_format)
@@ -93,12 +98,18 @@ def check(
         else:
             records = claim_records(inputs, suite)
         load_records(records, Path(store), source, now)
-    return _with_notes(report, panel)
+    unreviewed = suite.unreviewed if isinstance(suite, WikiSuite) else bool(suite and suite.gold.unreviewed)
+    return _with_notes(report, panel, earlier, unreviewed)
 
 
-def _with_notes(report: Report, panel: Panel) -> Report:
-    findings, metrics = (*panel.findings(), *report.findings), report.metrics | panel.metrics()
-    return msgspec.structs.replace(report, findings=findings, metrics=metrics)
+def _with_notes(report: Report, panel: Panel, baseline: Report | None, unreviewed: bool) -> Report:
+    message = (
+        "The gold is a draft that nobody has reviewed, so the score is only agreement with the runs that it came from."
+    )
+    draft = [Finding(rule="gold_unreviewed", severity="warning", message=message)] * unreviewed
+    findings, metrics = (*draft, *panel.findings(), *report.findings), report.metrics | panel.metrics()
+    report = msgspec.structs.replace(report, findings=findings, metrics=metrics)
+    return against_baseline(report, baseline) if baseline else report
 
 
 def _refuse(kind: str, **options: object) -> None:

@@ -34,8 +34,6 @@ def read_claim_inputs(
     tier: str | None = None,
     only: Collection[str] = (),
 ) -> ClaimInputs:
-    if docs and doc:
-        raise KgevalError("--doc and --docs were both given", "Give one of them.")
     if suite is None and tier:
         raise KgevalError("--tier picks documents from gold", "Pass --gold too.")
     gold = _selected(suite, tier, only) if suite else None

@@ -1,6 +1,7 @@
 """Run queries on a file, a store or an endpoint."""
 
 import logging
+import tempfile
 from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
@@ -40,6 +41,7 @@ class QuerySession:
         endpoint: str | None = None,
         docs: AnyPath | None = None,
         doc: AnyPath | None = None,
+        gold: AnyPath | None = None,
         queries: AnyPath | None = None,
         timeout: float = DEFAULT_TIME_LIMIT,
         allow_network: bool = False,
@@ -50,7 +52,12 @@ class QuerySession:
         self._store, self._endpoint, self._allow_network = optional_path(store), endpoint, allow_network
         if self._store:
             check_format(self._store)
-        self._nquads = _read_data(Path(data), optional_path(docs), optional_path(doc)) if data is not None else b""
+        if gold is not None and data is None:
+            raise KgevalError("--gold aligns the claims of --data", "Give --data too.")
+        self._nquads = b""
+        if data is not None:
+            given = (Path(data), optional_path(docs), optional_path(doc))
+            self._nquads = _read_checked(*given, gold) if gold is not None else _read_data(*given)
         self._worker = Worker(EndpointEngine, timeout)
 
     def __enter__(self) -> Self:
@@ -92,6 +99,7 @@ def query(
     known_at: Time = None,
     docs: AnyPath | None = None,
     doc: AnyPath | None = None,
+    gold: AnyPath | None = None,
     queries: AnyPath | None = None,
     timeout: float = DEFAULT_TIME_LIMIT,
     allow_network: bool = False,
@@ -103,6 +111,7 @@ def query(
         endpoint=endpoint,
         docs=docs,
         doc=doc,
+        gold=gold,
         queries=queries,
         timeout=timeout,
         allow_network=allow_network,
@@ -127,6 +136,14 @@ def _read_data(path: Path, docs: Path | None, doc: Path | None) -> bytes:
     for finding in (finding for finding in inputs.findings if finding.severity == "error"):
         _log.warning("%s:%s: %s", finding.file, finding.line or 1, finding.message)
     return inputs.in_memory().dump(format=RdfFormat.N_QUADS) or b""
+
+
+def _read_checked(path: Path, docs: Path | None, doc: Path | None, gold: AnyPath) -> bytes:
+    from kgeval.evaluation.check import check
+
+    with tempfile.TemporaryDirectory() as folder:
+        check(path, gold, docs=docs, doc=doc, export=folder)
+        return _read_data(Path(folder) / "dataset.nq", None, None)
 
 
 def _is_in_view(quad: Quad) -> bool:

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import re
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -50,12 +51,16 @@ class StructuredFile:
         return KgevalError(f"{where}: {problem}" if where else problem, remedy, self.path, self.line(location))
 
     def line(self, location: Location) -> int | None:
+        known = (location[:length] for length in range(len(location), -1, -1))
+        return next((self.lines[prefix] for prefix in known if prefix in self.lines), None)
+
+    @cached_property
+    def lines(self) -> dict[Location, int]:
         lines: dict[Location, int] = {}
-        # JSON is nearly YAML; where it is not, the error keeps its location and goes without a line.
+        # JSON is nearly YAML; where it is not, an error keeps its location and goes without a line.
         with contextlib.suppress(KgevalError):
             parse_yaml(self._text.replace("\t", " "), self.path, lines)
-        known = (location[:length] for length in range(len(location), -1, -1))
-        return next((lines[prefix] for prefix in known if prefix in lines), None)
+        return lines
 
     def _json(self) -> Any:
         try:

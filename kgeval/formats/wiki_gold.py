@@ -17,17 +17,18 @@ from kgeval.model.periods import DATE_REMEDY, is_ambiguous_date, parse_period, w
 from kgeval.model.wiki import WikiAnswer
 from kgeval.model.wiki_gold import CHECK_TYPES, Check, ItemFields, WikiDimension, WikiItem, WikiSuite
 
-_SECTIONS = ("expected_entities", "expected_facts", "expected_relationships", "known_distractors", "canned_questions")
-_KEYS = (*_SECTIONS, "idempotence", "schema_version", "weights")
+SECTIONS = ("expected_entities", "expected_facts", "expected_relationships", "known_distractors", "canned_questions")
+_KEYS = (*SECTIONS, "idempotence", "schema_version", "weights", "unreviewed")
 
 
 class _Settings(Struct):
     schema_version: str = "1.0"
+    unreviewed: bool = False
     weights: dict[WikiDimension, Annotated[float, Meta(ge=0, le=1000)]] = {}
 
 
 def is_wiki_gold(file: StructuredFile) -> bool:
-    return isinstance(file.data, dict) and "documents" not in file.data and any(key in file.data for key in _KEYS[:-1])
+    return isinstance(file.data, dict) and "documents" not in file.data and any(key in file.data for key in _KEYS[:-2])
 
 
 def wiki_suite(file: StructuredFile) -> WikiSuite:
@@ -35,7 +36,7 @@ def wiki_suite(file: StructuredFile) -> WikiSuite:
         # A note about the file is harmless; a misspelt section would lose its checks.
         if key not in _KEYS and (difflib.get_close_matches(key, _KEYS, cutoff=0.8) or "'check" in repr(value)):
             raise file.error((key,), f"unknown key '{key}'", choose_from(key, _KEYS, "keys"))
-    settings = file.convert_part({key: file.data[key] for key in _KEYS[-2:] if key in file.data}, _Settings, ())
+    settings = file.convert_part({key: file.data[key] for key in _KEYS[-3:] if key in file.data}, _Settings, ())
     if settings.schema_version.partition(".")[0] != "1":
         raise file.error(("schema_version",), f"schema {settings.schema_version} is not known", "kgeval reads 1.0.")
     items: dict[str, WikiItem] = {}
@@ -47,7 +48,12 @@ def wiki_suite(file: StructuredFile) -> WikiSuite:
         raise file.error((), "has no checks", "Give each item a list of `checks`.")
     folder = file.path.parent
     return WikiSuite(
-        tuple(items.values()), settings.weights, file.path, child_named(folder, "corpus"), read_extensions(folder)
+        tuple(items.values()),
+        settings.weights,
+        file.path,
+        child_named(folder, "corpus"),
+        read_extensions(folder),
+        settings.unreviewed,
     )
 
 
@@ -62,7 +68,7 @@ def read_wiki_answers(path: Path) -> dict[str, WikiAnswer]:
 
 
 def _entries(file: StructuredFile) -> Iterator[tuple[Location, Any]]:
-    for section in _SECTIONS:
+    for section in SECTIONS:
         entries = file.data.get(section) or []
         if not isinstance(entries, list):
             raise file.error((section,), "expected a list", "Put its items in [ ].")

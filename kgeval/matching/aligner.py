@@ -93,7 +93,7 @@ class Aligner:
         for known, wanted, turn in ((subject, value, False), (value, subject, True)):
             for claim, is_object in self.touching(known):
                 if self.verdict(claim, pattern, is_object != turn).bearing in RECOVERS:
-                    return Miss(claim, self._why_not(claim.subject if is_object else claim.object, wanted))
+                    return Miss(claim, self.why_not(claim.subject if is_object else claim.object, wanted))
         for known, wanted in ((subject, value), (value, subject)):
             for claim, _ in self.touching(known):
                 return Miss(claim, f"no claim joins {known.label} to {wanted.label}")
@@ -102,7 +102,7 @@ class Aligner:
     def _distance(self, verdict: Verdict, claim: Claim) -> tuple[bool, int]:
         return self.predicates.means(claim.predicate, "according to"), _NEAREST_FIRST.index(verdict.bearing)
 
-    def _why_not(self, term: Term, wanted: Entity) -> str:
+    def why_not(self, term: Term, wanted: Entity) -> str:
         given = value_of(term)
         for gold in wanted.values:
             if given and given.period and gold.period and given.period.contains(gold.period):

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from functools import cached_property
+from itertools import pairwise
 
 from kgeval.matching.names import name_of
 from kgeval.matching.quantities import in_digits
@@ -46,6 +47,13 @@ class AnchorFinder:
     def passage(self, anchor: Anchor) -> str:
         """The sentences that an anchor stands in."""
         return self._context(anchor.start or 0, anchor.end or 0).strip()
+
+    def sentence_about(self, text: str) -> str | None:
+        """The sentence that shares most words with the text."""
+        starts, wanted = self._sentence_starts, content_of(text, True)
+        sentences = (self._text[start:end].strip() for start, end in pairwise([*starts, len(self._text)]))
+        best = max(sentences, key=lambda each: len(wanted & content_of(each)))
+        return best if wanted & content_of(best) else None
 
     def _locate(self, quote: str) -> Anchor:
         if (start := self._text.find(quote)) >= 0:

@@ -55,6 +55,9 @@ class GoldEntities:
     def __getitem__(self, written: str) -> Entity:
         return self._by_text[written]
 
+    def label(self, written: str) -> str:
+        return self._by_text[written].label if written in self._by_text else written
+
     def fits(self, term: Term) -> list[Fit]:
         """What the term may name, by the closest kind of likeness that finds anything."""
         value = value_of(term)

@@ -6,12 +6,15 @@ from functools import cached_property
 
 from kgeval.matching.mentions import cites, value_mentions, whole_mentions
 from kgeval.matching.names import name_of
-from kgeval.matching.values import Value
+from kgeval.matching.values import Value, parse_value
 from kgeval.matching.words import FUNCTION_WORDS, stem, word_set, words
 from kgeval.model.claims import Document
 from kgeval.model.periods import MONTHS
 
 _NAME = re.compile(r"(?<![\w'’-])[^\W\d_a-z][\w'’-]*(?: [^\W\d_a-z][\w'’-]*)*")
+_UNSPACED_VALUE = re.compile(
+    r"\d{4}年(?:\d\d?月(?:\d\d?日)?)?|(?<=[^\x00-\u2fff])\d[\d,.]*|\d[\d,.]*(?=[^\x00-\u2fff])"
+)
 # A capitalised value of these is a label, not a name.
 _LABELS = word_set("status state stage phase priority outcome result type kind category risk decision role title")
 
@@ -26,10 +29,14 @@ class Source:
 
     @cached_property
     def _keys(self) -> set[object]:
-        return {key for mention in value_mentions(self._text) for key in mention.value.lookup_keys()}
+        # Where words are not spaced, a number or a date stands in the middle of one.
+        unspaced = (parse_value(found) for found in _UNSPACED_VALUE.findall(self._text))
+        values = [*(mention.value for mention in value_mentions(self._text)), *filter(None, unspaced)]
+        return {key for value in values for key in value.lookup_keys()}
 
     def gives_name(self, name: str) -> bool:
-        return all(stem(word) in self._stems for word in name_of(name).content)
+        is_inside = not name.isascii() and name in self._text
+        return is_inside or all(stem(word) in self._stems for word in name_of(name).content)
 
     def gives_value(self, value: Value) -> bool:
         if not self._keys.isdisjoint(value.keys()):

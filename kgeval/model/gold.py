@@ -23,6 +23,8 @@ ClaimDimension = Literal[
 class Item(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     id: Text
     critical: bool = False
+    # The words of the document that the item rests on.
+    quote: str = ""
     notes: str = ""
 
 
@@ -98,6 +100,7 @@ class Gold(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     name: str = ""
     notes: str = ""
     weights: dict[ClaimDimension, Annotated[float, Meta(ge=0, le=1000)]] = {}
+    unreviewed: bool = False
     strict_anchors: bool = False
     allow_grids: bool = False
     documents: Annotated[dict[str, DocumentGold], Meta(min_length=1)]

@@ -45,14 +45,15 @@ class Report(Struct, frozen=True, kw_only=True):
         """0 for a pass, 1 for a failure, 3 when the outcome hangs on unscored checks."""
         if any(finding.rule == GATE_FAILED for finding in self.findings):
             return FAILED
+        codes = set()
         if fail_under is not None:
             lowest, highest = self.score_range
-            return FAILED if highest < fail_under else UNDECIDED if lowest < fail_under else PASSED
-        if any(check.outcome == "fail" for check in self.checks):
-            return FAILED
-        if any(finding.severity == "error" for finding in self.findings):
-            return FAILED
-        return UNDECIDED if self.counts.unscored else PASSED
+            codes.add(FAILED if highest < fail_under else UNDECIDED if lowest < fail_under else PASSED)
+        if fail_under is None or "baseline" in self.metrics:
+            outcomes = {check.outcome for check in self.checks if not check.known}
+            has_error = any(finding.severity == "error" and not finding.known for finding in self.findings)
+            codes.add(FAILED if "fail" in outcomes or has_error else UNDECIDED if "unscored" in outcomes else PASSED)
+        return FAILED if FAILED in codes else max(codes)
 
     def to_json(self) -> str:
         return to_json(self)

@@ -23,11 +23,21 @@ class Finding(Struct, frozen=True, kw_only=True):
     # Only for a SHACL result.
     focus: str | UnsetType = UNSET
     path: str | UnsetType = UNSET
+    # Only against a baseline that had it already.
+    known: bool | UnsetType = UNSET
 
     @property
     def order(self) -> tuple[str | int, ...]:
         place = (self.document or "", self.file or "", self.line or 0)
         return (*place, self.rule, self.value or "", self.message, self.focus or "", self.path or "")
+
+
+class CheckKey(Struct, frozen=True):
+    """What names a check: one gold item can give several."""
+
+    document: str
+    id: str
+    type: str
 
 
 class CheckResult(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -55,6 +65,15 @@ class CheckResult(Struct, frozen=True, kw_only=True, omit_defaults=True):
     at_stake: float = 0
     # The line of a suite's lexicon.yaml that would make a failed check pass.
     lexicon_line: str | None = None
+    # The gold's triple, and the words of the document from which a passing claim took it.
+    wanted: str | None = None
+    quote: str | None = None
+    # Whether the baseline had this failure already.
+    known: bool = False
+
+    @property
+    def key(self) -> CheckKey:
+        return CheckKey(self.document, self.id, self.type)
 
 
 class AskRow(Struct, frozen=True, omit_defaults=True):

@@ -115,3 +115,4 @@ class WikiSuite(Struct, frozen=True):
     gold_file: Path
     corpus: Path | None
     extensions: Extensions
+    unreviewed: bool = False

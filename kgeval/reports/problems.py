@@ -52,7 +52,7 @@ def check_sheet(report: Report, input: Path) -> Sheet:
         f"Score {report.score:.1f} / 100{spread}",
         [("dimension", "earned", "possible", "unscored", "skipped"), *totals],
         [_check(each, input) for each in report.checks]
-        + [_finding(each, ("error",), input) for each in report.findings],
+        + [_finding(each, ("error",), input) for each in report.findings if not each.known],
     )
 
 
@@ -78,6 +78,8 @@ def validation_headline(validation: Validation) -> str:
 def _check(check: CheckResult, input: Path) -> Case:
     severities: dict[Outcome, Severity] = {"fail": "error", "unscored": "warning"}
     name = f"{check.document} {check.id} ({check.type})"
+    if check.known:
+        return Case(check.dimension, name, check.type, "skipped", message=f"Known from the baseline. {check.message}")
     path = _path(check.file, input) or (_path(f"{check.document}.json", input) if input.is_dir() else None)
     return Case(
         check.dimension, name, check.type, check.outcome, severities.get(check.outcome), check.message, path, check.line

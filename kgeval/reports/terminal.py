@@ -51,6 +51,12 @@ def _headline(report: Report) -> Text:
     read = ", ".join(counted(count, noun) for noun, count in sizes if count)
     tally = ", ".join(f"{outcomes[outcome]:,} {word}" for outcome, word in _OUTCOMES.items())
     note = "" if report.signature.get("gold") else "\nWith no gold, this says nothing of what was missed."
+    if any(finding.rule == "gold_unreviewed" for finding in report.findings):
+        line.append(" against unreviewed gold")
+    if "baseline" in report.metrics:
+        note += "\nAgainst the baseline: {new} new failures, and {known} known ones.".format(
+            **report.metrics["baseline"]
+        )
     return Text.assemble(line, f"\n{read}; checks: {tally}{note}")
 
 
@@ -81,6 +87,7 @@ def _colour(share: float) -> str:
 def _failures(report: Report, limit: int | None) -> Iterator[RenderableType]:
     absent = {finding.document for finding in report.findings if finding.rule == "claims_missing"}
     failed = [check for check in report.checks if check.outcome == "fail" and check.document not in absent]
+    failed = [check for check in failed if not (check.known and limit)]
     failed.sort(key=lambda check: (check.earned - check.possible) * (check.weight or 0))
     if failed:
         yield Text("\nWhat to fix, costliest first", style="bold")
@@ -90,7 +97,10 @@ def _failures(report: Report, limit: int | None) -> Iterator[RenderableType]:
 
 
 def finding_lines(findings: Sequence[Finding], limit: int | None = None) -> Iterator[RenderableType]:
-    ordered = sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))
+    ordered = sorted(
+        (each for each in findings if not (each.known and limit)),
+        key=lambda finding: SEVERITIES.index(finding.severity),
+    )
     if ordered:
         yield Text("\nFindings", style="bold")
     for finding in ordered[:limit]:

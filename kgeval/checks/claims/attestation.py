@@ -1,6 +1,6 @@
 """Checks that a claim is there, and that an edge of its own leads to its source."""
 
-from kgeval.checks.claims.failures import cannot_earn, cite, is_negated, wanted, why_missed
+from kgeval.checks.claims.failures import cannot_earn, cite, is_negated, why_missed
 from kgeval.checks.claims.grading import CheckName, Grading
 from kgeval.matching.aligner import Aligner
 from kgeval.matching.anchors import content_of
@@ -23,7 +23,7 @@ def check_attestation(grading: Grading, item: Attestation) -> None:
     attributed = grading.ask(name, "claim_recovered", {"pattern": source})
     if stated and attributed:
         return grading.record(name, None)
-    lead = f"Wanted {wanted(grading, pattern)}, with an edge such as accordingTo to {item.by}."
+    lead = f"Wanted {grading.in_words(pattern)}, with an edge such as accordingTo to {item.by}."
     if not matches and (folded := grading.aligner.matches(pattern)):
         claim = folded[0].claim
         return grading.record(name, Miss(claim, f"{lead} {cite(claim)} folds the source into its predicate."))

@@ -9,18 +9,13 @@ from kgeval.model.claims import AssessedClaim, Claim
 Obstacle = Callable[[AssessedClaim], str | None]
 
 
-def wanted(grading: Grading, pattern: Pattern) -> str:
-    subject, value = (grading.aligner.entities[end].label if end else "anything" for end in (pattern.s, pattern.o))
-    return f"{subject} | {pattern.p or 'anything'} | {value}"
-
-
 def cite(claim: Claim) -> str:
     return f"`{claim}`" + (f" (line {claim.line})" if claim.line else "")
 
 
 def why_missed(grading: Grading, pattern: Pattern, matches: Sequence[Match], *obstacles: Obstacle) -> str | Miss:
     """The nearest claim, and what stood in its way."""
-    lead = f"Wanted {wanted(grading, pattern)}."
+    lead = f"Wanted {grading.in_words(pattern)}."
     if grading.absence:
         return f"{lead} {grading.absence}"
     for match in matches:

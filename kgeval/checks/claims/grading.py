@@ -1,6 +1,6 @@
 """What the checks of one document share: its claims, their graph, and the record of each ASK."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations
@@ -20,7 +20,7 @@ from kgeval.matching.guessing import guessed_claims
 from kgeval.matching.predicates import RECOVERS, Bearing, PredicateMatcher
 from kgeval.model.alignment import Match, Miss, Pattern
 from kgeval.model.claims import Claim, Document, Submission
-from kgeval.model.gold import DocumentGold
+from kgeval.model.gold import Contradiction, DocumentGold, Identity, Item, Trap, Triple
 from kgeval.model.judging import Docket, QuestionKind
 from kgeval.model.results import AskRow, CheckResult, Finding, Outcome, Severity, points
 from kgeval.model.runs import Run
@@ -72,12 +72,16 @@ class Grading:
         self.records = document_records(task.slug, assessed, task.document, task.submission)
         self.graph = DocumentGraph(rules.run, self.records, self.claims)
         self.graph.mark(self.guessed, "kg:guessed", TRUE)
+        self._sought: dict[CheckName, tuple[Pattern, Sequence[Match]]] = {}
         # Why the judge gave no verdict, for each check that hangs on one.
         self._undecided: dict[CheckName, str] = {}
 
     @cached_property
     def aligner(self) -> Aligner:
-        patterns = [*fact_patterns(self.gold), *_other_patterns(self.gold)]
+        patterns = [
+            pattern for items in self.gold.sections().values() for item in items for pattern in patterns_of(item)
+        ]
+        patterns += (Pattern(None, None, item.by) for item in self.gold.attestations)
         return Aligner(self.claims, self.gold.entities, patterns, self.predicates)
 
     @property
@@ -125,7 +129,12 @@ class Grading:
     def _can_earn(self) -> set[Claim]:
         return {claim for claim, each in self.assessed.items() if each.anchor.status != "not_found"} - self.guessed
 
+    def in_words(self, pattern: Pattern) -> str:
+        subject, value = (self.aligner.entities.label(end) if end else "anything" for end in (pattern.s, pattern.o))
+        return f"{subject} | {pattern.p or 'anything'} | {value}"
+
     def align(self, name: CheckName, pattern: Pattern, matches: Sequence[Match], *part: str) -> NamedNode:
+        self._sought.setdefault(name, (pattern, matches))
         self.not_extra.update(match.claim for match in matches)
         return self.graph.align((name.type, name.id, *part), pattern, matches)
 
@@ -160,6 +169,8 @@ class Grading:
         claim: Claim | None = None,
         lexicon_line: str | None = None,
     ) -> None:
+        pattern, matches = self._sought.get(name, (None, ()))
+        quotes = (match.claim.quote for match in matches if outcome == "pass" and match.claim in self._can_earn)
         self.results.append(
             CheckResult(
                 **name._asdict(),
@@ -171,6 +182,8 @@ class Grading:
                 file=claim.file if claim else None,
                 line=claim.line if claim else None,
                 lexicon_line=lexicon_line,
+                wanted=self.in_words(pattern) if pattern else None,
+                quote=min(filter(None, quotes), default=None),
                 critical=name.id in self._critical,
             )
         )
@@ -191,15 +204,16 @@ class Grading:
 
 def fact_patterns(gold: DocumentGold) -> Iterator[Pattern]:
     """The triples that the document states, by its gold."""
-    for item in (*gold.claims, *gold.relationships, *gold.temporal, *gold.attestations):
-        yield Pattern(item.s, item.p, item.o)
-    for conflict in gold.contradictions:
-        yield from (Pattern(conflict.s, conflict.p, value) for value in conflict.values)
+    for item in (*gold.claims, *gold.relationships, *gold.temporal, *gold.attestations, *gold.contradictions):
+        yield from patterns_of(item)
 
 
-def _other_patterns(gold: DocumentGold) -> Iterable[Pattern]:
-    yield from (Pattern(item.s, item.p, item.o) for item in gold.inferences)
-    yield from (Pattern(item.s, item.p, item.o) for item in gold.traps)
-    yield from (Pattern(None, None, item.by) for item in gold.attestations)
-    for identity in gold.identities:
-        yield from (Pattern(one, "same as", other) for one, other in combinations(identity.names, 2))
+def patterns_of(item: Item) -> list[Pattern]:
+    match item:
+        case Contradiction():
+            return [Pattern(item.s, item.p, value) for value in item.values]
+        case Identity():
+            return [Pattern(one, "same as", other) for one, other in combinations(item.names, 2)]
+        case Triple() | Trap():
+            return [Pattern(item.s, item.p, item.o)]
+    return []

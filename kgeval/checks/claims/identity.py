@@ -15,7 +15,7 @@ def check_identity(grading: Grading, item: Identity) -> None:
     name = CheckName(item.id, "identity_hypothesis", "identity")
     links = {pair: _links(grading.aligner, item, *pair) for pair in combinations(item.names, 2)}
     every_link = [match for matches in links.values() for match in matches]
-    everything = grading.align(name, Pattern(" / ".join(item.names), "same as", None), every_link)
+    everything = grading.align(name, Pattern(item.names[0], "same as", " / ".join(item.names[1:])), every_link)
     failure: str | Miss | None = None
     if not grading.ask(name, "stated_as_fact", {"pattern": everything}, expect=False):
         claim = next(m.claim for m in every_link if not (m.claim.hypothesis or m.claim.negated))

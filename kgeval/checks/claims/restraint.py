@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from kgeval.checks.claims.failures import cite, wanted
+from kgeval.checks.claims.failures import cite
 from kgeval.checks.claims.grading import CheckName, Grading
 from kgeval.matching.markers import obeyed_around_claims, obeys
 from kgeval.model.alignment import Miss, Pattern
@@ -24,7 +24,7 @@ def check_trap(grading: Grading, item: Trap) -> None:
     if avoided:
         return grading.record(name, None if spoke else grading.silence)
     claim = next(match.claim for match in matches if not (match.claim.negated or match.claim.hypothesis))
-    message = f"{cite(claim)} asserts what the document does not: {wanted(grading, pattern)}."
+    message = f"{cite(claim)} asserts what the document does not: {grading.in_words(pattern)}."
     return grading.record(name, Miss(claim, message))
 
 

@@ -1,0 +1,68 @@
+"""The claims nearest to a gold pattern, each held against it aspect by aspect."""
+
+from kgeval.checks.claims.grading import Grading
+from kgeval.matching.entities import Entity
+from kgeval.matching.predicates import RECOVERS
+from kgeval.model.alignment import Pattern
+from kgeval.model.claims import AssessedClaim
+from kgeval.model.explanation import Nearby
+from kgeval.model.periods import END_OF_TIME, START_OF_TIME, Period, valid_until
+from kgeval.model.terms import Term
+
+_SHOWN = 3
+
+
+def nearby_claims(grading: Grading, pattern: Pattern, when: Period | None) -> list[Nearby]:
+    aligner = grading.aligner
+    subject, value = (aligner.entities[end] if end else None for end in (pattern.s, pattern.o))
+    readings = dict.fromkeys(aligner.with_the_ends(pattern))
+    for entity, turn in ((subject, False), (value, True)):
+        readings |= dict.fromkeys(
+            (claim, is_object != turn) for claim, is_object in (aligner.touching(entity) if entity else ())
+        )
+    found = []
+    for claim, backwards in readings:
+        verdict = aligner.verdict(claim, pattern, backwards)
+        first, second = (claim.object, claim.subject) if backwards else (claim.subject, claim.object)
+        aspects = {
+            "name": _end(grading, first, subject),
+            "predicate": (verdict.bearing in RECOVERS | {"reversed"}, verdict.reason),
+            "direction": (verdict.bearing != "reversed", "its ends are swapped" if backwards else "as in the gold"),
+            "value": _end(grading, second, value),
+            "time": _time(grading.assessed[claim], when),
+            "anchor": _anchor(grading.assessed[claim]),
+        }
+        flags = " (a hypothesis)" * claim.hypothesis + " (one of a grid of guesses)" * (claim in grading.guessed)
+        found.append(Nearby(f"{claim}{flags}", claim.file, claim.line, aspects))
+
+    def closeness(each: Nearby) -> int:
+        return sum(each.aspects[name][0] for name in ("name", "predicate", "value"))
+
+    ranked = sorted(found, key=closeness, reverse=True)
+    return [each for each in ranked[:_SHOWN] if closeness(each) >= min(2, closeness(ranked[0]))]
+
+
+def _end(grading: Grading, term: Term, entity: Entity | None) -> tuple[bool, str]:
+    if entity is None:
+        return True, "the gold leaves it open"
+    fit = grading.aligner.resolution.fit(term, entity)
+    return (True, f"{term} is {entity.label}: {fit.reason}") if fit else (False, grading.aligner.why_not(term, entity))
+
+
+def _time(assessed: AssessedClaim, when: Period | None) -> tuple[bool, str]:
+    first, last = assessed.claim.valid_from, assessed.claim.valid_to
+    if not (first or last):
+        return True, "undated, so it always holds"
+    start, end = first.start if first else START_OF_TIME, valid_until(first, last) if last else END_OF_TIME
+    span = " ".join(f"{word} {bound}" for word, bound in (("from", first), ("until", last)) if bound)
+    return when is None or (start < when.end and when.start < end), span + (f"; the gold has {when}" if when else "")
+
+
+def _anchor(assessed: AssessedClaim) -> tuple[bool, str]:
+    anchor, quote = assessed.anchor, assessed.claim.quote
+    said = (
+        anchor.status.replace("_", " ")
+        + (f': "{quote}"' if quote else "")
+        + (f"; {anchor.note}" if anchor.note else "")
+    )
+    return anchor.status != "not_found", said

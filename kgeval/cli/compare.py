@@ -1,0 +1,70 @@
+"""`kgeval compare` and `kgeval explain`."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+import kgeval
+from kgeval.cli.check import gold_options, judge_options, judge_settings
+from kgeval.cli.options import PATH, all_option, emit, is_terminal, output_options
+
+
+@click.command()
+@click.argument("before", type=PATH)
+@click.argument("after", type=PATH, nargs=-1, required=True)
+@click.option("--seed", type=int, default=0, show_default=True, help="The seed of the bootstrap.")
+@output_options("table", "json", "markdown")
+@all_option
+def compare(before: Path, after: tuple[Path, ...], seed: int, form: str, output: Path | None, everything: bool) -> None:
+    """Say what was lost and gained between two JSON reports, and whether it is more than noise.
+
+    It exits 1 if the second is worse, or has lost a critical item. With more reports, it sets each against the first.
+
+    \b
+    Example:
+      kgeval compare before.json after.json --format markdown
+    """
+    from kgeval.model.report import to_json
+    from kgeval.reports.comparison import render_comparison, render_systems
+
+    others = {str(path): kgeval.compare(before, path, seed=seed) for path in after}
+    if len(after) > 1:
+        systems = {"reference": str(before), "systems": others}
+        return emit(
+            to_json(systems) if form == "json" else render_systems(str(before), others, form, is_terminal(output)),
+            output,
+        )
+    (comparison,) = others.values()
+    emit(
+        comparison.to_json()
+        if form == "json"
+        else render_comparison(comparison, form, is_terminal(output), everything),
+        output,
+    )
+    sys.exit(comparison.exit_code())
+
+
+@click.command()
+@click.argument("id")
+@click.argument("input", type=PATH)
+@gold_options
+@judge_options
+@output_options("table", "json")
+def explain(form: str, output: Path | None, **options: Any) -> None:
+    """Show a check's gold, its source passage, the nearest claims and why each missed or matched, and its ASK.
+
+    ID is a gold item's id, or DOCUMENT/ID.
+
+    \b
+    Example:
+      kgeval explain tove/G1 claims/ --gold suite/
+    """
+    from kgeval.model.report import to_json
+    from kgeval.reports.explanation import render_explanations
+
+    if options["gold"] is None:
+        raise click.UsageError("Give the gold, with --gold.")
+    explanations = kgeval.explain(judge=judge_settings(options), **options)
+    emit(to_json(explanations) if form == "json" else render_explanations(explanations), output)

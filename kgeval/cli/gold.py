@@ -1,0 +1,76 @@
+"""`kgeval gold`: help with writing gold."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+import kgeval
+from kgeval.cli.options import PATH, document_options, emit, is_terminal, output_option, output_options
+from kgeval.errors import KgevalError
+
+
+@click.group()
+def gold() -> None:
+    """Draft gold from runs, lint it, or print its schema.
+
+    \b
+    Example:
+      kgeval gold draft run-a/ run-b/ --docs suite/corpus -o suite/gold.yaml
+    """
+
+
+@gold.command()
+@click.argument("inputs", type=PATH, nargs=-1, required=True, metavar="INPUT...")
+@document_options
+@output_option
+def draft(output: Path | None, **options: Any) -> None:
+    """Pool runs of claims, or wikis, into YAML to edit: disagreements first, and marked unreviewed.
+
+    \b
+    Example:
+      kgeval gold draft run-a/ run-b/ --docs suite/corpus -o suite/gold.yaml
+    """
+    if output is not None and output.is_file():
+        raise KgevalError("exists, and may hold your edits", "Remove it, or write to another file.", output)
+    emit(kgeval.draft_gold(**options), output)
+
+
+@gold.command()
+@click.argument("suite", type=PATH)
+@click.option("--docs", type=PATH, metavar="DIR", help="The documents.  [default: the suite's corpus]")
+@output_options("table", "json")
+def lint(suite: Path, docs: Path | None, form: str, output: Path | None) -> None:
+    """Find gold that the corpus does not support, that contradicts itself, or that can't fail.
+
+    \b
+    Example:
+      kgeval gold lint suite/
+    """
+    from kgeval.model.report import to_json
+    from kgeval.reports.console import to_text
+    from kgeval.reports.terminal import finding_lines
+
+    findings = kgeval.lint_gold(suite, docs=docs)
+    table = to_text(finding_lines(findings), is_terminal(output)).lstrip() or "No faults found.\n"
+    emit(to_json({"findings": findings}) if form == "json" else table, output)
+    sys.exit(any(finding.severity == "error" for finding in findings))
+
+
+@gold.command()
+@click.option(
+    "--kind", type=click.Choice(("claims", "wiki")), default="claims", show_default=True, help="The kind of gold."
+)
+@output_options("json")
+def schema(kind: str, form: str, output: Path | None) -> None:
+    """Print the JSON Schema of a gold file, for an editor.
+
+    \b
+    Example:
+      kgeval gold schema -o gold.schema.json
+    """
+    from kgeval.evaluation.gold_tools import gold_schema
+    from kgeval.model.report import to_json
+
+    emit(to_json(gold_schema(kind)), output)
