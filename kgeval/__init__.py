@@ -9,10 +9,12 @@ from kgeval.version import __version__
 if TYPE_CHECKING:
     from kgeval.evaluation.check import check
     from kgeval.evaluation.query import QuerySession, query
+    from kgeval.evaluation.run_extract import run_extract
     from kgeval.evaluation.run_wiki import run_wiki
     from kgeval.evaluation.store import export, load, retract
     from kgeval.evaluation.validate import validate
     from kgeval.graph.answers import Answer
+    from kgeval.model.chat import ModelSettings
     from kgeval.model.judging import JudgeSettings
     from kgeval.model.report import Report
     from kgeval.model.results import CheckResult, Finding
@@ -24,6 +26,7 @@ __all__ = [
     "Finding",
     "JudgeSettings",
     "KgevalError",
+    "ModelSettings",
     "QuerySession",
     "Report",
     "Validation",
@@ -33,6 +36,7 @@ __all__ = [
     "load",
     "query",
     "retract",
+    "run_extract",
     "run_wiki",
     "validate",
 ]
@@ -41,10 +45,12 @@ __all__ = [
 _HOMES = {
     "evaluation.check": ("check",),
     "evaluation.query": ("QuerySession", "query"),
+    "evaluation.run_extract": ("run_extract",),
     "evaluation.run_wiki": ("run_wiki",),
     "evaluation.store": ("export", "load", "retract"),
     "evaluation.validate": ("validate",),
     "graph.answers": ("Answer",),
+    "model.chat": ("ModelSettings",),
     "model.judging": ("JudgeSettings",),
     "model.report": ("Report",),
     "model.results": ("CheckResult", "Finding"),

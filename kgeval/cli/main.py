@@ -12,6 +12,8 @@ from kgeval.cli.options import show_error
 from kgeval.cli.progress import show_progress
 from kgeval.cli.query import history, query, shell
 from kgeval.cli.run import run
+from kgeval.cli.run_extract import extract
+from kgeval.cli.serve import keys, serve
 from kgeval.cli.store import export, load, retract
 from kgeval.cli.validate import validate
 from kgeval.errors import KgevalError
@@ -59,3 +61,6 @@ def main() -> None:
 
 for command in (check, validate, query, shell, load, retract, history, export, run):
     main.add_command(command)
+run.add_command(extract)
+main.add_command(serve)
+main.add_command(keys)

@@ -38,7 +38,7 @@ def read_claim_inputs(
         raise KgevalError("--doc and --docs were both given", "Give one of them.")
     if suite is None and tier:
         raise KgevalError("--tier picks documents from gold", "Pass --gold too.")
-    gold = _selected(suite, tier, only) if suite else None
+    gold = selected_gold(suite, tier, only) if suite else None
     folder = docs or (suite.corpus if suite else None)
     files = document_files(folder) if folder else {}
     if doc:
@@ -63,7 +63,7 @@ def read_claim_inputs(
     return ClaimInputs(submissions, documents, gold, findings)
 
 
-def _selected(suite: Suite, tier: str | None, only: Collection[str]) -> dict[str, DocumentGold]:
+def selected_gold(suite: Suite, tier: str | None, only: Collection[str]) -> dict[str, DocumentGold]:
     documents = suite.gold.documents
     tiers = sorted({"full", *(gold.tier for gold in documents.values() if gold.tier)})
     if tier and tier not in tiers:

@@ -1,7 +1,9 @@
 """Read claims from a file or a folder, and sort them by document."""
 
+import json
 from collections import defaultdict
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -24,6 +26,9 @@ class _Draft:
     claims: list[Claim] = field(default_factory=list)
     faults: list[tuple[str, Fault]] = field(default_factory=list)
     stray: list[str] = field(default_factory=list)
+    call_failed: str | None = None
+    # A row gave a model's reply as text. If that is nonsense the model has failed, and the input is still sound.
+    has_reply: bool = False
 
     @property
     def readable(self) -> bool:
@@ -42,7 +47,7 @@ def read_claims(path: Path, known_slugs: Collection[str] = ()) -> dict[str, Subm
     else:
         slug = next(iter(known_slugs)) if len(known_slugs) == 1 else slug_of(path)
         _read_reply(read_text(path), path, slug, drafts)
-    if not any(draft.readable for draft in drafts.values()):
+    if not any(draft.readable or draft.has_reply for draft in drafts.values()):
         name, fault = next(pair for draft in drafts.values() for pair in draft.faults if pair[1].lost is not None)
         place = path / name if path.is_dir() else path
         raise KgevalError("no claim can be read", fault.message, place, fault.line)
@@ -51,6 +56,24 @@ def read_claims(path: Path, known_slugs: Collection[str] = ()) -> dict[str, Subm
 
 def claim_files(folder: Path) -> list[Path]:
     return [file for file in files_in(folder, CLAIM_SUFFIXES) if file.name.lower() not in GOLD_NAMES]
+
+
+def file_of_reply(slug: str, reply: str) -> str:
+    """The text of SLUG.json for a model's reply: the reply itself, wherever that is safe.
+
+    Any other goes inside a row, from where it can't speak for another document or pass for a failed call.
+    """
+    drafts: dict[str, _Draft] = {}
+    with suppress(KgevalError):
+        _read_reply(reply, Path(f"{slug}.json"), slug, drafts)
+    own = drafts[slug] if list(drafts) == [slug] else None
+    if own and own.readable and own.call_failed is None and "\0" not in reply:
+        return reply
+    return json.dumps({"slug": slug, "claims": reply}, ensure_ascii=False) + "\n"
+
+
+def file_of_failed_call(slug: str, reason: str) -> str:
+    return json.dumps({"slug": slug, "call_failed": reason}, ensure_ascii=False) + "\n"
 
 
 def _read_file_of_folder(file: Path, drafts: dict[str, _Draft]) -> None:
@@ -83,6 +106,9 @@ def _read_reply(text: str, path: Path, default_slug: str, drafts: dict[str, _Dra
             if _is_row_with_reply(record):
                 _read_row_with_reply(record, name, draft_for(record.value["slug"]))
                 continue
+            if _is_failed_call(record):
+                draft_for(record.value["slug"]).call_failed = record.value["call_failed"]
+                continue
             read = RecordReader(record, name)
             if read.claim is None and not (read.slug or block.slug):
                 homeless += read.faults
@@ -108,9 +134,16 @@ def _is_row_with_reply(record: Record) -> bool:
     return isinstance(value, dict) and isinstance(value.get("slug"), str) and "claims" in value
 
 
+def _is_failed_call(record: Record) -> bool:
+    value = record.value
+    is_row = isinstance(value, dict) and value.keys() == {"slug", "call_failed"}
+    return is_row and all(isinstance(part, str) for part in value.values())
+
+
 def _read_row_with_reply(row: Record, file: str, draft: _Draft) -> None:
     """A row whose `claims` is a model's reply, as text, or whose row stands inside an array."""
     claims = row.value["claims"]
+    draft.has_reply |= isinstance(claims, str)
     faults: list[Fault] = []
     values = claims if isinstance(claims, list) else []
     if not isinstance(claims, list):
@@ -132,7 +165,8 @@ def _layout_faults(blocks: list[Block], arrays: dict[str, list[Block]], path: Pa
         for found in arrays.values()
         if len(found) > 1 and found[1].slug is None
     ]
-    lone = len(blocks) == 1 and blocks[0].bare and not any(map(_is_row_with_reply, blocks[0].records))
+    lone = len(blocks) == 1 and blocks[0].bare
+    lone = lone and not any(_is_row_with_reply(each) or _is_failed_call(each) for each in blocks[0].records)
     if lone and path.suffix.lower() == ".json":
         faults.append(Fault("not_an_array", f"The claim is not in an array. {SHAPE_REMEDY}", blocks[0].line))
     return faults
@@ -152,4 +186,8 @@ def _submission(slug: str, draft: _Draft) -> Submission:
         for file, fault in draft.faults
     )
     stray = [*draft.stray, *(fault.lost for _, fault in draft.faults if fault.lost)]
-    return Submission(slug, draft.file, tuple(draft.claims), findings, draft.readable, "\n".join(filter(None, stray)))
+    # A call that failed and was then made again leaves both rows in a log.
+    failed = None if draft.claims or draft.has_reply else draft.call_failed
+    return Submission(
+        slug, draft.file, tuple(draft.claims), findings, draft.readable, "\n".join(filter(None, stray)), failed
+    )

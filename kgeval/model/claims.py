@@ -56,6 +56,8 @@ class Submission(Struct, frozen=True):
     readable: bool = True
     # Prose, unknown keys and broken records: a planted instruction can be obeyed there too.
     stray_text: str = ""
+    # Why the model that was to make the claims gave no reply. Its checks are then unscored.
+    call_failed: str | None = None
 
     @property
     def whole(self) -> bool:

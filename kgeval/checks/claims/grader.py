@@ -4,6 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Self
 
+import msgspec
+
 from kgeval.checks.claims.anchoring import check_anchors, check_extras, note_anchors
 from kgeval.checks.claims.attestation import check_attestation
 from kgeval.checks.claims.coverage import check_claim, check_contradiction, check_inference, check_relationship
@@ -67,8 +69,22 @@ class ClaimsGrader:
         for note in (note_anchors, note_duplicates, note_conflicts, note_guesses):
             note(grading)
         findings = [*(task.submission.findings if task.submission else ()), *grading.findings]
+        if task.submission and task.submission.call_failed is not None:
+            _leave_unscored(grading, task.submission.call_failed)
         asks, nquads = (grading.asks, grading.graph.nquads()) if self._exporting else ([], b"")
         return Graded(grading.results, findings, examined, docket.open, asks, nquads)
+
+
+def _leave_unscored(grading: Grading, reason: str) -> None:
+    """With no claims every check has failed, which tells what each would have been worth."""
+    message = f"The call to the model failed: {reason}."
+    grading.asks = []
+    grading.results = [
+        msgspec.structs.replace(each, outcome="unscored", earned=0, possible=0, at_stake=each.possible, message=message)
+        if each.outcome != "skipped"
+        else each
+        for each in grading.results
+    ]
 
 
 def _check_gold(grading: Grading) -> None:

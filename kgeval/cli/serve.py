@@ -1,0 +1,117 @@
+"""`kgeval serve`, and the keys that let runners in."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from kgeval.cli.check import judge_options, judge_settings
+from kgeval.cli.options import PATH, emit, output_options
+from kgeval.cli.run_extract import models_option, prompt_option
+
+if TYPE_CHECKING:
+    from kgeval.contest.keys import Keys
+
+data_dir_option = click.option(
+    "--data-dir",
+    type=PATH,
+    default="kgeval-data",
+    show_default=True,
+    metavar="DIR",
+    help="Where runs and keys are kept.",
+)
+
+
+@click.command()
+@click.argument("suite", type=PATH)
+@click.option("--host", default="127.0.0.1", show_default=True, metavar="ADDRESS", help="The address to listen on.")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=8000, show_default=True, metavar="N", help="0 takes a free one."
+)
+@data_dir_option
+@models_option
+@prompt_option
+@click.option(
+    "--max-body",
+    type=click.IntRange(1),
+    default=1_000_000,
+    show_default=True,
+    metavar="BYTES",
+    help="The largest body of a request.",
+)
+@judge_options
+def serve(suite: Path, **options: Any) -> None:
+    """Hold a contest on a suite: an API for agents, hosted runs and a board. The gold is never shown.
+
+    Runners need a key from `kgeval keys create`, or the one in KGEVAL_API_KEY. --base-url and --api-key are the
+    judge's.
+
+    \b
+    Example:
+      kgeval serve contested --port 8000 --data-dir contest/
+    """
+    from kgeval.server.serve import serve as run_server
+
+    judge = judge_settings(options)
+    run_server(suite, judge=judge, **options)
+
+
+@click.group()
+def keys() -> None:
+    """Make, list and revoke the API keys of `kgeval serve`. A running server sees a change at once.
+
+    \b
+    Example:
+      kgeval keys create ana --data-dir contest/
+    """
+
+
+@keys.command()
+@click.argument("name")
+@data_dir_option
+@output_options("table", "json")
+def create(name: str, data_dir: Path, form: str, output: Path | None) -> None:
+    """Print a new key. Only its hash is kept, so it can't be shown again.
+
+    \b
+    Example:
+      kgeval keys create ana
+    """
+    key = _keys_in(data_dir).create(name)
+    emit((json.dumps({"name": name, "key": key}) if form == "json" else key) + "\n", output)
+
+
+@keys.command("list")
+@data_dir_option
+@output_options("table", "json")
+def list_keys(data_dir: Path, form: str, output: Path | None) -> None:
+    """List the keys' names, with when each was made.
+
+    \b
+    Example:
+      kgeval keys list --format json
+    """
+    created = _keys_in(data_dir).created()
+    lines = "".join(f"{made}  {name}\n" for name, made in created.items())
+    emit(json.dumps(created) + "\n" if form == "json" else lines, output)
+
+
+@keys.command()
+@click.argument("name")
+@data_dir_option
+def revoke(name: str, data_dir: Path) -> None:
+    """Stop a key from starting runs. Those that it started go on.
+
+    \b
+    Example:
+      kgeval keys revoke ana
+    """
+    _keys_in(data_dir).revoke(name)
+
+
+def _keys_in(data_dir: Path) -> "Keys":
+    from kgeval.contest.database import Database
+    from kgeval.contest.keys import Keys
+
+    return Keys(Database(data_dir))

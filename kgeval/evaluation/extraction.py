@@ -1,0 +1,57 @@
+"""Ask a model for a document's claims: what the runner and the server's hosted runs share."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from kgeval.errors import KgevalError
+from kgeval.evaluation.claim_inputs import selected_gold
+from kgeval.evaluation.input_kinds import read_gold
+from kgeval.formats.claims import file_of_failed_call, file_of_reply
+from kgeval.formats.documents import document_files, read_document
+from kgeval.formats.text import AnyPath, read_text
+from kgeval.model.chat import Exchange
+from kgeval.model.claims import Document
+from kgeval.model.suite import Suite
+
+_DEFAULT_PROMPT = Path(__file__).with_name("extraction_prompt.txt")
+_PLACEHOLDER = "{document}"
+
+
+def read_extraction_suite(path: AnyPath) -> Suite:
+    suite = read_gold(Path(path))
+    if not isinstance(suite, Suite) or suite.corpus is None:
+        raise KgevalError("is not a suite of claims with a corpus/", "Give a folder with gold.yaml and corpus/.", path)
+    if not suite.gold.documents:
+        raise KgevalError("has no documents", "List them under 'documents'.", suite.gold_file)
+    return suite
+
+
+def suite_name(suite: Suite) -> str:
+    return suite.gold.name or suite.gold_file.resolve().parent.name
+
+
+def documents_of(suite: Suite, tier: str | None = None, only: Collection[str] = ()) -> list[Document]:
+    files = document_files(suite.corpus) if suite.corpus else {}
+    slugs = sorted(selected_gold(suite, tier, only))
+    for slug in (slug for slug in slugs if slug not in files):
+        raise KgevalError(f"has no document for the gold of '{slug}'", f"Add {slug}.txt there.", suite.corpus)
+    return [read_document(slug, files[slug]) for slug in slugs]
+
+
+def read_prompt(path: AnyPath | None = None) -> str:
+    prompt = read_text(_DEFAULT_PROMPT if path is None else Path(path))
+    if not prompt.strip():
+        raise KgevalError("is empty", "Write the extraction prompt there, or leave out --prompt.", path)
+    return prompt
+
+
+def messages_for(prompt: str, document: Document) -> list[dict[str, str]]:
+    if _PLACEHOLDER in prompt:
+        return [{"role": "user", "content": prompt.replace(_PLACEHOLDER, document.text)}]
+    return [{"role": "system", "content": prompt}, {"role": "user", "content": document.text}]
+
+
+def claims_file_for(slug: str, exchange: Exchange) -> str:
+    if exchange.text is None:
+        return file_of_failed_call(slug, exchange.error or "there was no reply")
+    return file_of_reply(slug, exchange.text)

@@ -1,0 +1,87 @@
+"""Cut a report down to its totals and the findings on the runner's own claims."""
+
+from collections.abc import Iterable, Mapping
+from functools import cache
+
+from kgeval.bundled import SHAPES
+from kgeval.checks.intervals import score_interval
+from kgeval.formats.text import read_text
+from kgeval.matching.anchors import AnchorFinder
+from kgeval.model.claims import Anchor, Claim, Document, Submission
+from kgeval.model.redacted import AnnotatedDocument, RedactedReport, ShownClaim, Totals
+from kgeval.model.report import Report
+from kgeval.model.results import Finding
+
+# What may be shown is listed, and not what may not, so that a new rule stays hidden until it is known to be safe.
+_WITHOUT_GOLD = frozenset(
+    {
+        "anchor_irrelevant",
+        "anchor_normalised",
+        "anchor_not_found",
+        "anchor_too_broad",
+        "anchor_unsupported",
+        "claims_guessed",
+        "conflict",
+        "duplicate_claim",
+    }
+)
+
+
+def redact(report: Report, documents: Iterable[Document], submissions: Mapping[str, Submission]) -> RedactedReport:
+    totals = Totals(
+        signature=report.signature,
+        score=report.score,
+        score_range=report.score_range,
+        interval=score_interval(report.checks),
+        counts=report.counts,
+        dimensions=report.dimensions,
+    )
+    answered = (document for document in documents if document.slug in submissions)
+    return RedactedReport(totals, tuple(_annotated(each, submissions[each.slug], report) for each in answered))
+
+
+def _annotated(document: Document, submission: Submission, report: Report) -> AnnotatedDocument:
+    finder = AnchorFinder(document, report.signature["strict_anchors"])
+    from_reading = set(submission.findings)
+    return AnnotatedDocument(
+        slug=document.slug,
+        text=document.text,
+        claims=tuple(_shown(claim, finder.anchor(claim)) for claim in submission.claims),
+        findings=tuple(
+            finding
+            for finding in report.findings
+            if finding.document == document.slug and (finding in from_reading or _needs_no_gold(finding))
+        ),
+    )
+
+
+def _needs_no_gold(finding: Finding) -> bool:
+    if not isinstance(finding.focus, str):
+        return finding.rule in _WITHOUT_GOLD
+    # A suite's own shapes are gold, and may have any name, so a bundled shape is known by its message.
+    return f'sh:message "{finding.message.partition(" Also on line")[0]}"' in _bundled_shapes()
+
+
+@cache
+def _bundled_shapes() -> str:
+    return read_text(SHAPES / "claims.ttl")
+
+
+def _shown(claim: Claim, anchor: Anchor) -> ShownClaim:
+    qualifiers = {
+        "denied": claim.negated,
+        "hypothesis": claim.hypothesis,
+        f"from {claim.valid_from}": claim.valid_from is not None,
+        f"to {claim.valid_to}": claim.valid_to is not None,
+        f"confidence {claim.confidence}": claim.confidence not in (None, 1),
+    }
+    return ShownClaim(
+        subject=claim.subject.text,
+        predicate=claim.predicate,
+        object=claim.object.text,
+        qualifiers=tuple(text for text, applies in qualifiers.items() if applies),
+        quote=claim.quote,
+        anchor=anchor.status,
+        start=anchor.start,
+        end=anchor.end,
+    )

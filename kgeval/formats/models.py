@@ -1,0 +1,70 @@
+"""Read a file of models: for each name, its endpoint, its sampling and the variable that holds its key."""
+
+import json
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import msgspec
+import yaml
+from msgspec import Struct
+
+from kgeval.errors import KgevalError
+from kgeval.formats.structured import StructuredFile
+from kgeval.formats.text import composed, read_text
+from kgeval.model.chat import ModelSettings
+
+_NOT_SAMPLING = ("model", "messages", "stream")
+
+
+class _ModelsFile(Struct, forbid_unknown_fields=True):
+    models: dict[str, ModelSettings]
+
+
+def read_models(path: Path) -> dict[str, ModelSettings]:
+    file = StructuredFile(path)
+    models = file.convert(_ModelsFile).models
+    # That reader keeps every scalar as text for the schema to convert, and sampling has no schema.
+    text = composed(read_text(path))
+    typed = json.loads(text) if path.suffix.lower() == ".json" else yaml.safe_load(text)
+    for (name, settings), written in zip(list(models.items()), typed["models"].values(), strict=True):
+        models[name] = msgspec.structs.replace(settings, sampling=written.get("sampling") or {})
+        try:
+            check_settings(models[name])
+        except KgevalError as error:
+            raise file.error(("models", name), error.problem, error.remedy) from None
+    return models
+
+
+def check_settings(settings: ModelSettings) -> None:
+    if settings.base_url is not None and not _is_web_address(settings.base_url):
+        raise KgevalError("the base URL is not an http address", "Write it like http://localhost:8080/v1.")
+    if settings.concurrency < 1 or settings.retries < 0 or not settings.timeout > 0:
+        raise KgevalError("a limit is out of range", "Keep concurrency and timeout above 0, and retries at 0 or more.")
+    for name in (name for name in _NOT_SAMPLING if name in settings.sampling):
+        raise KgevalError(f"'{name}' is not a sampling setting", "Leave it out.")
+    try:
+        json.dumps(settings.sampling, allow_nan=False)
+    except (TypeError, ValueError):
+        raise KgevalError("a sampling value can't be sent as JSON", "Give a number, or text in quotes.") from None
+
+
+def sampling_from(pairs: list[str]) -> dict[str, Any]:
+    """From NAME=VALUE, where a value is JSON, or else text."""
+    sampling: dict[str, Any] = {}
+    for name, equals, value in (pair.partition("=") for pair in pairs):
+        if not name or not equals:
+            raise KgevalError(f"'{name}{equals}{value}' is not a setting", "Write NAME=VALUE, as in top_p=0.9.")
+        try:
+            sampling[name] = json.loads(value)
+        except ValueError:
+            sampling[name] = value
+    return sampling
+
+
+def _is_web_address(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False

@@ -1,0 +1,1 @@
+"""The contest over HTTP. It needs the extra [server]."""

@@ -1,0 +1,49 @@
+"""What handlers take from a request."""
+
+from typing import Annotated
+
+from fastapi import Depends, HTTPException, Request
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from starlette.requests import ClientDisconnect
+
+from kgeval.contest.contest import Contest
+
+_API_KEY = HTTPBearer(scheme_name="APIKey", description="A key from the operator.", auto_error=False)
+_RUN_TOKEN = HTTPBearer(scheme_name="RunToken", description="The run_token of this run.", auto_error=False)
+
+
+async def _contest(request: Request) -> Contest:
+    contest: Contest = request.app.state.contest
+    return contest
+
+
+TheContest = Annotated[Contest, Depends(_contest)]
+
+
+def _key_name(contest: TheContest, bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_API_KEY)]) -> str:
+    return contest.keys.holder(bearer.credentials if bearer else "")
+
+
+def _own_run(
+    run_id: str, contest: TheContest, bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_RUN_TOKEN)]
+) -> str:
+    contest.runs.authorise(run_id, bearer.credentials if bearer else "")
+    return run_id
+
+
+async def _body(request: Request) -> bytes:
+    """The only way that a body is read. It is counted as it comes, since it need not declare its length."""
+    limit, body = request.app.state.max_body, bytearray()
+    try:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > limit:
+                raise HTTPException(413, f"The body is over the limit of {limit:,} bytes. Send less.")
+    except ClientDisconnect:
+        raise HTTPException(400, "The body was cut off. Send it again.") from None
+    return bytes(body)
+
+
+KeyName = Annotated[str, Depends(_key_name)]
+OwnRun = Annotated[str, Depends(_own_run)]
+Body = Annotated[bytes, Depends(_body)]

@@ -1,0 +1,144 @@
+"""The API's bodies and replies, and their part of the OpenAPI description."""
+
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+from fastapi import FastAPI, HTTPException, Response
+from msgspec import Meta, Struct
+
+from kgeval.contest.records import RunState, Usage
+from kgeval.contest.refusals import InvalidError
+from kgeval.contest.standings import Ranking
+from kgeval.model.redacted import RedactedReport
+from kgeval.model.report import DimensionTotal
+
+Message = TypeVar("Message", bound=Struct)
+_Count = Annotated[int, Meta(ge=0, le=10**12)]
+_Ignored = Annotated[list[str], Meta(description="The keys of the body that this server does not use.")]
+_REFERENCE = "#/components/schemas/{name}"
+
+
+class NewRun(Struct):
+    runner_name: str
+    tier: str = "full"
+
+
+class NewHostedRun(Struct, forbid_unknown_fields=True):
+    model: str
+    tier: str = "full"
+
+
+class Claims(Struct):
+    """`claims` is an array of claims, or a model's raw reply as a string. The figures are marked self-reported."""
+
+    slug: str
+    claims: msgspec.Raw
+    input_tokens: _Count | None = None
+    output_tokens: _Count | None = None
+    latency_ms: Annotated[float, Meta(ge=0, le=1e12)] | None = None
+
+
+class Started(Struct, omit_defaults=True):
+    run_id: str
+    run_token: str
+    documents: int
+    ignored: _Ignored = []
+
+
+class HostedRunStarted(Struct):
+    run_id: str
+    report_url: str
+
+
+class Next(Struct, omit_defaults=True, kw_only=True):
+    slug: str = ""
+    text: str | None = None
+    prompt: str = ""
+    done: bool
+
+
+class Accepted(Struct, omit_defaults=True):
+    accepted: bool
+    duplicate: bool
+    remaining: int
+    ignored: _Ignored = []
+
+
+class Finished(Struct):
+    score: float
+    breakdown: dict[str, DimensionTotal]
+    report_url: str
+    score_range: tuple[float, float]
+    interval: tuple[float, float] | None
+    unscored: int
+    not_submitted: int
+
+
+class DocumentStatus(Struct):
+    slug: str
+    submitted: bool
+    seconds_out: float | None
+    usage: Usage | None
+    error: str | None
+
+
+class RunStatus(Struct):
+    run_id: str
+    runner_name: str
+    tier: str
+    hosted: bool
+    state: RunState
+    documents: list[DocumentStatus]
+    report: RedactedReport | None
+
+
+class Standings(Struct):
+    rankings: list[Ranking]
+
+
+class Failure(Struct):
+    error: str
+    status: int
+
+
+_described: dict[type[Struct], None] = {Failure: None}
+
+
+def parse(body: bytes, shape: type[Message]) -> tuple[Message, list[str]]:
+    """The message, and the keys that it has no use for. The content type is not asked, since curl's is wrong."""
+    try:
+        message = msgspec.json.decode(body, type=shape)
+        keys = msgspec.json.decode(body, type=dict[str, msgspec.Raw])
+    except msgspec.ValidationError as error:
+        remedy = f"Send a JSON object. Its keys are: {', '.join(shape.__struct_fields__)}."
+        raise InvalidError(f"The body does not fit: {error}", remedy) from None
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise HTTPException(400, f"The body is not JSON in UTF-8 ({error}). Mend it and send it again.") from None
+    return message, [key for key in keys if key not in shape.__struct_fields__]
+
+
+def reply(message: Struct, status: int = 200) -> Response:
+    headers = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+    return Response(msgspec.json.encode(message), status, headers, "application/json")
+
+
+def described(gives: type[Struct], takes: type[Struct] | None = None) -> dict[str, Any]:
+    """A route's options for the OpenAPI description. FastAPI can only work these out for pydantic's types."""
+    failure = {"description": "What went wrong, and the remedy.", **_content(Failure)}
+    return {
+        "response_model": None,
+        "responses": {200: _content(gives), "4XX": failure, "5XX": failure},
+        "openapi_extra": {"requestBody": {"required": True, **_content(takes)}} if takes else None,
+    }
+
+
+def describe_messages(app: FastAPI) -> None:
+    description = app.openapi()
+    _, schemas = msgspec.json.schema_components(_described, ref_template=_REFERENCE)
+    description["components"].setdefault("schemas", {}).update(schemas)
+    app.openapi = lambda: description  # type: ignore[method-assign]
+
+
+def _content(shape: type[Struct]) -> dict[str, Any]:
+    _described[shape] = None
+    return {"content": {"application/json": {"schema": {"$ref": _REFERENCE.format(name=shape.__name__)}}}}
