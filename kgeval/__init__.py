@@ -15,10 +15,12 @@ if TYPE_CHECKING:
     from kgeval.evaluation.gold_tools import lint_gold
     from kgeval.evaluation.query import QuerySession, query
     from kgeval.evaluation.run_answers import run_answers
+    from kgeval.evaluation.run_extract import run_extract
     from kgeval.evaluation.run_wiki import run_wiki
     from kgeval.evaluation.store import export, load, retract
     from kgeval.evaluation.validate import validate
     from kgeval.graph.answers import Answer
+    from kgeval.model.chat import ModelSettings
     from kgeval.model.judging import JudgeSettings
     from kgeval.model.report import Report
     from kgeval.model.results import CheckResult, Finding
@@ -30,6 +32,7 @@ __all__ = [
     "Finding",
     "JudgeSettings",
     "KgevalError",
+    "ModelSettings",
     "QuerySession",
     "Report",
     "Validation",
@@ -45,6 +48,7 @@ __all__ = [
     "query",
     "retract",
     "run_answers",
+    "run_extract",
     "run_wiki",
     "validate",
 ]
@@ -58,11 +62,13 @@ _HOMES = {
     "evaluation.gold_draft": ("draft_gold",),
     "evaluation.gold_tools": ("lint_gold",),
     "evaluation.query": ("QuerySession", "query"),
+    "evaluation.run_extract": ("run_extract",),
     "evaluation.run_answers": ("run_answers",),
     "evaluation.run_wiki": ("run_wiki",),
     "evaluation.store": ("export", "load", "retract"),
     "evaluation.validate": ("validate",),
     "graph.answers": ("Answer",),
+    "model.chat": ("ModelSettings",),
     "model.judging": ("JudgeSettings",),
     "model.report": ("Report",),
     "model.results": ("CheckResult", "Finding"),

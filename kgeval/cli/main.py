@@ -15,6 +15,8 @@ from kgeval.cli.progress import show_progress
 from kgeval.cli.project_options import project_defaults
 from kgeval.cli.query import history, query, shell
 from kgeval.cli.run import run
+from kgeval.cli.run_extract import extract
+from kgeval.cli.serve import keys, serve
 from kgeval.cli.store import export, load, retract
 from kgeval.cli.validate import validate
 from kgeval.errors import KgevalError
@@ -63,3 +65,6 @@ def main() -> None:
 
 for command in (check, compare, explain, gold, validate, query, shell, load, retract, history, export, run):
     main.add_command(command)
+run.add_command(extract)
+main.add_command(serve)
+main.add_command(keys)
