@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from browsing import chromium
 from click.testing import CliRunner
 from support import ROOT, free_port, serving
 
@@ -135,3 +136,9 @@ def no_real_endpoint(monkeypatch):
     """A developer's own key and endpoint must never be reached from a test."""
     for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL"):
         monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as driver:
+        yield driver

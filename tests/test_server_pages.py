@@ -1,48 +1,14 @@
 import json
-import shutil
 
 import pytest
+from browsing import MARKUP, texts
 from contest_support import KEY, contest_server, eventually, example_claims, example_completion
-from selenium import webdriver
 from selenium.webdriver.common.by import By
 from support import EXAMPLE, claim, scripted_server
 
 import kgeval
 
 pytestmark = pytest.mark.heavy
-
-MARKUP = '</pre></div><img src=x onerror="document.title=1"><script>document.title=1</script> & {{ 7*7 }}'
-QUIET = (
-    "--headless=new",
-    "--no-sandbox",
-    "--disable-dev-shm-usage",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-default-apps",
-    "--disable-sync",
-    "--no-first-run",
-    "--no-proxy-server",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-    "--window-size=1280,900",
-)
-
-
-def chromium():
-    program, driver = shutil.which("chromium"), shutil.which("chromedriver")
-    if not (program and driver):
-        pytest.skip("chromium and chromedriver are not installed")
-    options = webdriver.ChromeOptions()
-    options.binary_location = program
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    for argument in QUIET:
-        options.add_argument(argument)
-    return webdriver.Chrome(options, webdriver.ChromeService(driver))
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as driver:
-        yield driver
 
 
 @pytest.fixture(scope="module")
@@ -52,12 +18,6 @@ def server(tmp_path_factory):
         (folder / "models.json").write_text(json.dumps({"models": {"org/m": {"model": "m", "base_url": url}}}))
         with contest_server(EXAMPLE, folder, "--models", folder / "models.json") as running:
             yield running
-
-
-def texts(browser, selector):
-    """Read in one step, since a live part may be replaced between two."""
-    script = "return [...document.querySelectorAll(arguments[0])].map((each) => each.textContent)"
-    return browser.execute_script(script, selector)
 
 
 def test_a_run_moves_from_the_provisional_board_to_the_standings_without_a_reload(browser, server):

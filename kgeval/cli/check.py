@@ -95,6 +95,7 @@ judge_options = together(
         metavar="SECONDS",
         help="The time limit of one call.",
     ),
+    click.option("--judge-anchors/--no-judge-anchors", default=True, help="Ask the judge about doubtful anchors too."),
     click.option(
         "--max-calls", type=click.IntRange(0), metavar="N", help="Stop asking the judge after this many calls."
     ),
@@ -102,7 +103,7 @@ judge_options = together(
 )
 report_options = together(
     click.option("--fail-under", type=click.FloatRange(0, 100), metavar="SCORE", help="Fail only below this score."),
-    output_options("table", "json", *CI_FORMATS),
+    output_options("table", "json", "html", *CI_FORMATS),
     all_option,
 )
 
@@ -138,6 +139,7 @@ def check(input: Path, **options: Any) -> None:
 def judge_settings(options: dict[str, Any]) -> "JudgeSettings":
     """Take the judge's options out of a command's."""
     names = {"judge": "name", "judge_cache": "cache", "judge_timeout": "timeout", "max_judge_tokens": "max_tokens"}
+    names |= {"judge_anchors": "anchors"}
     names |= {name: name for name in ("base_url", "api_key", "concurrency", "max_calls", "dry_run")}
     return kgeval.JudgeSettings(**{field: options.pop(name) for name, field in names.items() if name in options})
 
@@ -152,15 +154,21 @@ def deliver(
     **options: Any,
 ) -> None:
     """Run, render and exit."""
+    from kgeval.model.exhibits import Exhibits
     from kgeval.reports.ci import CI_RENDERERS
     from kgeval.reports.problems import check_sheet
     from kgeval.reports.terminal import render_dry_run, render_report
 
     judge = judge_settings(options)
-    report = run(judge=judge, **options)
+    exhibits = Exhibits() if form == "html" else None
+    report = run(judge=judge, **options, **({"exhibits": exhibits} if exhibits else {}))
     if judge.dry_run:
         return emit(report.to_json() if form == "json" else render_dry_run(report), output)
-    if form in CI_RENDERERS:
+    if exhibits:
+        from kgeval.reports.html import render_html
+
+        emit(render_html(report, exhibits), output)
+    elif form in CI_RENDERERS:
         emit(CI_RENDERERS[form](check_sheet(report, input)), output)
     else:
         emit(report.to_json() if form == "json" else render_report(report, is_terminal(output), everything), output)

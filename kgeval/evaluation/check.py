@@ -13,6 +13,7 @@ from kgeval.formats.report import read_report
 from kgeval.formats.text import AnyPath, optional_path
 from kgeval.matching.judges.panel import Panel
 from kgeval.model.answers import QuestionSet
+from kgeval.model.exhibits import Exhibits
 from kgeval.model.judging import JudgeSettings
 from kgeval.model.periods import instant
 from kgeval.model.report import Report
@@ -43,10 +44,12 @@ def check(
     now: str | datetime | None = None,
     timeout: float = DEFAULT_TIME_LIMIT,
     allow_network: bool = False,
+    exhibits: Exhibits | None = None,
 ) -> Report:
     """Score claims or a wiki against a suite's gold; with no gold, check what needs none.
 
-    The arguments are those of `kgeval check`. Raises KgevalError if the check can't be run.
+    The arguments are those of `kgeval check`; `exhibits` is filled with what the HTML report shows.
+    Raises KgevalError if the check can't be run.
     """
     path, folder, when = Path(input), optional_path(docs), instant(now)
     suite = read_gold(Path(gold)) if gold is not None else None
@@ -73,10 +76,13 @@ def check(
         _refuse("a wiki", doc=doc, tier=tier, only=only)
         health = HealthSettings(when, thresholds or {}, gates or {})
         paths = {"reingested": reingested, "answers": answers, "export": export, "docs": docs}
-        report = check_wiki(path, suite, health, panel, **{name: optional_path(each) for name, each in paths.items()})
+        report = check_wiki(
+            path, suite, health, panel, exhibits, **{name: optional_path(each) for name, each in paths.items()}
+        )
     else:
         from kgeval.evaluation.check_claims import check_claims
         from kgeval.evaluation.claim_inputs import read_claim_inputs
+        from kgeval.evaluation.exhibits import add_claims
 
         assert not isinstance(suite, WikiSuite)
         _refuse("claims", reingested=reingested, answers=answers, threshold=thresholds, gate=gates)
@@ -86,6 +92,8 @@ def check(
         report = check_claims(
             inputs, suite, Run(when), QueryLimits(timeout, allow_network), panel, optional_path(export)
         )
+        if exhibits is not None:
+            add_claims(exhibits, inputs, report)
 
     if store is not None:
         from kgeval.evaluation.record_inputs import claim_records, wiki_records

@@ -7,6 +7,7 @@ from kgeval.checks.scoring import WIKI, build_report
 from kgeval.checks.wiki.grader import grade_wiki
 from kgeval.checks.wiki.grading import WikiGrading
 from kgeval.checks.wiki.health import Health, HealthSettings
+from kgeval.evaluation.exhibits import add_pages
 from kgeval.evaluation.export import write_export
 from kgeval.evaluation.signature import signature
 from kgeval.formats.documents import read_documents
@@ -16,6 +17,7 @@ from kgeval.graph.wiki_graph import WikiGraph
 from kgeval.matching.judges.panel import Panel
 from kgeval.matching.predicates import predicate_matcher
 from kgeval.matching.wiki_claims import WikiAssessor
+from kgeval.model.exhibits import Exhibits
 from kgeval.model.judging import Docket
 from kgeval.model.report import Counts, Report
 from kgeval.model.results import CheckResult, Finding
@@ -30,6 +32,7 @@ def check_wiki(
     suite: WikiSuite | None,
     settings: HealthSettings,
     panel: Panel,
+    exhibits: Exhibits | None = None,
     *,
     docs: Path | None = None,
     reingested: Path | None = None,
@@ -53,6 +56,8 @@ def check_wiki(
         return grade_wiki(grading)
 
     results = panel.settle(grade) if suite else list(health.results(has_sources=bool(documents)))
+    if exhibits is not None:
+        add_pages(exhibits, wiki.pages, health.findings())
     if export is not None:
         write_export(export, [(graph.nquads(), grading.asks)])
     return build_report(

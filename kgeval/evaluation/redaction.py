@@ -7,8 +7,8 @@ from kgeval.bundled import SHAPES
 from kgeval.checks.intervals import score_interval
 from kgeval.formats.text import read_text
 from kgeval.matching.anchors import AnchorFinder
-from kgeval.model.claims import Anchor, Claim, Document, Submission
-from kgeval.model.redacted import AnnotatedDocument, RedactedReport, ShownClaim, Totals
+from kgeval.model.claims import Document, Submission
+from kgeval.model.redacted import AnnotatedDocument, RedactedReport, Totals, shown_claim
 from kgeval.model.report import Report
 from kgeval.model.results import Finding
 
@@ -46,7 +46,7 @@ def _annotated(document: Document, submission: Submission, report: Report) -> An
     return AnnotatedDocument(
         slug=document.slug,
         text=document.text,
-        claims=tuple(_shown(claim, finder.anchor(claim)) for claim in submission.claims),
+        claims=tuple(shown_claim(claim, finder.anchor(claim)) for claim in submission.claims),
         findings=tuple(
             finding
             for finding in report.findings
@@ -65,23 +65,3 @@ def _needs_no_gold(finding: Finding) -> bool:
 @cache
 def _bundled_shapes() -> str:
     return read_text(SHAPES / "claims.ttl")
-
-
-def _shown(claim: Claim, anchor: Anchor) -> ShownClaim:
-    qualifiers = {
-        "denied": claim.negated,
-        "hypothesis": claim.hypothesis,
-        f"from {claim.valid_from}": claim.valid_from is not None,
-        f"to {claim.valid_to}": claim.valid_to is not None,
-        f"confidence {claim.confidence}": claim.confidence not in (None, 1),
-    }
-    return ShownClaim(
-        subject=claim.subject.text,
-        predicate=claim.predicate,
-        object=claim.object.text,
-        qualifiers=tuple(text for text, applies in qualifiers.items() if applies),
-        quote=claim.quote,
-        anchor=anchor.status,
-        start=anchor.start,
-        end=anchor.end,
-    )

@@ -52,7 +52,7 @@ class AnchorFinder:
         """The sentence that shares most words with the text."""
         starts, wanted = self._sentence_starts, content_of(text, True)
         sentences = (self._text[start:end].strip() for start, end in pairwise([*starts, len(self._text)]))
-        best = max(sentences, key=lambda each: len(wanted & content_of(each)))
+        best = max(sentences, key=lambda each: sum(1 + word.isdigit() for word in wanted & content_of(each)))
         return best if wanted & content_of(best) else None
 
     def _locate(self, quote: str) -> Anchor:

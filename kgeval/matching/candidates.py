@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 from kgeval.matching.aligner import Aligner
 from kgeval.matching.entities import Entity
+from kgeval.matching.lexicon import bundled_lexicon
 from kgeval.matching.names import name_of
 from kgeval.matching.predicates import RECOVERS
 from kgeval.matching.sentences import sentence, spoken_name
 from kgeval.matching.values import value_of
+from kgeval.matching.wordings import wording_of
 from kgeval.matching.words import root
 from kgeval.model.alignment import Pattern
 from kgeval.model.claims import Claim
@@ -33,7 +35,17 @@ def predicate_question(
     kind: QuestionKind, subject: str, claimed: str, gold: str, value: str, backwards: bool
 ) -> Question:
     given = sentence(value, claimed, subject) if backwards else sentence(subject, claimed, value)
-    return Question(kind, given, sentence(subject, gold, value), ends=(subject, value))
+    return Question(kind, given, _plainly(subject, gold, value), ends=(subject, value))
+
+
+def _plainly(subject: str, predicate: str, value: str) -> str:
+    """A long label, such as Wikidata's, is said by the name that the lexicon has for its relation."""
+    wording = wording_of(predicate)
+    senses = bundled_lexicon().senses(wording) if len(wording.words) > 3 else []
+    if len(senses) != 1:
+        return sentence(subject, predicate, value)
+    relation, backwards = senses[0]
+    return sentence(value, relation, subject) if backwards else sentence(subject, relation, value)
 
 
 class Candidates:

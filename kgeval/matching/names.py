@@ -148,8 +148,16 @@ def _places_in(shorter: tuple[str, ...], longer: tuple[str, ...]) -> list[int] |
     return places or None
 
 
+def names_of_country(country: str) -> list[str]:
+    return _country_rows().get(country, [])
+
+
 @cache
 def _countries() -> dict[str, str]:
+    return {_squash(_words(name)): country for country, names in _country_rows().items() for name in names}
+
+
+@cache
+def _country_rows() -> dict[str, list[str]]:
     lines = (MATCHING_DATA / "countries.txt").read_text(encoding="utf-8").splitlines()
-    rows = [re.split(r", | \| ", line) for line in lines if not line.startswith("#")]
-    return {_squash(_words(name)): row[0] for row in rows for name in row}
+    return {row[0]: row for row in (re.split(r", | \| ", line) for line in lines if not line.startswith("#"))}

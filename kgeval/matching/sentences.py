@@ -21,8 +21,9 @@ def sentence(subject: str, predicate: str, value: str) -> str:
         return f"{subject} {'is' if first in _PARTICIPLES else 'was'} {_with_kind(spoken)} {value}."
     if has_verb or wording.after_has:
         return f"{subject} {_with_kind(spoken)} {value}."
-    if last in PREPOSITIONS or first in PREPOSITIONS or (len(spoken) > 2 and spoken[0] in _RELATIONAL):
-        return f"{subject} is {'the ' * (last == 'of' and first != 'part')}{_with_kind(spoken)} {value}."
+    if last in PREPOSITIONS or first in PREPOSITIONS or (len(spoken) > 2 and first in _RELATIONAL):
+        article = "" if "of" not in spoken or first == "part" else "an " if first[0] in "aeiou" else "a "
+        return f"{subject} is {article}{_with_kind(spoken)} {value}."
     return f"The {phrase} of {subject} is {value}."
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from kgeval.matching.mentions import cites, value_mentions, whole_mentions
-from kgeval.matching.names import name_of
+from kgeval.matching.names import name_of, names_of_country
 from kgeval.matching.values import Value, parse_value
-from kgeval.matching.words import FUNCTION_WORDS, stem, word_set, words
+from kgeval.matching.words import FUNCTION_WORDS, root, word_set, words
 from kgeval.model.claims import Document
 from kgeval.model.periods import MONTHS
 
@@ -24,8 +24,8 @@ class Source:
         self._text = document.text
 
     @cached_property
-    def _stems(self) -> set[str]:
-        return set(map(stem, words(re.sub(r"['’]s\b", "", self._text))))
+    def _roots(self) -> set[str]:
+        return set(map(root, words(re.sub(r"['’]s\b", "", self._text))))
 
     @cached_property
     def _keys(self) -> set[object]:
@@ -36,7 +36,12 @@ class Source:
 
     def gives_name(self, name: str) -> bool:
         is_inside = not name.isascii() and name in self._text
-        return is_inside or all(stem(word) in self._stems for word in name_of(name).content)
+        others = names_of_country(name_of(name).country or "")
+        return (
+            is_inside
+            or any(re.search(rf"\b{re.escape(each)}\b", self._text) for each in others)
+            or all(root(word) in self._roots for word in name_of(name).content)
+        )
 
     def gives_value(self, value: Value) -> bool:
         if not self._keys.isdisjoint(value.keys()):
@@ -49,7 +54,7 @@ class Source:
             spelt = (
                 rf"(?i)(?:{day}(?: of)? ?\b(?:{month})\b|\b(?:{month})\b\.? {day})(?!\.?,? ?(?:\d\d?\w*,? )?\d{{4}})"
             )
-            return str(start.year) in self._stems and bool(re.search(spelt, self._text))
+            return str(start.year) in self._roots and bool(re.search(spelt, self._text))
         ends = value.quantity[:2] if value.quantity else ()
         return bool(ends) and all((end, end) in self._keys for end in ends if end.is_finite())
 

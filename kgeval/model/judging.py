@@ -59,4 +59,6 @@ class JudgeSettings:
     cache: str | PathLike[str] | None = None
     max_calls: int | None = None
     max_tokens: int | None = None
+    # Anchors are the longest questions, and most of the cost.
+    anchors: bool = True
     dry_run: bool = False

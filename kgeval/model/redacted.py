@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from kgeval.model.claims import AnchorStatus
+from kgeval.model.claims import Anchor, AnchorStatus, Claim
 from kgeval.model.report import Counts, DimensionTotal
 from kgeval.model.results import Finding
 
@@ -42,3 +42,23 @@ class RedactedReport(Struct, frozen=True):
     totals: Totals
     # Those that the runner answered.
     documents: tuple[AnnotatedDocument, ...]
+
+
+def shown_claim(claim: Claim, anchor: Anchor) -> ShownClaim:
+    qualifiers = {
+        "denied": claim.negated,
+        "hypothesis": claim.hypothesis,
+        f"from {claim.valid_from}": claim.valid_from is not None,
+        f"to {claim.valid_to}": claim.valid_to is not None,
+        f"confidence {claim.confidence}": claim.confidence not in (None, 1),
+    }
+    return ShownClaim(
+        subject=claim.subject.text,
+        predicate=claim.predicate,
+        object=claim.object.text,
+        qualifiers=tuple(text for text, applies in qualifiers.items() if applies),
+        quote=claim.quote,
+        anchor=anchor.status,
+        start=anchor.start,
+        end=anchor.end,
+    )

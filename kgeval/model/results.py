@@ -23,6 +23,8 @@ class Finding(Struct, frozen=True, kw_only=True):
     # Only for a SHACL result.
     focus: str | UnsetType = UNSET
     path: str | UnsetType = UNSET
+    # Only for a conflict: the other claim.
+    rival: str | UnsetType = UNSET
     # Only against a baseline that had it already.
     known: bool | UnsetType = UNSET
 

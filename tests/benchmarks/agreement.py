@@ -46,7 +46,7 @@ def halves(rows, key):
 
 
 def verdicts(claims, suite, judge=None):
-    report = kgeval.check(claims, suite, judge=judge)
+    report = kgeval.check(claims, suite, judge=kgeval.JudgeSettings(judge, anchors=False))
     return {(check.document, check.id): check for check in report.checks if check.type == "claim_recovered"}
 
 

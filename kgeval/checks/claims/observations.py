@@ -1,5 +1,7 @@
 """Findings that need no gold and cost no points of their own: repeats, conflicts and grids of guesses."""
 
+import msgspec
+
 from kgeval.checks.claims.failures import cite
 from kgeval.checks.claims.grading import Grading
 from kgeval.graph.templates import bundled_query
@@ -31,6 +33,7 @@ def note_conflicts(grading: Grading) -> None:
         earliest[later] = min(earlier, earliest.get(later, earlier), key=_position)
     for later, earlier in earliest.items():
         grading.note("conflict", "info", later, str(later), f"Contradicts {cite(earlier)}. Both are kept.")
+        grading.findings[-1] = msgspec.structs.replace(grading.findings[-1], rival=str(earlier))
 
 
 def note_guesses(grading: Grading) -> None:

@@ -2,8 +2,7 @@
 
 import hashlib
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,9 @@ from kgeval.matching.values import parse_value
 from kgeval.model.chat import estimated_tokens
 from kgeval.model.judging import Question, QuestionKind, Ruling
 
+# A premise and a hypothesis.
+Pair = tuple[str, str]
+
 DEFAULT_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 
 # The least probability of entailment for a yes: of two predicates, of two names, of two answers.
@@ -20,6 +22,8 @@ _ENTAILED = {"predicate": 0.9, "name": 0.7, "answer": 0.5}
 # A quote is a fragment, and seldom entails its claim. So an anchor is refused only if it contradicts it.
 _CONTRADICTED = 0.97
 _STAND_INS = ("Velmor", "Tarsk")
+_CONTROL = 0.5
+_PART = 128
 _BATCH = 16
 _MOST_TOKENS = 256
 
@@ -33,7 +37,7 @@ class LocalJudge:
         self._model = str(folder) if folder.is_dir() else self._model
         self.name = f"local:{folder.resolve().name if folder.is_dir() else self._model}"
         samples = (Question("answer", "a", "b", "c"), Question("states", "a b", "b a", ends=("a", "b")))
-        method = repr([*map(_pair, samples), _ENTAILED, _CONTRADICTED])
+        method = repr([*map(_pair, samples), _controls(samples[1]), _ENTAILED, _CONTRADICTED, _CONTROL])
         self.signature: dict[str, Any] = {
             "model": self.name,
             "prompt": hashlib.sha256(method.encode()).hexdigest()[:16],
@@ -48,34 +52,17 @@ class LocalJudge:
         return estimated_tokens("".join(_pair(question)))
 
     def rule(self, questions: Sequence[Question]) -> Iterator[tuple[Question, Ruling]]:
-        for question, (entailed, contradicted) in self.probabilities(questions):
-            if question.kind == "supports":
-                yield question, Ruling(contradicted < _CONTRADICTED, f"contradiction {contradicted:.2f}")
-            else:
-                yield question, Ruling(entailed >= _ENTAILED[_in_doubt(question)], f"entailment {entailed:.2f}")
-
-    def probabilities(self, questions: Sequence[Question]) -> Iterator[tuple[Question, tuple[float, float]]]:
-        """Of entailment and of contradiction."""
-        import torch
-
-        tokenizer, model = self._load()
-        labels = {name.lower()[:6]: index for index, name in model.config.id2label.items()}
-        if "entail" not in labels:
-            raise KgevalError(f"{self._model} is not an entailment model", "Name one with a label `entailment`.")
-        asked: dict[tuple[str, str], list[Question]] = defaultdict(list)
-        for question in questions:
-            asked[_pair(question)].append(question)
-        # Pairs of like length go together, so that little of a batch is padding.
-        pairs = sorted(asked, key=lambda pair: len("".join(pair)))
-        for start in range(0, len(pairs), _BATCH):
-            batch = pairs[start : start + _BATCH]
-            texts = map(list, zip(*batch, strict=True))
-            encoded = tokenizer(*texts, padding=True, truncation=True, max_length=_MOST_TOKENS, return_tensors="pt")
-            with torch.inference_mode():
-                rows = model(**encoded.to(model.device)).logits.softmax(-1).tolist()
-            for pair, row in zip(batch, rows, strict=True):
-                found = (row[labels["entail"]], row[labels["contra"]] if "contra" in labels else 0.0)
-                yield from ((question, found) for question in asked[pair])
+        reader = _Reader(*self._load(), self._model)
+        # A part at a time, so that progress shows and a killed run keeps what it has.
+        for start in range(0, len(questions), _PART):
+            part = questions[start : start + _PART]
+            reader.read(map(_pair, part))
+            doubtful = [each for each in part if each.ends and reader.entails(_pair(each)) < _ENTAILED["predicate"]]
+            reader.read((each.given, each.wanted) for each in doubtful)
+            named = {each for each in doubtful if reader.entails((each.given, each.wanted)) >= _ENTAILED["predicate"]}
+            reader.read(pair for each in part if each in named for pair in _controls(each))
+            for question in part:
+                yield question, _ruling(question, reader, question in named)
 
     def _load(self) -> tuple[Any, Any]:
         import torch
@@ -95,23 +82,71 @@ class LocalJudge:
         return tokenizer, model.float().to("cuda" if torch.cuda.is_available() else "cpu").eval()
 
 
-def _in_doubt(question: Question) -> str:
-    return "answer" if question.kind == "answer" else "predicate" if question.ends else "name"
+class _Reader:
+    """The model, and what it has made of each pair so far."""
+
+    def __init__(self, tokenizer: Any, model: Any, name: str) -> None:
+        self._tokenizer, self._model = tokenizer, model
+        self._labels: dict[str, int] = {label.lower()[:6]: index for index, label in model.config.id2label.items()}
+        if "entail" not in self._labels:
+            raise KgevalError(f"{name} is not an entailment model", "Name one with a label `entailment`.")
+        self._read: dict[Pair, list[float]] = {}
+
+    def read(self, pairs: Iterable[Pair]) -> None:
+        import torch
+
+        # Pairs of like length go together, so that little of a batch is padding.
+        new = sorted(set(pairs) - self._read.keys(), key=lambda pair: (len("".join(pair)), pair))
+        for start in range(0, len(new), _BATCH):
+            batch = new[start : start + _BATCH]
+            texts = map(list, zip(*batch, strict=True))
+            encoded = self._tokenizer(
+                *texts, padding=True, truncation=True, max_length=_MOST_TOKENS, return_tensors="pt"
+            )
+            with torch.inference_mode():
+                rows = self._model(**encoded.to(self._model.device)).logits.softmax(-1).tolist()
+            self._read.update(zip(batch, rows, strict=True))
+
+    def entails(self, pair: Pair) -> float:
+        return self._read[pair][self._labels["entail"]]
+
+    def contradicts(self, pair: Pair) -> float:
+        return self._read[pair][self._labels["contra"]] if "contra" in self._labels else 0
 
 
-def _pair(question: Question) -> tuple[str, str]:
-    """A premise and a hypothesis."""
+def _ruling(question: Question, reader: _Reader, entailed_with_names: bool) -> Ruling:
+    pair = _pair(question)
+    if question.kind == "supports":
+        return Ruling(reader.contradicts(pair) < _CONTRADICTED, f"contradiction {reader.contradicts(pair):.2f}")
+    if entailed_with_names and max(map(reader.entails, _controls(question))) < _CONTROL:
+        return Ruling(True, f"entailment {reader.entails((question.given, question.wanted)):.2f}")
+    doubt = "answer" if question.kind == "answer" else "predicate" if question.ends else "name"
+    return Ruling(reader.entails(pair) >= _ENTAILED[doubt], f"entailment {reader.entails(pair):.2f}")
+
+
+def _controls(question: Question) -> list[Pair]:
+    """Real names tell the model what kind of thing each end is, and also what it need not read the claim for.
+
+    So they count only if the claim turned round, and a claim that says nothing, would not have done as well.
+    """
+    subject, value = question.ends
+    turned = _renamed(question.given, {subject: value, value: subject})
+    return [(turned, question.wanted), (f"{subject} has something to do with {value}.", question.wanted)]
+
+
+def _renamed(text: str, names: dict[str, str]) -> str:
+    pattern = "|".join(rf"(?<!\w){re.escape(name)}(?!\w)" for name in sorted(names, key=len, reverse=True))
+    return re.sub(pattern, lambda found: names[found[0]], text) if names else text
+
+
+def _pair(question: Question) -> Pair:
     if question.kind == "answer":
         asked = question.context.strip().rstrip("?")
         return f"{asked}? {question.given}", f"{asked}? {question.wanted}"
     if question.ends:
         # The model knows that Paris is in France, and would say so whatever the claim. It does not know Velmor.
         names = {end: stand_in for end, stand_in in zip(question.ends, _STAND_INS, strict=True) if not parse_value(end)}
-        found = re.compile(
-            "|".join(rf"(?<!\w){re.escape(end)}(?!\w)" for end in sorted(names, key=len, reverse=True)) or "(?!)"
-        )
-        premise, hypothesis = (found.sub(lambda end: names[end[0]], text) for text in (question.given, question.wanted))
-        return premise, hypothesis
+        return _renamed(question.given, names), _renamed(question.wanted, names)
     return question.context or question.given, question.wanted
 
 

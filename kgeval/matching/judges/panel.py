@@ -33,8 +33,8 @@ class Panel:
         self._judge = judge or _judge_for(self._settings)
         self._rulings: dict[Question, Ruling] = {}
         self._calls = self._tokens = self._cached = 0
-        self.signature = self._judge.signature if self._judge else None
-        self._cache = VerdictCache(Path(self._settings.cache or DEFAULT_CACHE), self.signature)
+        self.signature = {**self._judge.signature, "anchors": self._settings.anchors} if self._judge else None
+        self._cache = VerdictCache(Path(self._settings.cache or DEFAULT_CACHE), self._judge and self._judge.signature)
         # A replay needs neither the model nor a key.
         if (
             self._judge
@@ -48,7 +48,8 @@ class Panel:
         """With the rulings on these questions."""
         if self._judge is None:
             return Docket()
-        return Docket(self._judge.name, self._judge.kinds, {each: self._rulings[each] for each in questions})
+        kinds = frozenset(kind for kind in self._judge.kinds if kind != "supports" or self._settings.anchors)
+        return Docket(self._judge.name, kinds, {each: self._rulings[each] for each in questions})
 
     def settle(self, grade: Callable[[Docket], Result]) -> Result:
         first = self.docket()
