@@ -1,22 +1,18 @@
 import json
 import re
+import subprocess
+import sys
 import threading
 from contextlib import contextmanager
 
 import pytest
-from contest_support import CONTESTED, completion, example_claims, example_completion, example_slug
-from support import EXAMPLE, claim, scripted_server
+from contest_support import CONTESTED, completion, eventually, example_claims, example_completion, example_slug
+from support import EXAMPLE, ROOT, claim, scripted_server
 
 import kgeval
 from kgeval.checks.intervals import score_interval
 from kgeval.evaluation.extraction import documents_of, read_extraction_suite
 from kgeval.formats.models import read_models
-
-
-@pytest.fixture(autouse=True)
-def no_ambient_endpoint(monkeypatch):
-    for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL"):
-        monkeypatch.delenv(name, raising=False)
 
 
 @contextmanager
@@ -67,12 +63,10 @@ def test_each_call_is_kept_as_it_was_sent_and_without_the_key(extract, tmp_path)
 
 
 def test_unknown_token_counts_are_null(extract):
-    with model(
-        lambda request: completion("[]") if example_slug(request) == "kiln" else example_completion(request)
-    ) as (
-        url,
-        _,
-    ):
+    def answer(request):
+        return completion("[]") if example_slug(request) == "kiln" else example_completion(request)
+
+    with model(answer) as (url, _):
         usage = json.loads(extract(url).stdout)["metrics"]["extraction"]
     assert usage["input_tokens"] is usage["output_tokens"] is None
 
@@ -104,6 +98,27 @@ def test_a_second_run_makes_only_the_calls_without_a_reply(extract):
     assert [example_slug(request) for request in requests] == ["kiln"]
     assert json.loads(second.stdout)["counts"]["unscored"] == 0
     assert second.stdout == third.stdout
+
+
+def test_a_killed_run_resumes_where_it_stopped(extract, tmp_path):
+    released = threading.Event()
+
+    def answer(request):
+        if example_slug(request) == "tove":
+            released.wait(60)
+        return example_completion(request)
+
+    with model(answer) as (url, requests):
+        options = ("--model", "m", "--base-url", url, "--out", tmp_path / "out")
+        with subprocess.Popen([sys.executable, "-m", "kgeval", "run", "extract", EXAMPLE, *options], cwd=ROOT) as first:
+            try:
+                eventually(lambda: len(requests) == 2)
+            finally:
+                first.kill()
+        released.set()
+        report = json.loads(extract(url).stdout)
+    assert [example_slug(request) for request in requests] == ["kiln", "tove", "tove"]
+    assert report["score"] == kgeval.check(EXAMPLE / "claims", EXAMPLE).score
 
 
 def test_a_document_that_changed_is_sent_again(extract, write, tmp_path):

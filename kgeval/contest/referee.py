@@ -12,7 +12,6 @@ from kgeval.checks.scoring import CLAIMS, build_report
 from kgeval.contest.records import Assignment
 from kgeval.contest.refusals import ConflictError, UnavailableError
 from kgeval.contest.runs import Runs
-from kgeval.errors import KgevalError
 from kgeval.evaluation.check import check
 from kgeval.evaluation.redaction import redact
 from kgeval.evaluation.signature import signature
@@ -73,8 +72,9 @@ class Referee:
             if run.totals:
                 return run.totals
             raise
-        except KgevalError as error:
-            _log.warning("Run %s could not be graded: %s", run_id, error)
+        except Exception as error:
+            # Not only KgevalError: nobody waits on a hosted run's result, so any other would pass unseen.
+            _log.warning("Run %s could not be graded: %s: %s", run_id, type(error).__name__, error)
             remedy = "Its claims are kept. Tell the operator, whose log has the reason, and call /finish again."
             raise UnavailableError("The run could not be graded", remedy) from None
         if run.totals and run.totals.signature != report.totals.signature:
@@ -106,8 +106,8 @@ class Referee:
         try:
             with _claims_folder(fresh) as folder:
                 report = check(folder, self._gold_file, only=[each.slug for each in fresh])
-        except KgevalError as error:
-            _log.warning("Run %s has no provisional score: %s", run_id, error)
+        except Exception as error:
+            _log.warning("Run %s has no provisional score: %s: %s", run_id, type(error).__name__, error)
             return
         results += report.checks
         so_far = build_report(CLAIMS.reweighted(report.signature["weights"]), results, (), Counts(), {})
