@@ -11,6 +11,7 @@ from kgeval.cli.check import check
 from kgeval.cli.options import show_error
 from kgeval.cli.progress import show_progress
 from kgeval.cli.query import history, query, shell
+from kgeval.cli.questions import questions
 from kgeval.cli.run import run
 from kgeval.cli.store import export, load, retract
 from kgeval.cli.validate import validate
@@ -57,5 +58,5 @@ def main() -> None:
     show_progress()
 
 
-for command in (check, validate, query, shell, load, retract, history, export, run):
+for command in (check, validate, query, shell, load, retract, history, export, run, questions):
     main.add_command(command)

@@ -1,0 +1,1 @@
+"""Build a question benchmark from Wikidata."""

@@ -1,0 +1,117 @@
+"""The table of candidate items, one for each subject and property, and the filters that all stages share."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from kgeval.errors import KgevalError
+from kgeval.formats.table import read_table
+from kgeval.formats.text import read_text
+from kgeval.questions.config import BUNDLED, DATA
+from kgeval.questions.knowledge import Knowledge, Statement
+from kgeval.questions.project import Project
+
+_log = logging.getLogger(__name__)
+
+
+class Candidate(NamedTuple):
+    subject: str
+    pid: str
+    objects: tuple[str, ...]
+    category: str
+    relation: str
+    # Answers that have ended or are outranked. One that has only ended is among the objects too.
+    ended: tuple[str, ...] = ()
+
+
+class Funnel:
+    """The candidates that are left, and a row of counts for each filter."""
+
+    def __init__(self, items: list[Candidate], stage: str = "input") -> None:
+        self.items = items
+        self.rows: list[dict[str, str | int]] = []
+        self.keep(stage, items, "")
+
+    def keep(self, stage: str, kept: Iterable[Candidate], remedy: str) -> None:
+        items, before = list(kept), len(self.items)
+        if not items:
+            raise KgevalError(f"the filter '{stage}' dropped all of the {before:,} items that reached it", remedy)
+        self.items = items
+        self.rows.append(
+            {
+                "stage": stage,
+                "items": len(items),
+                "dropped": before - len(items),
+                "subjects": len({item.subject for item in items}),
+                "relations": len({item.relation for item in items}),
+                "categories": len({item.category for item in items}),
+                "triples": sum(len(item.objects) for item in items),
+            }
+        )
+
+    def keep_frequent(self, stage: str, field: str, least: int, setting: str) -> None:
+        column = Candidate._fields.index(field)
+        counts = Counter(item[column] for item in self.items)
+        remedy = f"Lower `{setting}`: it is {least}, and the largest {field} has {max(counts.values())} items."
+        self.keep(stage, (item for item in self.items if counts[item[column]] >= least), remedy)
+
+
+def common_filters(project: Project) -> Funnel:
+    known, settings = project.knowledge, project.config.saliency
+    categories = {known.subjects[each.title]: each.category for each in project.corpus if each.title in known.subjects}
+    if absent := [each.title for each in project.corpus if each.title not in known.subjects]:
+        if not categories:
+            problem = f"no title of the corpus, such as '{absent[0]}', is a subject in the store"
+            raise KgevalError(
+                problem, "Titles must be exact. Run collect, or check `title2qid`.", project.config.corpus
+            )
+        _log.warning("%d titles, such as '%s', are not in the store; collect says why.", len(absent), absent[0])
+    items = [
+        item
+        for subject in sorted(categories)
+        for item in _candidates(subject, categories[subject], known.statements[subject], known)
+    ]
+    if not items:
+        raise KgevalError("no subject of the corpus has a statement", "Check the corpus, and run collect.")
+    funnel = Funnel(items, "subjects of the corpus")
+    funnel.keep("unlabelled properties", (item for item in items if item.relation), "Check `pid2label`.")
+    least = settings.min_category_items
+    funnel.keep_frequent(f"categories with < {least} items", "category", least, "saliency.min_category_items")
+    least = settings.min_relation_items
+    funnel.keep_frequent(f"relations with < {least} items", "relation", least, "saliency.min_relation_items")
+    blocked = _blocklist(settings.generic_relations, known)
+    kept = (item for item in funnel.items if item.relation not in blocked and item.pid not in blocked)
+    funnel.keep("generic relations", kept, "Shorten `saliency.generic_relations`, or lower `min_relation_items`.")
+    return funnel
+
+
+def _candidates(subject: str, category: str, statements: list[Statement], known: Knowledge) -> Iterator[Candidate]:
+    for pid, group in groupby(statements, lambda statement: statement.pid):
+        said = list(group)
+        current = {each.object for each in said if each.best and not each.ended}
+        if objects := tuple(dict.fromkeys(each.object for each in said if each.best)):
+            ended = tuple(dict.fromkeys(each.object for each in said if each.object not in current))
+            yield Candidate(subject, pid, objects, category, known.named(pid).shown or "", ended)
+
+
+def _blocklist(path: str | None, known: Knowledge) -> set[str]:
+    """Labels and property ids."""
+    if path is None:
+        return set()
+    if path != BUNDLED:
+        lines = (line.strip() for line in read_text(Path(path)).split("\n"))
+        return {line for line in lines if line and not line.startswith("#")}
+    labels = {
+        row.cells["pid"]: row.cells["label"] for row in read_table(DATA / "generic_relations.csv", "pid", "label").rows
+    }
+    if known.revisions:
+        return {*labels, *labels.values()}
+    # A snapshot has to give MUSART's funnel, and MUSART blocks by label alone.
+    for pid, label in labels.items():
+        if (now := known.named(pid).shown) and now not in labels.values():
+            advice = "To block it, list its id in a file named by `saliency.generic_relations`."
+            _log.warning("%s is '%s' here, so the blocklist's '%s' misses it. %s", pid, now, label, advice)
+    return set(labels.values())

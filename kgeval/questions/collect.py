@@ -1,0 +1,102 @@
+"""Fill the store, from Wikidata or from a snapshot."""
+
+from collections.abc import Mapping, Sequence
+
+from kgeval.errors import KgevalError
+from kgeval.model.changes import Change
+from kgeval.questions.files import write_csv, write_lines
+from kgeval.questions.journal import open_journal
+from kgeval.questions.knowledge import Knowledge
+from kgeval.questions.project import Project
+from kgeval.questions.records import NAMES_SUFFIX
+from kgeval.questions.snapshot import read_snapshot, write_snapshot
+from kgeval.questions.summary import Summary
+from kgeval.questions.wikidata import Wikidata
+from kgeval.questions.wikidata_rows import Entity
+
+_NO_STATEMENTS = "no statement with an item as its value; a scholarly article is at another endpoint"
+
+
+def collect(project: Project, limit: int | None = None) -> Summary:
+    titles = [article.title for article in project.corpus[:limit]]
+    if "triples" in project.snapshot:
+        if limit is not None:
+            raise KgevalError("--limit does not apply to a snapshot", "Leave it out, or remove `triples`.")
+        known = project.read_snapshot()
+        unresolved = {title: _why_absent(title, known) for title in titles if title not in known.subjects}
+        return _report(project, known, project.keep(known), unresolved)
+    with open_journal(project.folder / "cache" / "collect.sqlite") as journal:
+        known, unresolved = _fetch(Wikidata(project.config, journal), titles)
+        if not any(known.statements.values()):
+            _write_unresolved(project, unresolved)
+            journal.clear()
+            remedy = f"See {project.folder / 'unresolved.csv'}, and check `endpoint`."
+            raise KgevalError(f"none of the {len(titles)} titles gave a statement", remedy)
+        write_snapshot(known, project.folder, project.snapshot)
+        changes = project.keep(read_snapshot(project.snapshot, known), None if limit is None else set(titles))
+        # The next collect asks afresh, to see what changed.
+        journal.clear()
+    return _report(project, known, changes, unresolved)
+
+
+def _fetch(wikidata: Wikidata, titles: Sequence[str]) -> tuple[Knowledge, dict[str, str]]:
+    resolutions = wikidata.resolve(titles)
+    qids = {title: found.qid for title, found in resolutions.items() if found.qid}
+    subjects = wikidata.subjects(qids.values())
+    known = Knowledge(qids, {qid: subject.statements for qid, subject in subjects.items()})
+    entities = wikidata.entities(known.entities())
+    for qid, subject in subjects.items():
+        merged = (each._replace(object=_survivor(each.object, entities)) for each in subject.statements)
+        known.statements[qid] = list(dict.fromkeys(merged))
+        if subject.revision is not None:
+            known.revisions[qid] = subject.revision
+    known.names = {entity: entities[entity].names for entity in known.entities()}
+    empty = {title: _NO_STATEMENTS for title, qid in qids.items() if not known.statements[qid]}
+    return known, {title: found.reason for title, found in resolutions.items() if not found.qid} | empty
+
+
+def _survivor(entity: str, entities: Mapping[str, Entity]) -> str:
+    seen = {entity}
+    while (target := entities[entity].merged_into) and target not in seen:
+        seen.add(entity := target)
+    return entity
+
+
+def _why_absent(title: str, known: Knowledge) -> str:
+    # Lists of articles often show "Surname, Given name" in place of the title.
+    turned = " ".join(reversed(title.split(", ", 1)))
+    close = next((each for each in (turned, title.replace("_", " ")) if each in known.subjects), None)
+    return "not a subject of the snapshot" + (f"; did you mean '{close}'?" if close else "")
+
+
+def _write_unresolved(project: Project, unresolved: Mapping[str, str]) -> None:
+    write_csv(project.folder / "unresolved.csv", ("title", "reason"), unresolved.items())
+
+
+def _report(project: Project, known: Knowledge, changes: list[Change], unresolved: Mapping[str, str]) -> Summary:
+    write_lines(project.folder / "corpus.jsonl", project.corpus)
+    _write_unresolved(project, unresolved)
+    added, closed, unchanged = (sum(getattr(each, key) for each in changes) for key in ("added", "closed", "unchanged"))
+    statements = sum(map(len, known.statements.values()))
+    changed = [
+        {
+            "document": each.document,
+            "name": known.named(each.document.removesuffix(NAMES_SUFFIX)).shown or "",
+            "added": each.added,
+            "closed": each.closed,
+        }
+        for each in changes
+        if (each.added or each.closed) and (closed or unchanged)
+    ]
+    message = (
+        f"{len(known.statements):,} subjects and {statements:,} statements; {len(unresolved):,} titles unresolved. "
+        f"Records in {project.store}: {added:,} added, {closed:,} closed, {unchanged:,} unchanged."
+    )
+    if changed:
+        message += f"\n`kgeval query changes --store {project.store}` lists each change."
+    counts = {"subjects": len(known.statements), "statements": statements, "unresolved": len(unresolved)}
+    return Summary(
+        message,
+        {**counts, "added": added, "closed": closed, "unchanged": unchanged},
+        {"unresolved": [{"title": title, "reason": why} for title, why in unresolved.items()], "changed": changed},
+    )

@@ -1,0 +1,54 @@
+"""What is known from Wikidata, whether it was collected or came as a snapshot."""
+
+from typing import NamedTuple
+
+from msgspec import Struct
+
+UNKNOWN_TIME = "unknown"
+
+
+class Statement(NamedTuple):
+    pid: str
+    object: str
+    # Whether no statement of this subject and property outranks it.
+    best: bool = True
+    ended: bool = False
+    # A snapshot has no ranks or times.
+    rank: str | None = None
+    start: str | None = None
+    end: str | None = None
+
+
+class Names(Struct, frozen=True, omit_defaults=True, gc=False):
+    labels: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+    title: str | None = None
+
+    @property
+    def forms(self) -> list[str]:
+        """All that counts as naming it, in MUSART's order."""
+        return [*self.aliases, *([self.title] if self.title else []), *self.labels]
+
+    @property
+    def shown(self) -> str | None:
+        return self.title or next(iter(self.labels), None)
+
+
+NAMELESS = Names()
+
+
+class Knowledge(Struct):
+    # The subject that each title stands for.
+    subjects: dict[str, str] = {}
+    statements: dict[str, list[Statement]] = {}
+    # Of items and of properties.
+    names: dict[str, Names] = {}
+    revisions: dict[str, int] = {}
+
+    def named(self, entity: str) -> Names:
+        return self.names.get(entity, NAMELESS)
+
+    def entities(self) -> set[str]:
+        """Every subject, property and object."""
+        used = {entity for each in self.statements.values() for statement in each for entity in statement[:2]}
+        return used | self.statements.keys()

@@ -1,0 +1,104 @@
+"""Wikidata's knowledge as a store's records. docs/questions.md describes the vocabulary."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+import msgspec
+from msgspec import Struct
+from pyoxigraph import Literal
+
+from kgeval.graph.claim_records import claim_record
+from kgeval.graph.iris import iri, node
+from kgeval.graph.records import TRUE, DocumentRecords, Property, Record, identity
+from kgeval.model.claims import Anchor, AssessedClaim, Claim
+from kgeval.model.periods import parse_period
+from kgeval.model.terms import Term
+from kgeval.questions.knowledge import NAMELESS, Knowledge, Names, Statement
+
+SOURCE = "wikidata"
+NAMES_SUFFIX = "-names"
+
+_NO_ANCHOR = Anchor("none")
+
+
+class Listing(Struct, frozen=True, omit_defaults=True):
+    """What a subject's statements do not tell: its titles, its revision, and the order of its answers."""
+
+    titles: list[str] = []
+    revision: int | None = None
+    order: dict[str, list[str]] = {}
+
+
+def documents(known: Knowledge) -> Iterator[DocumentRecords]:
+    """One for each subject's statements, and one for each entity's names."""
+    titles = defaultdict(list)
+    for title, qid in sorted(known.subjects.items()):
+        titles[qid].append(title)
+    for subject, statements in sorted(known.statements.items()):
+        revision = known.revisions.get(subject)
+        records = [_statement(subject, statement, revision) for statement in statements]
+        yield DocumentRecords(
+            subject, [*records, _listing(subject, Listing(titles[subject], revision, _order(statements)))]
+        )
+    for entity, names in sorted(known.names.items()):
+        if names != NAMELESS:
+            yield DocumentRecords(entity + NAMES_SUFFIX, [_names(entity, names)])
+
+
+def _order(statements: list[Statement]) -> dict[str, list[str]]:
+    counts, order = Counter(statement.pid for statement in statements), defaultdict(list)
+    for statement in statements:
+        if counts[statement.pid] > 1:
+            order[statement.pid].append(statement.object)
+    return dict(sorted(order.items()))
+
+
+def _statement(subject: str, statement: Statement, revision: int | None) -> Record:
+    claim = Claim(
+        Term(f"wd:{subject}", "node"),
+        f"wdt:{statement.pid}",
+        Term(f"wd:{statement.object}", "node"),
+        valid_from=parse_period(statement.start) if statement.start else None,
+        valid_to=parse_period(statement.end) if statement.end else None,
+        superseded=not statement.best,
+        file=subject,
+    )
+    texts = {"kg:rank": statement.rank, "kg:startText": statement.start, "kg:endText": statement.end}
+    extra: list[Property] = [(name, Literal(text)) for name, text in texts.items() if text]
+    if statement.ended:
+        extra.append(("kg:ended", TRUE))
+    # The revision is no part of the identity: an edit elsewhere on the item does not change this statement.
+    seen_in: list[Property] = [] if revision is None else [("kg:revision", Literal(revision))]
+    return _record(subject, claim, extra, seen_in)
+
+
+def _names(entity: str, names: Names) -> Record:
+    predicate = "rdfs:label" if names.labels else "schema:name" if names.title else "skos:altLabel"
+    name = Term(names.labels[0] if names.labels else names.forms[-1], "text")
+    extra: list[Property] = [("kg:names", _json(names)), *(("kg:alias", Literal(alias)) for alias in names.aliases)]
+    if names.title:
+        extra.append(("kg:articleTitle", Literal(names.title)))
+    return _record(entity + NAMES_SUFFIX, Claim(Term(f"wd:{entity}", "node"), predicate, name, file=entity), extra, [])
+
+
+def _record(slug: str, claim: Claim, content: list[Property], circumstances: list[Property]) -> Record:
+    record = claim_record(slug, AssessedClaim(claim, _NO_ANCHOR))
+    key = identity("claim", record.identity, *(f"{name} {value}" for name, value in content))
+    return Record(key, [*record.properties, *content, *circumstances], record.asserts)
+
+
+def _listing(subject: str, listing: Listing) -> Record:
+    text = _json(listing)
+    properties: list[Property] = [
+        ("rdf:type", iri("kg:Listing")),
+        ("kg:item", node(f"wd:{subject}")),
+        ("kg:listing", text),
+    ]
+    if listing.revision is not None:
+        properties.append(("kg:revision", Literal(listing.revision)))
+    return Record(identity("listing", subject, text.value), properties)
+
+
+def _json(value: Struct) -> Literal:
+    """RDF keeps no order among a property's values, and the order of names and answers reaches the items."""
+    return Literal(msgspec.json.encode(value).decode(), datatype=iri("rdf:JSON"))

@@ -1,0 +1,50 @@
+"""Write a first config."""
+
+import json
+import os
+from collections import Counter
+from pathlib import Path
+from string import Template
+
+from kgeval.errors import KgevalError
+from kgeval.formats.output import write_text
+from kgeval.formats.text import read_text
+from kgeval.questions.config import DATA, SaliencySettings, SelectSettings
+from kgeval.questions.corpus import read_corpus
+from kgeval.questions.summary import Summary
+
+# About the size of the corpus that MUSART's thresholds were chosen for.
+_FULL_SIZE = 25_000
+
+
+def init(path: Path, corpus: Path | None = None, contact: str | None = None) -> Summary:
+    if path.exists():
+        raise KgevalError("already exists", "Edit it, or give --config another name.", path)
+    corpus = corpus or next(
+        (each for each in (path.with_name("corpus.csv"), path.with_name("corpus.json")) if each.exists()), None
+    )
+    if corpus is None:
+        raise KgevalError("there is no corpus.csv or corpus.json beside it", "Name one: init --corpus FILE.", path)
+    sizes = Counter(article.category for article in read_corpus(corpus))
+    scale = min(1, sizes.total() / _FULL_SIZE)
+
+    def scaled(default: int, least: int) -> int:
+        return max(least, round(default * scale))
+
+    few = min(5, max(1, sizes.total() // 10))
+    thresholds = {
+        "min_category_items": scaled(SaliencySettings().min_category_items, few),
+        "min_relation_items": scaled(SaliencySettings().min_relation_items, few),
+        "min_relation_items_post": scaled(SelectSettings().min_relation_items_post, few),
+        "min_multi_valued": scaled(SelectSettings().min_multi_valued, 1),
+    }
+    text = Template(read_text(DATA / "config.yaml")).substitute(
+        thresholds,
+        corpus=json.dumps(os.path.relpath(corpus, path.parent), ensure_ascii=False),
+        contact=json.dumps(contact, ensure_ascii=False),
+        titles=f"{sizes.total():,}",
+    )
+    write_text(path, text)
+    following = "Run collect, then run." if contact else "Set `contact` in it; then run collect, then run."
+    message = f"Wrote {path}, for {sizes.total():,} titles in {len(sizes):,} categories. {following}"
+    return Summary(message, {"titles": sizes.total(), **thresholds})

@@ -1,0 +1,85 @@
+"""Make sense of the rows that Wikidata's RDF model gives."""
+
+import re
+from collections import defaultdict
+from datetime import UTC, datetime
+
+from msgspec import Struct
+
+from kgeval.questions.knowledge import UNKNOWN_TIME, Names, Statement
+
+Row = dict[str, dict[str, str]]
+
+_TIME = re.compile(r"\+?(-?\d+)-(\d\d)-(\d\d)")
+_DAY, _MONTH, _DECADE = 11, 10, 8
+
+
+class Subject(Struct, frozen=True):
+    statements: list[Statement]
+    revision: int | None
+
+
+class Entity(Struct, frozen=True):
+    names: Names
+    merged_into: str | None = None
+
+
+def entity_id(term: dict[str, str]) -> str:
+    return term["value"].rpartition("/")[2]
+
+
+def subject_from(rows: list[Row]) -> Subject:
+    # Several qualifiers multiply a statement's rows.
+    grouped = defaultdict(list)
+    for row in rows:
+        if "statement" in row:
+            grouped[row["statement"]["value"]].append(row)
+    preferred = {entity_id(row["property"]) for row, *_ in grouped.values() if _rank(row) == "preferred"}
+    statements = {_statement(each, preferred) for each in grouped.values() if "value" in each[0]}
+    revision = max((int(row["revision"]["value"]) for row in rows if "revision" in row), default=None)
+    # RDF has lost the order of the statements, so any fixed one will do.
+    return Subject(sorted(statements, key=lambda each: (each.pid, len(each.object), each.object, str(each))), revision)
+
+
+def entity_from(rows: list[Row]) -> Entity:
+    def texts(column: str) -> list[str]:
+        """English before the default for all languages."""
+        found = sorted((row[column].get("xml:lang") != "en", row[column]["value"]) for row in rows if column in row)
+        return list(dict.fromkeys(text for _, text in found))
+
+    names = Names(tuple(texts("label")[:1]), tuple(texts("alias")), next(iter(texts("title")), None))
+    return Entity(names, next((entity_id(row["target"]) for row in rows if "target" in row), None))
+
+
+def _rank(row: Row) -> str:
+    return row["rank"]["value"].rpartition("#")[2].removesuffix("Rank").lower()
+
+
+def _statement(rows: list[Row], preferred: set[str]) -> Statement:
+    pid, rank = entity_id(rows[0]["property"]), _rank(rows[0])
+    start, end = min(_times(rows, "start"), default=None), max(_times(rows, "end"), default=None)
+    # An end whose value is unknown is still an end.
+    end_text = end[1] if end else UNKNOWN_TIME if any("anyEnd" in row for row in rows) else None
+    return Statement(
+        pid,
+        entity_id(rows[0]["value"]),
+        best=rank == ("preferred" if pid in preferred else "normal"),
+        ended=end[0] <= datetime.now(UTC).timetuple()[:3] if end else end_text is not None,
+        rank=rank,
+        start=start[1] if start else None,
+        end=end_text,
+    )
+
+
+def _times(rows: list[Row], column: str) -> list[tuple[tuple[int, int, int], str]]:
+    """Each date, with its text at its own precision. Python's dates can't hold every year that occurs."""
+    times = []
+    for row in rows:
+        term = row.get(column) or (row.get("anyEnd") if column == "end" else None)
+        if term and (found := _TIME.match(term["value"])):
+            year, month, day = map(int, found.groups())
+            precision = int(row[f"{column}Precision"]["value"]) if column in row else _DAY
+            parts = [f"{year:04}" if year >= 0 else f"{year:05}", found[2], found[3]]
+            text = "-".join(parts[: 3 if precision >= _DAY else 2 if precision == _MONTH else 1])
+            times.append(((year, month, day), f"{year // 10}0s" if precision == _DECADE and year > 999 else text))
+    return times
