@@ -9,7 +9,7 @@ from kgeval.questions.selection import Selected
 
 
 class Exemplars:
-    """Those of one category and relation. All items share a block, but an item that is in it gets one without itself."""
+    """Those of one category and relation. Its items share a block; one that is in it gets a block without itself."""
 
     def __init__(
         self,

@@ -1,0 +1,105 @@
+"""Time saliency, select and build on a synthetic snapshot, and saliency against scikit-network's loop.
+
+python tests/benchmarks/questions.py [--subjects N] [--folder DIR]
+"""
+
+import argparse
+import json
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+sys.path[:0] = [str(Path(__file__).parents[1]), str(Path(__file__).parents[2])]
+
+CATEGORIES, RELATIONS, OBJECTS, ITEMS_A_SUBJECT = 50, 1000, 20_000, 6
+
+
+def write_snapshot(folder, subjects):
+    """Each category has its own relations, a fifth of them with several answers, so that most items reach the end."""
+    chance = random.Random(0)
+    own = RELATIONS // CATEGORIES
+    objects = range(10_000_000, 10_000_000 + OBJECTS)
+    with (folder / "triples.csv").open("w") as triples:
+        for subject in range(1, subjects + 1):
+            first = subject % CATEGORIES * own
+            relations = set(chance.sample(range(first, first + own), ITEMS_A_SUBJECT - 1))
+            while len(relations) < ITEMS_A_SUBJECT:
+                relations.add(chance.randrange(RELATIONS))
+            for relation in sorted(relations):
+                for target in chance.sample(objects, chance.randint(2, 8) if relation % 5 == 0 else 1):
+                    triples.write(f"Q{subject}\tP{relation + 1}\tQ{target}\t['Name {subject}']\t['Name {target}']\n")
+    entities = [*range(1, subjects + 1), *objects]
+    files = {
+        "corpus.csv": "title,category\n" + "".join(f"Title {n},C{n % CATEGORIES}\n" for n in range(1, subjects + 1)),
+        "titles.csv": "qid,title\n" + "".join(f"Q{n},Title {n}\n" for n in entities),
+        "aliases.jsonl": "".join(json.dumps({"qid": f"Q{n}", "alias": [f"A {n}", f"B {n}"]}) + "\n" for n in entities),
+        "pid2label.json": json.dumps({f"P{n}": f"relation {n}" for n in range(1, RELATIONS + 1)}),
+        "templates.csv": "pid,template\n" + "".join(f"P{n},What is {n} of [S]?\n" for n in range(1, RELATIONS + 1)),
+        "config.yaml": "corpus: corpus.csv\nwork_dir: output\ntriples: triples.csv\ntitle2qid: titles.csv\n"
+        "aliases: aliases.jsonl\npid2label: pid2label.json\n"
+        "saliency: {min_category_items: 1, min_relation_items: 1, threshold: 0}\n"
+        "select: {min_relation_items_post: 1, min_multi_valued: 1}\n"
+        "build: {templates: templates.csv, template_llm: none}\n",
+    }
+    for name, text in files.items():
+        (folder / name).write_text(text)
+
+
+def timed(folder, command):
+    arguments = ["-m", "kgeval", "questions", "--config", folder / "config.yaml", command, "--format", "json"]
+    started = time.perf_counter()
+    process = subprocess.Popen([sys.executable, *arguments, "-o", folder / "summary.json"])
+    _, status, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - started
+    assert status == 0, f"{command} failed"
+    counts = json.loads((folder / "summary.json").read_text())["counts"]
+    processor = usage.ru_utime + usage.ru_stime
+    print(f"{command}: {seconds:.1f} s ({processor:.1f} s of CPU), {usage.ru_maxrss / 1024:.0f} MB; {counts}", flush=True)
+
+
+def compare_saliency(folder):
+    from questions_support import library_scores
+
+    from kgeval.questions.candidates import common_filters
+    from kgeval.questions.pagerank import category_counts, category_scores, layer_mass
+    from kgeval.questions.project import Project
+    from kgeval.questions.saliency import salient_relations
+
+    project = Project(folder / "config.yaml")
+    items, settings, times = common_filters(project).items, project.config.saliency, []
+    for _ in range(5):
+        started = time.perf_counter()
+        salient_relations(items, settings)
+        times.append(time.perf_counter() - started)
+    ours = statistics.median(times)
+    scores = {pid: category_scores(counts, layer_mass(settings)) for pid, counts in category_counts(items).items()}
+    categories, error = {item.category for item in items}, 0
+    started = time.perf_counter()
+    for pid, theirs in library_scores(items, settings, categories):
+        error = max(error, *(abs(score - scores[pid].get(category, 0)) for category, score in theirs.items()))
+    loop = time.perf_counter() - started
+    print(f"saliency of {len(scores):,} relations over {len(items):,} items: {ours:.3f} s (median of 5)")
+    print(f"scikit-network's loop: {loop:.1f} s, {loop / ours:.0f} times as long; largest difference {error:.1e}")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--subjects", type=int, default=25_000)
+    parser.add_argument("--folder", type=Path, help="keep the snapshot and the store here")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = options.folder or Path(scratch)
+        folder.mkdir(exist_ok=True)
+        write_snapshot(folder, options.subjects)
+        for command in ("collect", "run"):
+            timed(folder, command)
+        compare_saliency(folder)
+
+
+if __name__ == "__main__":
+    main()
