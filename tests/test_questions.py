@@ -103,7 +103,10 @@ def test_the_files_have_musarts_fields(questions, out):
         ["unresolvable objects", "18", "0", "6", "3", "1", "24"],
         ["excluded pairs", "12", "6", "6", "2", "1", "18"],
     ]
-    assert (out / "relation_cardinality.csv").read_text().split("\n")[1:3] == ["cast member,0,1", "country of origin,1,0"]
+    assert (out / "relation_cardinality.csv").read_text().split("\n")[1:3] == [
+        "cast member,0,1",
+        "country of origin,1,0",
+    ]
     assert rows(out / "cat_relation_range.csv")[0]["top_objects"].startswith("Q900000003 (2); ")
     assert lines(out / "cat2relations.jsonl")[0]["relations"][0] == ["cast member", 0.9104]
     item = lines(out / "items.jsonl")[1]
@@ -271,7 +274,9 @@ def test_audit(questions):
     questions("run")
     report = json.loads(questions("audit", "--format", "json", "--guessable-from", 0.8).stdout)
     found = report["tables"]
-    assert [row["question"] for row in found["visible_answers"]] == ["Which country does A Winter in Karvenia come from?"]
+    assert [row["question"] for row in found["visible_answers"]] == [
+        "Which country does A Winter in Karvenia come from?"
+    ]
     assert [(row["relation"], row["answer"], row["baseline"]) for row in found["guessable_pairs"]] == [
         ("country of origin", "Ostrelia", 0.8333)
     ]

@@ -135,7 +135,7 @@ def test_no_reply_is_paid_for_again_after_a_kill(questions, services, write, tmp
     killed.set()
     questions("augment", "--limit", 3)
     assert services.prompts[3:] == [services.prompts[2]]
-    write("out/html/The Salt Ledger.html", "<p>It was rewritten.</p>")
+    write("out/articles.jsonl", [{"title": "The Salt Ledger", "content": "It was rewritten."}])
     questions("augment", "--limit", 3)
     assert len(services.prompts) == 7
 

@@ -27,7 +27,10 @@ TITLES = ["Kelmouth", "Vell", 'St Anne\'s "Town"', "ansel", "Old Quarter", "Merc
 API_REPLY = {
     "query": {
         "normalized": [{"from": "ansel", "to": "Ansel"}],
-        "redirects": [{"from": "Ansel", "to": "Port Ansel"}, {"from": "Old Quarter", "to": "Vell", "tofragment": "Old"}],
+        "redirects": [
+            {"from": "Ansel", "to": "Port Ansel"},
+            {"from": "Old Quarter", "to": "Vell", "tofragment": "Old"},
+        ],
         "pages": [
             {"title": "Port Ansel", "pageprops": {"wikibase_item": "Q4"}},
             {"title": "Vell", "pageprops": {"wikibase_item": "Q2"}},
@@ -227,6 +230,7 @@ def test_collects_files_are_a_snapshot_and_inputs_are_never_overwritten(question
     questions("collect", pid2label="out/pid2label.json")
     assert json.loads(labels.read_text()) == {"P17": "state"}
     questions("run", pid2label="out/pid2label.json")
+    assert "`pid2label`, which is no longer set" in questions("run", expect=2).stderr
     files = {"triples": "out/triples.csv", "title2qid": "out/title2qid.json", "pid2label": "out/pid2label.json"}
     questions("run", name="copy", **files)
     collected, copied = (

@@ -45,7 +45,7 @@ def _project() -> "Project":
     from kgeval.questions.project import Project
 
     group = click.get_current_context().parent
-    return Project(_config(), group and group.params["work_dir"])
+    return Project(_config(), group.params["work_dir"] if group else None)
 
 
 def _show(summary: "Summary", form: str, output: Path | None, everything: bool) -> None:

@@ -10,7 +10,7 @@ import msgspec
 
 from kgeval.errors import KgevalError
 from kgeval.questions.article_text import ArticleText
-from kgeval.questions.articles import fetched_article
+from kgeval.questions.articles import fetched_articles
 from kgeval.questions.build import Item, read_items
 from kgeval.questions.config import AugmentSettings
 from kgeval.questions.extraction import REPLIES, Call, chunks, estimate, make_calls, mentions_in, span_of
@@ -105,10 +105,10 @@ def augment(
 
 def _plan(project: Project, items: Sequence[Item]) -> tuple[list[_Reading], list[Item]]:
     settings, subjects, wanted = project.config.augment, project.names.subjects, {item.subject for item in items}
-    articles = {}
-    for title in (each.title for each in project.corpus if subjects.get(each.title) in wanted):
-        if (article := fetched_article(project, title)) and article.content:
-            articles[subjects[title]] = article
+    fetched = fetched_articles(project, (title for title, qid in subjects.items() if qid in wanted))
+    articles = {
+        subjects[title]: each for title, each in fetched.items() if subjects.get(title) in wanted and each.content
+    }
     if not articles:
         raise KgevalError("holds none of these items' articles", "Run fetch-articles first.", project.folder / "html")
     readings = []

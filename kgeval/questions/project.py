@@ -93,6 +93,10 @@ class Project:
         stamp = self._stamps().get("store")
         if stamp == _UNFINISHED and "triples" not in self.snapshot:
             raise self._first("collect", "was left half loaded", self.store)
+        # What a file took the place of is no longer open in the store.
+        removed = sorted(set((stamp or "").split()[1:]) - self.snapshot.keys())
+        if removed and "triples" not in self.snapshot:
+            raise self._first("collect", f"was loaded with `{removed[0]}`, which is no longer set", self.store)
         if not is_store(self.store) or stamp != self._snapshot_digest:
             known = self.read_snapshot()
             _log.info("Loading the snapshot into %s.", self.store)
@@ -106,7 +110,7 @@ class Project:
                 raise KgevalError("is not a file", f"Check `{key}` in {self.config_file}.", path)
             with path.open("rb") as file:
                 digests[key] = hashlib.file_digest(file, "sha256").hexdigest()
-        return _digest(digests)
+        return " ".join([_digest(digests), *digests])
 
     def _inputs(self, stage: str) -> str:
         """A digest of what a stage's result depends on, wherever the files are."""

@@ -59,7 +59,9 @@ def timed(folder, command):
     assert status == 0, f"{command} failed"
     counts = json.loads((folder / "summary.json").read_text())["counts"]
     processor = usage.ru_utime + usage.ru_stime
-    print(f"{command}: {seconds:.1f} s ({processor:.1f} s of CPU), {usage.ru_maxrss / 1024:.0f} MB; {counts}", flush=True)
+    print(
+        f"{command}: {seconds:.1f} s ({processor:.1f} s of CPU), {usage.ru_maxrss / 1024:.0f} MB; {counts}", flush=True
+    )
 
 
 def compare_saliency(folder):
