@@ -104,7 +104,7 @@ def augment(
 
 
 def _plan(project: Project, items: Sequence[Item]) -> tuple[list[_Reading], list[Item]]:
-    settings, subjects, wanted = project.config.augment, project.names.subjects, {item.subject for item in items}
+    settings, subjects, wanted = project.config.augment, project.knowledge.subjects, {item.subject for item in items}
     fetched = fetched_articles(project, (title for title, qid in subjects.items() if qid in wanted))
     articles = {
         subjects[title]: each for title, each in fetched.items() if subjects.get(title) in wanted and each.content

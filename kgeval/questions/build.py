@@ -50,7 +50,7 @@ def build(project: Project) -> Summary:
     def question(item: Selected) -> str:
         return templates[item.relation].replace(SUBJECT, item.subject_title)
 
-    exemplars, known = _exemplars(project, selected, question), project.names
+    exemplars, known = _exemplars(project, selected, question), project.knowledge
     items = (
         _item(item, question(item), exemplars[item.category, item.relation_label].block_for(item), known)
         for item in selected

@@ -1,6 +1,7 @@
 """The worked examples that go before a question."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 import numpy
 
@@ -18,8 +19,7 @@ class Exemplars:
         settings: BuildSettings,
         several_only: bool,
     ) -> None:
-        # This generator gives MUSART's order.
-        shuffled = (items[index] for index in numpy.random.RandomState(settings.seed).permutation(len(items)))
+        shuffled = (items[index] for index in _permutation(settings.seed, len(items)))
         self._pool = [item for item in shuffled if item.multi_valued or not several_only]
         self._question = question
         self._wanted = settings.n_icl
@@ -44,6 +44,12 @@ class Exemplars:
 
     def _text(self, chosen: Sequence[Selected]) -> str:
         return "".join("\n".join([self._question(item), *shown_answers(item)]) + "\n\n" for item in chosen)
+
+
+@lru_cache(maxsize=1024)
+def _permutation(seed: int, length: int) -> tuple[int, ...]:
+    """This generator gives MUSART's order."""
+    return tuple(numpy.random.RandomState(seed).permutation(length).tolist())
 
 
 def shown_answers(item: Selected) -> list[str]:

@@ -39,7 +39,7 @@ def link(mention: str, links: Mapping[str, str], submentions: bool, items: Mappi
 
 def look_up(project: Project, titles: Collection[str], journal: Journal) -> Knowledge:
     """The items and names of link targets: from the store, then from the snapshot's index or from Wikidata."""
-    known, files = project.names, project.snapshot
+    known, files = project.knowledge, project.snapshot
     items = {names.title: qid for qid, names in known.names.items() if names.title} | known.subjects
     unknown, names = sorted(set(titles) - items.keys()), {}
     if unknown and "title2qid" in files:

@@ -47,20 +47,11 @@ class Project:
         self._update_store()
         return store.recall(self.store)
 
-    @cached_property
-    def names(self) -> Knowledge:
-        """The knowledge without its statements, which take longest to read."""
-        if "knowledge" in vars(self):
-            return self.knowledge
-        self._update_store()
-        return store.recall(self.store, statements=False)
-
     def keep(self, known: Knowledge, only_titles: set[str] | None = None) -> list[Change]:
         self._stamp("store", _UNFINISHED)
         changes = store.keep(known, self.store, only_titles)
         self._stamp("store", self._snapshot_digest)
-        for cached in ("knowledge", "names"):
-            vars(self).pop(cached, None)
+        vars(self).pop("knowledge", None)
         return changes
 
     def read_snapshot(self) -> Knowledge:

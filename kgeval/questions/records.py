@@ -1,6 +1,6 @@
 """Wikidata's knowledge as a store's records. docs/questions.md describes the vocabulary."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 
 import msgspec
@@ -21,12 +21,13 @@ NAMES_SUFFIX = "-names"
 _NO_ANCHOR = Anchor("none")
 
 
-class Listing(Struct, frozen=True, omit_defaults=True):
-    """What a subject's statements do not tell: its titles, its revision, and the order of its answers."""
+class Listing(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A subject in one literal. It keeps the order of the answers, and is far faster to read than their claims."""
 
-    titles: list[str] = []
+    subject: str
+    titles: list[str]
+    statements: list[Statement]
     revision: int | None = None
-    order: dict[str, list[str]] = {}
 
 
 def documents(known: Knowledge) -> Iterator[DocumentRecords]:
@@ -36,24 +37,15 @@ def documents(known: Knowledge) -> Iterator[DocumentRecords]:
         titles[qid].append(title)
     for subject, statements in sorted(known.statements.items()):
         revision = known.revisions.get(subject)
-        records = [_statement(subject, statement, revision) for statement in statements]
-        yield DocumentRecords(
-            subject, [*records, _listing(subject, Listing(titles[subject], revision, _order(statements)))]
-        )
+        records = [statement_record(subject, statement, revision) for statement in statements]
+        listing = Listing(subject, titles[subject], sorted(statements, key=lambda each: each.pid), revision)
+        yield DocumentRecords(subject, [*records, _listing(listing)])
     for entity, names in sorted(known.names.items()):
         if names != NAMELESS:
             yield DocumentRecords(entity + NAMES_SUFFIX, [_names(entity, names)])
 
 
-def _order(statements: list[Statement]) -> dict[str, list[str]]:
-    counts, order = Counter(statement.pid for statement in statements), defaultdict(list)
-    for statement in statements:
-        if counts[statement.pid] > 1:
-            order[statement.pid].append(statement.object)
-    return dict(sorted(order.items()))
-
-
-def _statement(subject: str, statement: Statement, revision: int | None) -> Record:
+def statement_record(subject: str, statement: Statement, revision: int | None) -> Record:
     claim = Claim(
         Term(f"wd:{subject}", "node"),
         f"wdt:{statement.pid}",
@@ -75,7 +67,10 @@ def _statement(subject: str, statement: Statement, revision: int | None) -> Reco
 def _names(entity: str, names: Names) -> Record:
     predicate = "rdfs:label" if names.labels else "schema:name" if names.title else "skos:altLabel"
     name = Term(names.labels[0] if names.labels else names.forms[-1], "text")
-    extra: list[Property] = [("kg:names", _json(names)), *(("kg:alias", Literal(alias)) for alias in names.aliases)]
+    extra: list[Property] = [
+        ("kg:names", _json({entity: names})),
+        *(("kg:alias", Literal(alias)) for alias in names.aliases),
+    ]
     if names.title:
         extra.append(("kg:articleTitle", Literal(names.title)))
     return _record(entity + NAMES_SUFFIX, Claim(Term(f"wd:{entity}", "node"), predicate, name, file=entity), extra, [])
@@ -87,8 +82,8 @@ def _record(slug: str, claim: Claim, content: list[Property], circumstances: lis
     return Record(key, [*record.properties, *content, *circumstances], record.asserts)
 
 
-def _listing(subject: str, listing: Listing) -> Record:
-    text = _json(listing)
+def _listing(listing: Listing) -> Record:
+    subject, text = listing.subject, _json(listing)
     properties: list[Property] = [
         ("rdf:type", iri("kg:Listing")),
         ("kg:item", node(f"wd:{subject}")),
@@ -99,6 +94,6 @@ def _listing(subject: str, listing: Listing) -> Record:
     return Record(identity("listing", subject, text.value), properties)
 
 
-def _json(value: Struct) -> Literal:
+def _json(value: object) -> Literal:
     """RDF keeps no order among a property's values, and the order of names and answers reaches the items."""
     return Literal(msgspec.json.encode(value).decode(), datatype=iri("rdf:JSON"))

@@ -42,7 +42,7 @@ def write_snapshot(folder, subjects):
         "templates.csv": "pid,template\n" + "".join(f"P{n},What is {n} of [S]?\n" for n in range(1, RELATIONS + 1)),
         "config.yaml": "corpus: corpus.csv\nwork_dir: output\ntriples: triples.csv\ntitle2qid: titles.csv\n"
         "aliases: aliases.jsonl\npid2label: pid2label.json\n"
-        "saliency: {min_category_items: 1, min_relation_items: 1, threshold: 0}\n"
+        "saliency: {min_category_items: 1, min_relation_items: 1, threshold: 0, generic_relations: null}\n"
         "select: {min_relation_items_post: 1, min_multi_valued: 1}\n"
         "build: {templates: templates.csv, template_llm: none}\n",
     }
