@@ -14,6 +14,7 @@ from kgeval.cli.options import (
     all_option,
     document_options,
     emit,
+    from_option,
     is_terminal,
     now_option,
     output_options,
@@ -42,7 +43,7 @@ gold_options = together(
         "--gold", type=PATH, metavar="SUITE", help="A suite's folder or gold file, or a bundled suite's name."
     ),
     document_options,
-    click.option("--from", "from_format", metavar="FORMAT", help="The input's format.  [default: by its content]"),
+    from_option,
     click.option("--tier", metavar="NAME", help="Check only the gold's documents of this tier."),
     click.option("--only", metavar="SLUG", multiple=True, help="Check only this document. May be repeated."),
     click.option(
@@ -115,6 +116,11 @@ report_options = together(
 @click.option("--export", type=PATH, metavar="DIR", help="Write dataset.nq and checks.jsonl, to rerun every ASK.")
 @click.option("--store", type=PATH, metavar="DIR", help="Also load the input into this store.")
 @source_option
+@click.option("--complete", is_flag=True, help="The gold lists every fact, so report precision and F1 too.")
+@click.option(
+    "--ontology", type=PATH, metavar="FILE", help="Report relations outside it, and breaches of domain and range."
+)
+@click.option("--ids", type=PATH, metavar="FILE", help="For Text2KGBench: score only these sentences.")
 @click.option("--baseline", type=PATH, metavar="REPORT", help="Fail only on what this JSON report did not have.")
 @health_options
 @judge_options

@@ -14,6 +14,7 @@ from kgeval.cli.options import show_error
 from kgeval.cli.progress import show_progress
 from kgeval.cli.project_options import project_defaults
 from kgeval.cli.query import history, query, shell
+from kgeval.cli.questions import questions
 from kgeval.cli.run import run
 from kgeval.cli.run_extract import extract
 from kgeval.cli.serve import keys, serve
@@ -63,8 +64,8 @@ def main() -> None:
     show_progress()
 
 
-for command in (check, compare, explain, gold, validate, query, shell, load, retract, history, export, run):
-    main.add_command(command)
 run.add_command(extract)
-main.add_command(serve)
-main.add_command(keys)
+for command in (check, compare, explain, gold, validate, query, shell, load, retract, history, export):
+    main.add_command(command)
+for group in (run, questions, serve, keys):
+    main.add_command(group)

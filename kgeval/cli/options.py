@@ -60,6 +60,9 @@ query_limit_options = together(
     ),
     click.option("--allow-network", is_flag=True, help="Let queries use SERVICE."),
 )
+from_option = click.option(
+    "--from", "from_format", metavar="FORMAT", help="The input's format.  [default: by its content]"
+)
 now_option = click.option("--now", metavar="TIME", help="The time to take for now.  [default: the clock]")
 
 

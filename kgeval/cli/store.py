@@ -7,7 +7,16 @@ from typing import Any
 import click
 
 import kgeval
-from kgeval.cli.options import PATH, document_options, emit, is_terminal, output_option, output_options, source_option
+from kgeval.cli.options import (
+    PATH,
+    document_options,
+    emit,
+    from_option,
+    is_terminal,
+    output_option,
+    output_options,
+    source_option,
+)
 
 _store_option = click.option("--store", type=PATH, metavar="DIR", required=True, help="The store.")
 _at_option = click.option(
@@ -20,6 +29,7 @@ _at_option = click.option(
 @_store_option
 @document_options
 @source_option
+@from_option
 @_at_option
 @output_options("table", "json")
 def load(form: str, output: Path | None, **options: Any) -> None:

@@ -41,6 +41,7 @@ class QuerySession:
         endpoint: str | None = None,
         docs: AnyPath | None = None,
         doc: AnyPath | None = None,
+        from_format: str | None = None,
         gold: AnyPath | None = None,
         queries: AnyPath | None = None,
         timeout: float = DEFAULT_TIME_LIMIT,
@@ -57,7 +58,7 @@ class QuerySession:
         self._nquads = b""
         if data is not None:
             given = (Path(data), optional_path(docs), optional_path(doc))
-            self._nquads = _read_checked(*given, gold) if gold is not None else _read_data(*given)
+            self._nquads = _read_checked(*given, gold) if gold is not None else _read_data(*given, from_format)
         self._worker = Worker(EndpointEngine, timeout)
 
     def __enter__(self) -> Self:
@@ -99,6 +100,7 @@ def query(
     known_at: Time = None,
     docs: AnyPath | None = None,
     doc: AnyPath | None = None,
+    from_format: str | None = None,
     gold: AnyPath | None = None,
     queries: AnyPath | None = None,
     timeout: float = DEFAULT_TIME_LIMIT,
@@ -111,6 +113,7 @@ def query(
         endpoint=endpoint,
         docs=docs,
         doc=doc,
+        from_format=from_format,
         gold=gold,
         queries=queries,
         timeout=timeout,
@@ -124,15 +127,15 @@ def times_for(valid_at: Time, known_at: Time) -> Times:
     return Times(required_period(valid) if valid else None, instant(known_at) if known_at else None)
 
 
-def _read_data(path: Path, docs: Path | None, doc: Path | None) -> bytes:
-    if form := rdf_format_of(path):
+def _read_data(path: Path, docs: Path | None, doc: Path | None, kind: str | None = None) -> bytes:
+    if kind is None and (form := rdf_format_of(path)):
         quads = list(read_quads(path, form))
         # A file's named graphs are part of its default view, but kgeval's gold and metadata are not.
         merged = [Quad(*quad.triple) for quad in quads if _is_in_view(quad)]
         return serialize([*quads, *merged], format=RdfFormat.N_QUADS) or b""
     from kgeval.evaluation.record_inputs import read_records
 
-    inputs = read_records(path, docs, doc)
+    inputs = read_records(path, docs, doc, kind)
     for finding in (finding for finding in inputs.findings if finding.severity == "error"):
         _log.warning("%s:%s: %s", finding.file, finding.line or 1, finding.message)
     return inputs.in_memory().dump(format=RdfFormat.N_QUADS) or b""

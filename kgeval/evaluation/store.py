@@ -34,6 +34,7 @@ def load(
     *,
     docs: AnyPath | None = None,
     doc: AnyPath | None = None,
+    from_format: str | None = None,
     source: str = DEFAULT_SOURCE,
     at: str | datetime | None = None,
 ) -> Loaded:
@@ -44,7 +45,9 @@ def load(
         if at is not None or source != DEFAULT_SOURCE:
             raise KgevalError("is an export, with its own sources and times", "Leave out --source and --at.", path)
         return with_store(Path(store), lambda opened: _restore(opened, path, form, claims), write=True, create=True)
-    return load_records(read_records(path, optional_path(docs), optional_path(doc)), Path(store), source, at)
+    return load_records(
+        read_records(path, optional_path(docs), optional_path(doc), from_format), Path(store), source, at
+    )
 
 
 def load_records(inputs: RecordInputs, store: Path, source: str, at: str | datetime | None) -> Loaded:

@@ -38,6 +38,7 @@ def validate(
     *,
     docs: AnyPath | None = None,
     doc: AnyPath | None = None,
+    from_format: str | None = None,
     inference: str | None = None,
 ) -> Validation:
     """Run the bundled shapes, or these, on claims, a wiki, a store or an RDF file."""
@@ -45,7 +46,7 @@ def validate(
         raise KgevalError(f"'{inference}' is no kind of inference", choose_from(str(inference), _INFERENCES, "kinds"))
     path = Path(input)
     sources = _shape_files([shapes] if isinstance(shapes, str | Path) else shapes)  # type: ignore[arg-type]
-    data = _read(path, optional_path(docs), optional_path(doc))
+    data = _read(path, optional_path(docs), optional_path(doc), from_format)
     has_pages = (None, RDF.type, URIRef(KG + "Page")) in data.graph
     bundled = ["claims", "anchors"] * (not data.counts.pages) + ["wiki"] * has_pages
     chosen = Shapes(sources) if sources else bundled_shapes(*bundled)
@@ -77,14 +78,14 @@ def _source(path: Path, form: RdfFormat) -> SourceFile:
     return SourceFile(path, read_rdf_text(path, form), form.media_type)
 
 
-def _read(path: Path, docs: Path | None, doc: Path | None) -> _Data:
+def _read(path: Path, docs: Path | None, doc: Path | None, kind: str | None) -> _Data:
     if is_store(path):
         graph = with_store(path, _open_records)
     elif form := rdf_format_of(path):
         # Not through Oxigraph, which would rewrite literals: 01 as 1, xsd:int as xsd:integer.
         graph = parse_rdf(_source(path, form))
     else:
-        inputs = read_records(path, docs, doc)
+        inputs = read_records(path, docs, doc, kind)
         return _Data(_open_records(inputs.in_memory()), inputs.counts, inputs.findings)
     claims = set(graph.subjects(RDF.type, URIRef(KG + "Claim")))
     documents = set(graph.objects(None, URIRef(iri("prov:wasDerivedFrom").value))) if claims else ()

@@ -44,6 +44,9 @@ def _statement(assessed: AssessedClaim) -> Iterator[Property]:
         yield "kg:hypothesis", TRUE
     if claim.negated:
         yield "kg:negated", TRUE
+    yield from (("kg:lacks", Literal(capability)) for capability in sorted(claim.lacks))
+    if claim.description:
+        yield "kg:description", Literal(claim.description)
     if claim.superseded:
         yield "kg:superseded", TRUE
     if assessed.links_identity:

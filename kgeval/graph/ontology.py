@@ -4,15 +4,22 @@ The reasoner sees the vocabulary alone. On claims, a functional property would m
 """
 
 import owlrl
-from rdflib import OWL, RDF, RDFS, Graph, URIRef
+from rdflib import OWL, RDF, RDFS, XSD, Graph, URIRef
+from rdflib.term import Node
 
 from kgeval.graph.iris import shorten
 from kgeval.graph.rdflib_graphs import parse_rdf
 from kgeval.model.lexicon import LexiconFile
+from kgeval.model.ontology import Ontology, OntologyRelation
 from kgeval.model.suite import SourceFile
 from kgeval.model.terms import local_name
 
 _BUILT_IN = (str(OWL), str(RDFS), "http://www.w3.org/2001/XMLSchema#")
+_PROPERTIES = (RDF.Property, OWL.ObjectProperty, OWL.DatatypeProperty)
+_DATATYPES: dict[Node, str] = dict.fromkeys((XSD.date, XSD.dateTime, XSD.gYear, XSD.gYearMonth), "date")
+_DATATYPES |= dict.fromkeys(
+    (XSD.integer, XSD.int, XSD.nonNegativeInteger, XSD.decimal, XSD.double, XSD.float), "number"
+)
 
 
 def ontology_as_lexicon(source: SourceFile) -> LexiconFile:
@@ -41,9 +48,51 @@ def ontology_as_lexicon(source: SourceFile) -> LexiconFile:
     )
 
 
+def ontology_from_owl(source: SourceFile) -> Ontology:
+    graph = parse_rdf(source)
+
+    def label(term: Node) -> str:
+        return _DATATYPES.get(term) or min(map(str, graph.objects(term, RDFS.label)), default=_name(term))
+
+    def one_of(relation: Node, side: URIRef) -> tuple[str, ...]:
+        given = (
+            each
+            for above in graph.transitive_objects(relation, RDFS.subPropertyOf)
+            for each in graph.objects(above, side)
+        )
+        members = (
+            member
+            for each in given
+            for member in (graph.items(union) if (union := graph.value(each, OWL.unionOf)) else [each])
+        )
+        return tuple(
+            sorted(label(each) for each in members if each in _DATATYPES or not str(each).startswith(_BUILT_IN))
+        )
+
+    relations = {term for kind in _PROPERTIES for term in graph.subjects(RDF.type, kind)}
+    relations.update(term for side in (RDFS.domain, RDFS.range) for term in graph.subjects(side))
+    classes = {term for kind in (OWL.Class, RDFS.Class) for term in graph.subjects(RDF.type, kind)}
+    classes.update(term for pair in graph.subject_objects(RDFS.subClassOf) for term in pair)
+    classes.update(term for side in (RDFS.domain, RDFS.range) for term in graph.objects(None, side))
+    named = sorted(
+        (term for term in classes if isinstance(term, URIRef) and not str(term).startswith(_BUILT_IN)), key=str
+    )
+    return Ontology(
+        tuple(
+            OntologyRelation((label(each), _name(each)), one_of(each, RDFS.domain), one_of(each, RDFS.range))
+            for each in sorted(relations, key=str)
+        ),
+        {
+            label(each): tuple(
+                sorted(label(above) for above in graph.transitive_objects(each, RDFS.subClassOf) if above)
+            )
+            for each in named
+        },
+    )
+
+
 def _labels(graph: Graph) -> tuple[tuple[str, str], ...]:
-    kinds = (RDF.Property, OWL.ObjectProperty, OWL.DatatypeProperty)
-    properties = {term for kind in kinds for term in graph.subjects(RDF.type, kind)}
+    properties = {term for kind in _PROPERTIES for term in graph.subjects(RDF.type, kind)}
     for relation in (RDFS.subPropertyOf, OWL.inverseOf):
         properties.update(term for pair in graph.subject_objects(relation) for term in pair)
     labelled = ((term, label) for term, label in graph.subject_objects(RDFS.label) if term in properties)

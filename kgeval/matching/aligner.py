@@ -9,10 +9,12 @@ from kgeval.matching.names import name_of
 from kgeval.matching.predicates import RECOVERS, Bearing, Kinds, PredicateMatcher, Verdict
 from kgeval.matching.resolution import Resolution
 from kgeval.matching.values import THING, value_of
+from kgeval.matching.words import FUNCTION_WORDS, words
 from kgeval.model.alignment import Match, Miss, Pattern
 from kgeval.model.claims import Claim
 from kgeval.model.terms import Term
 
+_LONGEST_DESCRIPTION = 80
 _NEAREST_FIRST: tuple[Bearing, ...] = ("attributed", "stated", "reversed", "unrelated", "never", "entailed")
 
 
@@ -79,7 +81,17 @@ class Aligner:
     def verdict(self, claim: Claim, pattern: Pattern, backwards: bool) -> Verdict:
         if pattern.p is None:
             return Verdict("entailed", "any predicate")
-        return self.predicates.compare(claim.predicate, pattern.p, self._kinds(claim, pattern), backwards)
+        if "predicates" in claim.lacks:
+            return Verdict("stated", "the format has no predicates, so only the ends were compared")
+        kinds = self._kinds(claim, pattern)
+        verdict = self.predicates.compare(claim.predicate, pattern.p, kinds, backwards)
+        if "direction" in claim.lacks and verdict.bearing not in RECOVERS:
+            said = words(claim.description)[:_LONGEST_DESCRIPTION]
+            phrases = (" ".join(said[at : at + size]) for size in (1, 2, 3) for at in range(len(said)))
+            for phrase in (claim.predicate, *(each for each in phrases if not FUNCTION_WORDS.issuperset(each.split()))):
+                if self.predicates.compare(phrase, pattern.p, kinds, backwards).bearing in RECOVERS | {"reversed"}:
+                    return Verdict("stated", f"the edge says '{phrase}', and the format has no direction")
+        return verdict
 
     def nearest(self, pattern: Pattern) -> Miss | None:
         """For a pattern with all three parts, and no match."""

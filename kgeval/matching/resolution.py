@@ -87,5 +87,5 @@ class Resolution:
                     self._fits[term] = []
 
     def _by_label(self, labels: Sequence[Term]) -> list[Fit]:
-        named = {fit.entity: fit for label in labels for fit in self._candidates[label] if fit.exact and fit.name}
+        named = {fit.entity: fit for label in labels for fit in self._candidates[label] if fit.name}
         return [fit._replace(reason="the name that it is given") for fit in named.values() if len(named) == 1]

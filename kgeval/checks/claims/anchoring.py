@@ -40,7 +40,7 @@ def check_anchors(grading: Grading) -> None:
     refused, undecided = _judge_anchors(grading, grading.task.document)
     credits: dict[Key, float] = {}
     for claim, assessed in grading.assessed.items():
-        if not claim.hypothesis:
+        if not claim.hypothesis and "anchors" not in claim.lacks:
             credit = 0 if claim in grading.guessed or claim in refused else assessed.anchor.credit
             credits[triple_key(claim)] = max(credit, credits.get(triple_key(claim), 0))
     facts = set(fact_patterns(grading.gold))

@@ -12,6 +12,7 @@ from kgeval.checks.claims.coverage import check_claim, check_contradiction, chec
 from kgeval.checks.claims.grading import DocumentTask, Grading, Rules
 from kgeval.checks.claims.hygiene import check_hygiene
 from kgeval.checks.claims.identity import check_identity
+from kgeval.checks.claims.limits import skip_what_is_not_carried
 from kgeval.checks.claims.observations import note_conflicts, note_duplicates, note_guesses
 from kgeval.checks.claims.restraint import check_injections, check_trap
 from kgeval.checks.claims.suite_rules import check_queries, check_shapes, queries_by_document
@@ -21,6 +22,7 @@ from kgeval.graph.rdflib_graphs import to_rdflib
 from kgeval.graph.shacl import Shapes
 from kgeval.graph.worker import Worker
 from kgeval.matching.predicates import PredicateMatcher, predicate_matcher
+from kgeval.model.claims import Claim
 from kgeval.model.judging import Docket, Question
 from kgeval.model.results import AskRow, CheckResult, Finding
 from kgeval.model.runs import QueryLimits
@@ -33,6 +35,7 @@ class Graded:
     findings: list[Finding]
     # The nodes that a suite's shapes examined, by file and shape.
     examined: Counter[tuple[str, str]]
+    stating_gold: set[Claim]
     questions: list[Question]
     # These two are filled only for an export.
     asks: list[AskRow]
@@ -68,11 +71,12 @@ class ClaimsGrader:
             check_extras(grading)
         for note in (note_anchors, note_duplicates, note_conflicts, note_guesses):
             note(grading)
+        skip_what_is_not_carried(grading)
         findings = [*(task.submission.findings if task.submission else ()), *grading.findings]
         if task.submission and task.submission.call_failed is not None:
             _leave_unscored(grading, task.submission.call_failed)
         asks, nquads = (grading.asks, grading.graph.nquads()) if self._exporting else ([], b"")
-        return Graded(grading.results, findings, examined, docket.open, asks, nquads)
+        return Graded(grading.results, findings, examined, grading.stating_gold, docket.open, asks, nquads)
 
 
 def _leave_unscored(grading: Grading, reason: str) -> None:

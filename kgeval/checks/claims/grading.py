@@ -60,6 +60,7 @@ class Grading:
     asks: list[AskRow] = field(default_factory=list)
     # Claims that gold accounts for, and those with a fault. Neither kind earns the bonus for extras.
     not_extra: set[Claim] = field(default_factory=set)
+    stating_gold: set[Claim] = field(default_factory=set)
 
     def __post_init__(self) -> None:
         task, rules = self.task, self.rules
@@ -135,6 +136,8 @@ class Grading:
 
     def align(self, name: CheckName, pattern: Pattern, matches: Sequence[Match], *part: str) -> NamedNode:
         self._sought.setdefault(name, (pattern, matches))
+        if name.type != "trap_avoided":
+            self.stating_gold.update(match.claim for match in matches if match.claim in self._can_earn)
         self.not_extra.update(match.claim for match in matches)
         return self.graph.align((name.type, name.id, *part), pattern, matches)
 

@@ -38,7 +38,8 @@ def check_hygiene(grading: Grading, view: Graph) -> None:
 
 def _faulty_claims(grading: Grading, view: Graph) -> dict[CheckName, set[Claim]]:
     faulty: dict[CheckName, set[Claim]] = {name: set() for name in _FAULTS}
-    results = bundled_shapes("claims").validate(view).results if grading.claims else ()
+    is_imported = grading.task.submission is not None and "syntax" in grading.task.submission.lacks
+    results = bundled_shapes("claims").validate(view).results if grading.claims and not is_imported else ()
     for result in results:
         finding, nodes = locate(result, view)
         grading.findings.append(finding)
