@@ -62,10 +62,10 @@ class Submission(Struct, frozen=True):
     readable: bool = True
     # Prose, unknown keys and broken records: a planted instruction can be obeyed there too.
     stray_text: str = ""
-    lacks: frozenset[Capability] = frozenset()
-    format: str = "claims"
     # Why the model that was to make the claims gave no reply. Its checks are then unscored.
     call_failed: str | None = None
+    lacks: frozenset[Capability] = frozenset()
+    format: str = "claims"
 
     @property
     def whole(self) -> bool:
