@@ -19,8 +19,10 @@ GOLD = {
 TRIPLES = [["Ana Ruiz", "is owner of", "Kiln"], ["Kiln", "has budget", "12.5"]]
 GRAPHML = """<?xml version='1.0' encoding='utf-8'?>
 <graphml xmlns="http://graphml.graphdrawing.org/xmlns">
-<key id="k" for="edge" attr.name="keywords"/><key id="d" for="edge" attr.name="description"/><graph edgedefault="undirected">
-<edge source="&quot;KILN&quot;" target="&quot;ANA RUIZ&quot;"><data key="k">"business, ownership"</data><data key="d">She owns it.</data></edge>
+<key id="k" for="edge" attr.name="keywords"/><key id="d" for="edge" attr.name="description"/>
+<graph edgedefault="undirected">
+<edge source="&quot;KILN&quot;" target="&quot;ANA RUIZ&quot;">
+<data key="k">"business, ownership"</data><data key="d">She owns it.</data></edge>
 <edge source="Bo" target="Kiln"><data key="k">visit</data><data key="d">Bo saw it once.</data></edge>
 <edge source="12.5" target="Kiln"><data key="k">budget</data></edge>
 </graph></graphml>"""

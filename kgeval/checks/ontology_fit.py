@@ -52,9 +52,10 @@ class OntologyFit:
             yield "relation_outside_ontology", "The ontology has no such relation."
         for side, term in (("domain", claim.subject), ("range", claim.object)) if relations else ():
             if not any(self._fits(term, getattr(relation, side), types) for relation in relations):
+                wanted = " or ".join(getattr(relations[0], side))
                 yield (
                     f"{side}_breach",
-                    f"The {side} of {claim.predicate} is {' or '.join(getattr(relations[0], side))}, and {term} is not.",
+                    f"The {side} of {claim.predicate} is {wanted}, and {term} is not.",
                 )
 
     def _fits(self, term: Term, wanted: tuple[str, ...], types: dict[Term, set[str]]) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from kgeval.formats.documents import slug_of
-from kgeval.model.claims import Claim, Submission
+from kgeval.model.claims import Capability, Claim, Submission
 from kgeval.model.imports import CAPABILITIES, Imported
 from kgeval.model.results import Finding
 
@@ -18,7 +18,7 @@ def submissions_from(imported: Imported, path: Path, name: str, known: Collectio
     for claim, slug in imported.claims:
         for each in [slug] if slug and has_boundaries else everywhere:
             shares.setdefault(each, []).append(claim)
-    lacks = imported.lacks | {"syntax"}
+    lacks = frozenset[Capability]({*imported.lacks, "syntax"})
     return {slug: Submission(slug, path.name, tuple(shares[slug]), lacks=lacks, format=name) for slug in sorted(shares)}
 
 

@@ -60,11 +60,8 @@ def ontology_from_owl(source: SourceFile) -> Ontology:
             for above in graph.transitive_objects(relation, RDFS.subPropertyOf)
             for each in graph.objects(above, side)
         )
-        members = (
-            member
-            for each in given
-            for member in (graph.items(union) if (union := graph.value(each, OWL.unionOf)) else [each])
-        )
+        unions = {each: graph.value(each, OWL.unionOf) for each in given}
+        members = (member for each, union in unions.items() for member in (graph.items(union) if union else [each]))
         return tuple(
             sorted(label(each) for each in members if each in _DATATYPES or not str(each).startswith(_BUILT_IN))
         )

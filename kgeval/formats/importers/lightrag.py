@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 from kgeval.errors import KgevalError
 from kgeval.formats.importers.records import add_record
 from kgeval.formats.text import files_in, opening_of, read_text
+from kgeval.model.claims import Capability
 from kgeval.model.imports import Imported
 
 
@@ -34,7 +35,7 @@ def read(path: Path) -> Imported:
             "p": keywords.split(",")[0] or "relatedTo",
             "o": _plain(edge.get("target")),
         }
-        lacks = imported.lacks if keywords else imported.lacks | {"predicates"}
+        lacks = imported.lacks if keywords else frozenset[Capability]({*imported.lacks, "predicates"})
         add_record(imported, fields, path.name, next(lines, None), lacks, f"{keywords}. {data.get('description', '')}")
     return imported
 

@@ -52,7 +52,7 @@ def node_named(name: str) -> Term:
 
 
 def camel_case(predicate: str) -> str:
-    words = re.findall(r"[^\W_]+", predicate.lower() if predicate.isupper() else predicate)
+    words: list[str] = re.findall(r"[^\W_]+", predicate.lower() if predicate.isupper() else predicate)
     if names_a_node(predicate) or not words:
         return predicate
     return words[0][0].lower() + words[0][1:] + "".join(word[0].upper() + word[1:] for word in words[1:])
