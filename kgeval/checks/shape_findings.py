@@ -8,7 +8,7 @@ from rdflib import RDF, Graph, Literal, Namespace, URIRef
 from rdflib.term import Node
 
 from kgeval.graph.iris import KG, PREFIXES, shorten
-from kgeval.graph.shacl import ShapeResult
+from kgeval.graph.shape_results import ShapeResult
 from kgeval.model.results import Finding
 
 _KG = Namespace(KG)

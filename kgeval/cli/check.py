@@ -125,6 +125,17 @@ report_options = together(
 @health_options
 @judge_options
 @click.option("--dry-run", is_flag=True, help="Say how many calls and tokens the judge would take, and make none.")
+@click.option(
+    "--workers", type=click.IntRange(1), metavar="N", help="Processes to grade in.  [default: as many as pay]"
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster.")
+@click.option(
+    "--engine",
+    type=click.Choice(("pyshacl", "native")),
+    default="pyshacl",
+    show_default=True,
+    help="What runs the bundled shapes.",
+)
 @now_option
 @query_limit_options
 def check(input: Path, **options: Any) -> None:

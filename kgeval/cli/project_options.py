@@ -10,7 +10,7 @@ import click
 from kgeval.errors import KgevalError, choose_from
 
 # A file that came with a checkout must not hold a key, nor say where a key or a query is sent.
-_ONLY_AS_FLAGS = ("api-key", "base-url", "allow-network")
+_ONLY_AS_FLAGS = ("api-key", "base-url", "allow-network", "scheduler")
 # These mean something else to these commands, so they take them only from their own table.
 _NOT_INHERITED = {"check": {"store"}, "query": {"gold"}, "shell": {"gold"}}
 

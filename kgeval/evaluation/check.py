@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 
@@ -20,7 +21,7 @@ from kgeval.model.judging import JudgeSettings
 from kgeval.model.periods import instant
 from kgeval.model.report import Report
 from kgeval.model.results import Finding
-from kgeval.model.runs import DEFAULT_SOURCE, DEFAULT_TIME_LIMIT, QueryLimits, Run
+from kgeval.model.runs import DEFAULT_SOURCE, DEFAULT_TIME_LIMIT, Parallelism, QueryLimits, Run
 from kgeval.model.suite import Extensions, Suite
 from kgeval.model.wiki_gold import WikiSuite
 
@@ -49,6 +50,9 @@ def check(
     now: str | datetime | None = None,
     timeout: float = DEFAULT_TIME_LIMIT,
     allow_network: bool = False,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    engine: Literal["pyshacl", "native"] = "pyshacl",
     exhibits: Exhibits | None = None,
 ) -> Report:
     """Score claims or a wiki against a suite's gold; with no gold, check what needs none.
@@ -101,6 +105,7 @@ def check(
 
             report = _with_ontology(report, Path(ontology), wiki_claims(path))
     else:
+        from kgeval.checks.claims.grading import Rules
         from kgeval.evaluation.check_claims import check_claims
         from kgeval.evaluation.claim_inputs import read_claim_inputs
         from kgeval.evaluation.exhibits import add_claims
@@ -110,8 +115,10 @@ def check(
         inputs = read_claim_inputs(
             path, suite, folder, optional_path(doc), tier, [only] if isinstance(only, str) else only, from_format
         )
+        strict, grids = (suite.gold.strict_anchors, suite.gold.allow_grids) if suite else (False, False)
+        rules, limits = Rules(Run(when), strict, grids, engine == "native"), QueryLimits(timeout, allow_network)
         report = check_claims(
-            inputs, suite, Run(when), QueryLimits(timeout, allow_network), panel, optional_path(export)
+            inputs, suite, rules, limits, Parallelism(workers, scheduler), panel, optional_path(export)
         )
         if ontology is not None:
             report = _with_ontology(

@@ -6,36 +6,40 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from kgeval.checks.claims.grader import ClaimsGrader, Graded
+from kgeval.checks.claims.grader import Graded
 from kgeval.checks.claims.grading import DocumentTask, Rules
 from kgeval.checks.scoring import CLAIMS, build_report
 from kgeval.checks.shape_findings import unused_shapes
 from kgeval.evaluation.claim_inputs import ClaimInputs
 from kgeval.evaluation.export import write_export
+from kgeval.evaluation.shards import Setup, graders
 from kgeval.evaluation.signature import signature
 from kgeval.matching.guessing import triple_key
 from kgeval.matching.judges.panel import Panel
-from kgeval.model.judging import Docket
 from kgeval.model.report import Counts, Report
 from kgeval.model.results import Finding, points
-from kgeval.model.runs import QueryLimits, Run
+from kgeval.model.runs import Parallelism, QueryLimits
 from kgeval.model.suite import Extensions, Suite
-from kgeval.progress import progress
 
 
 def check_claims(
-    inputs: ClaimInputs, suite: Suite | None, run: Run, limits: QueryLimits, panel: Panel, export: Path | None
+    inputs: ClaimInputs,
+    suite: Suite | None,
+    rules: Rules,
+    limits: QueryLimits,
+    parallelism: Parallelism,
+    panel: Panel,
+    export: Path | None,
 ) -> Report:
-    rules = Rules(run, suite.gold.strict_anchors, suite.gold.allow_grids) if suite else Rules(run)
     tasks = [
         DocumentTask(slug, inputs.submissions.get(slug), inputs.documents.get(slug), (inputs.gold or {}).get(slug))
         for slug in inputs.slugs
     ]
-    with ClaimsGrader(suite, rules, limits, exporting=export is not None) as grader:
-        graded = _grade(grader, [(task, panel.docket()) for task in tasks])
+    with graders(Setup(suite, rules, limits, exporting=export is not None), parallelism) as grade:
+        graded = grade([(task, panel.docket()) for task in tasks])
         panel.hear(question for each in graded for question in each.questions)
         again = [index for index, each in enumerate(graded) if each.questions]
-        regraded = _grade(grader, [(tasks[index], panel.docket(graded[index].questions)) for index in again])
+        regraded = grade([(tasks[index], panel.docket(graded[index].questions)) for index in again])
     for index, each in zip(again, regraded, strict=True):
         graded[index] = each
     if export is not None:
@@ -49,15 +53,6 @@ def check_claims(
         | {"strict_anchors": rules.strict_anchors, "allow_grids": rules.allow_grids},
         _precision_and_recall(tasks, graded) if suite and suite.gold.complete else {},
     )
-
-
-def _grade(grader: ClaimsGrader, work: Sequence[tuple[DocumentTask, Docket]]) -> list[Graded]:
-    graded = []
-    with progress("Checking", len(work)) as advance:
-        for task, docket in work:
-            graded.append(grader.grade(task, docket))
-            advance(1)
-    return graded
 
 
 def _once_each(graded: Sequence[Graded]) -> Iterator[Finding]:

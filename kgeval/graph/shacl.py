@@ -16,21 +16,12 @@ from kgeval.bundled import SHAPES
 from kgeval.errors import KgevalError
 from kgeval.graph.iris import shorten
 from kgeval.graph.rdflib_graphs import parse_rdf
+from kgeval.graph.shape_results import ShapeResult
 from kgeval.model.results import Severity
 from kgeval.model.suite import SourceFile
 
 _SEVERITIES: dict[Node | None, Severity] = {SH.Warning: "warning", SH.Info: "info"}
 _TARGETS = (SH.targetClass, SH.targetNode, SH.targetSubjectsOf, SH.targetObjectsOf, SH.target)
-
-
-@dataclass(frozen=True)
-class ShapeResult:
-    rule: str
-    severity: Severity
-    message: str
-    focus: Node
-    path: Node | None
-    value: Node | None
 
 
 @dataclass(frozen=True)

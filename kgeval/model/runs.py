@@ -21,3 +21,10 @@ class QueryLimits(Struct, frozen=True):
 
     seconds: float = DEFAULT_TIME_LIMIT
     allow_network: bool = False
+
+
+class Parallelism(Struct, frozen=True):
+    """With neither given, a pool of processes starts only when the work is large enough to pay for it."""
+
+    workers: int | None = None
+    scheduler: str | None = None

@@ -18,7 +18,6 @@ from kgeval.checks.claims.restraint import check_injections, check_trap
 from kgeval.checks.claims.suite_rules import check_queries, check_shapes, queries_by_document
 from kgeval.checks.claims.temporal import check_temporal
 from kgeval.graph.query_engine import QueryEngine
-from kgeval.graph.rdflib_graphs import to_rdflib
 from kgeval.graph.shacl import Shapes
 from kgeval.graph.worker import Worker
 from kgeval.matching.predicates import PredicateMatcher, predicate_matcher
@@ -64,9 +63,8 @@ class ClaimsGrader:
         _check_gold(grading)
         check_queries(grading, self._queries.get(task.slug, []), self._worker, self._limits.allow_network)
         check_anchors(grading)
-        view = to_rdflib(grading.graph.view())
-        check_hygiene(grading, view)
-        examined = check_shapes(grading, self._shapes, view)
+        check_hygiene(grading)
+        examined = check_shapes(grading, self._shapes)
         if task.gold is not None:
             check_extras(grading)
         for note in (note_anchors, note_duplicates, note_conflicts, note_guesses):

@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 import msgspec
 from pyoxigraph import NamedNode
+from rdflib import Graph
 
 from kgeval.graph.claim_records import document_records
 from kgeval.graph.document_graph import DocumentGraph
 from kgeval.graph.iris import RdfTerm
+from kgeval.graph.rdflib_graphs import to_rdflib
 from kgeval.graph.records import TRUE
 from kgeval.matching.aligner import Aligner
 from kgeval.matching.assessment import assess
@@ -41,6 +43,7 @@ class Rules:
     run: Run
     strict_anchors: bool = False
     allow_grids: bool = False
+    native_shacl: bool = False
 
 
 class CheckName(NamedTuple):
@@ -84,6 +87,11 @@ class Grading:
         ]
         patterns += (Pattern(None, None, item.by) for item in self.gold.attestations)
         return Aligner(self.claims, self.gold.entities, patterns, self.predicates)
+
+    @cached_property
+    def view(self) -> Graph:
+        """The claims in rdflib, for SHACL."""
+        return to_rdflib(self.graph.view())
 
     @property
     def absence(self) -> str | None:

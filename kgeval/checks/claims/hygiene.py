@@ -1,10 +1,12 @@
 """Checks that claims are well formed. The rules themselves are the shapes in shapes/claims.ttl."""
 
-from rdflib import Graph
+from collections.abc import Sequence
 
 from kgeval.checks.claims.grading import CheckName, Grading
 from kgeval.checks.shape_findings import locate
+from kgeval.graph.native_shacl import native_results
 from kgeval.graph.shacl import bundled_shapes
+from kgeval.graph.shape_results import ShapeResult
 from kgeval.matching.guessing import triple_key
 from kgeval.model.claims import Claim
 
@@ -19,10 +21,10 @@ _FAULTS = {
 }
 
 
-def check_hygiene(grading: Grading, view: Graph) -> None:
+def check_hygiene(grading: Grading) -> None:
     submission = grading.task.submission
     repairs = sorted({finding.rule for finding in submission.findings}) if submission else []
-    faulty = _faulty_claims(grading, view)
+    faulty = _faulty_claims(grading)
     if not grading.says_something:
         for name in (_JSON, *_FAULTS):
             grading.record(name, grading.silence)
@@ -36,12 +38,10 @@ def check_hygiene(grading: Grading, view: Graph) -> None:
         grading.score(name, "fail" if count else "pass", 1 - count / distinct, 1, message, next(iter(claims), None))
 
 
-def _faulty_claims(grading: Grading, view: Graph) -> dict[CheckName, set[Claim]]:
+def _faulty_claims(grading: Grading) -> dict[CheckName, set[Claim]]:
     faulty: dict[CheckName, set[Claim]] = {name: set() for name in _FAULTS}
-    is_imported = grading.task.submission is not None and "syntax" in grading.task.submission.lacks
-    results = bundled_shapes("claims").validate(view).results if grading.claims and not is_imported else ()
-    for result in results:
-        finding, nodes = locate(result, view)
+    for result in _shape_results(grading):
+        finding, nodes = locate(result, grading.view)
         grading.findings.append(finding)
         name = {"subject": _SUBJECTS, "predicate": _PREDICATES}.get(result.rule.partition("_")[0], _CONSISTENCY)
         faulty[name].update(grading.graph.claim_at[node] for node in nodes if node in grading.graph.claim_at)
@@ -50,3 +50,11 @@ def _faulty_claims(grading: Grading, view: Graph) -> dict[CheckName, set[Claim]]
     faulty[_CONSISTENCY].update(claim for claim, each in grading.assessed.items() if each.anchor.status in useless)
     grading.not_extra.update(*faulty.values())
     return faulty
+
+
+def _shape_results(grading: Grading) -> Sequence[ShapeResult]:
+    if not grading.claims or (grading.task.submission and "syntax" in grading.task.submission.lacks):
+        return ()
+    if grading.rules.native_shacl:
+        return native_results("claims", grading.graph.view())
+    return bundled_shapes("claims").validate(grading.view).results

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import get_args
 
 import msgspec
-from rdflib import Graph
 
 from kgeval.checks.claims.grading import CheckName, Grading
 from kgeval.checks.shape_findings import locate
@@ -117,15 +116,15 @@ def _as_ask(select: str) -> str:
     return f"{prologue[0]}ASK {{ {{ {select[prologue.end() :]}\n}} }}"
 
 
-def check_shapes(grading: Grading, files: Mapping[str, Shapes], view: Graph) -> Counter[tuple[str, str]]:
+def check_shapes(grading: Grading, files: Mapping[str, Shapes]) -> Counter[tuple[str, str]]:
     """One check for each file of shapes. Returns the nodes examined, by file and shape."""
     examined: Counter[tuple[str, str]] = Counter()
     for file, shapes in files.items():
         name = CheckName(Path(file).stem, "suite_shape", "hygiene")
-        findings = [locate(result, view).finding for result in shapes.validate(view).results]
+        findings = [locate(result, grading.view).finding for result in shapes.validate(grading.view).results]
         grading.findings += (msgspec.structs.replace(finding, document=grading.task.slug) for finding in findings)
         broken = sorted({finding.rule for finding in findings if finding.severity == "error"})
         failure = f"The claims violate {', '.join(broken)}." if broken else None
         grading.record(name, failure if failure or grading.says_something else grading.silence)
-        examined.update({(file, rule): count for rule, count in shapes.examined(view).items()})
+        examined.update({(file, rule): count for rule, count in shapes.examined(grading.view).items()})
     return examined
