@@ -16,7 +16,7 @@ from kgeval.formats.table import read_table
 from kgeval.questions.candidates import Candidate
 from kgeval.questions.config import AugmentSettings, BuildSettings, SaliencySettings
 from kgeval.questions.corpus import read_corpus
-from kgeval.questions.pagerank import category_counts, category_scores, layer_mass
+from kgeval.questions.pagerank import category_scores, count_items, layer_mass
 from kgeval.questions.providers import extraction_model, template_model
 from kgeval.questions.saliency import salient_relations
 from kgeval.questions.templates import BUNDLED_TEMPLATES, fault_in
@@ -60,7 +60,7 @@ def random_items():
 )
 def test_the_closed_form_equals_scikit_network(options):
     items, chosen = random_items(), SaliencySettings(**options)
-    counts, categories = category_counts(items), {item.category for item in items}
+    counts, categories = count_items(items).by_property, {item.category for item in items}
     for pid, theirs in library_scores(items, chosen, categories):
         ours = dict.fromkeys(categories, 0) | category_scores(counts[pid], layer_mass(chosen))
         assert ours == pytest.approx(theirs, abs=1e-9, rel=0)

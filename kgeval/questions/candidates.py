@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
+from sys import intern
 from typing import NamedTuple
 
 from kgeval.errors import KgevalError
@@ -94,7 +95,8 @@ def _candidates(subject: str, category: str, statements: list[Statement], known:
         current = {each.object for each in said if each.best and not each.ended}
         if objects := tuple(dict.fromkeys(each.object for each in said if each.best)):
             ended = tuple(dict.fromkeys(each.object for each in said if each.object not in current))
-            yield Candidate(subject, pid, objects, category, known.named(pid).shown or "", ended)
+            # Interned, since every filter groups by these.
+            yield Candidate(subject, intern(pid), objects, intern(category), known.named(pid).shown or "", ended)
 
 
 def _blocklist(path: str | None, known: Knowledge) -> set[str]:

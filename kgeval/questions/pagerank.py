@@ -6,6 +6,7 @@ the same three numbers. A category's score is its share of the relation's items,
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import chain
 from typing import NamedTuple
 
 from kgeval.questions.candidates import Candidate
@@ -35,12 +36,22 @@ def layer_mass(settings: SaliencySettings) -> Mass:
     return _scaled(root**2, damping * root, damping**2)
 
 
-def category_counts(items: Iterable[Candidate]) -> dict[str, dict[str, int]]:
-    """The items of each property in each category. Properties are in the order of their first item."""
-    counts: dict[str, dict[str, int]] = {}
-    for (pid, category), count in Counter((item.pid, item.category) for item in items).items():
-        counts.setdefault(pid, {})[category] = count
-    return counts
+class Counts(NamedTuple):
+    # The items of each property in each category. Properties are in the order of their first item.
+    by_property: dict[str, dict[str, int]]
+    labels: dict[str, str]
+    sizes: dict[str, int]
+
+
+def count_items(items: Iterable[Candidate]) -> Counts:
+    labels: dict[str, str] = {}
+    categories: dict[str, list[str]] = {}
+    for _, pid, _, category, label, _ in items:
+        if pid not in labels:
+            labels[pid], categories[pid] = label, []
+        categories[pid].append(category)
+    sizes = Counter(chain.from_iterable(categories.values()))
+    return Counts({pid: Counter(each) for pid, each in categories.items()}, labels, sizes)
 
 
 def category_scores(counts: dict[str, int], mass: Mass) -> dict[str, float]:

@@ -1,16 +1,17 @@
 """Which relations are typical of each category."""
 
 import logging
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import islice
+from operator import itemgetter
 
 from msgspec import Struct
 
 from kgeval.questions.candidates import Candidate, Funnel, common_filters
 from kgeval.questions.config import SaliencySettings
 from kgeval.questions.files import write_lines
-from kgeval.questions.pagerank import category_counts, category_scores, layer_mass
+from kgeval.questions.pagerank import category_scores, count_items, layer_mass
 from kgeval.questions.project import Project
 from kgeval.questions.summary import Summary
 
@@ -41,12 +42,11 @@ def saliency(project: Project, common: Funnel | None = None) -> Summary:
 
 
 def salient_relations(items: Sequence[Candidate], settings: SaliencySettings) -> list[CategoryRelations]:
-    counts, labels = category_counts(items), {item.pid: item.relation for item in items}
-    sizes = Counter(item.category for item in items)
+    counts, labels, sizes = count_items(items)
     rows = []
     for category, scores in sorted(_listed(items, counts, settings).items()):
         ranked = _descending(scores)
-        shares = {pid: counts[pid].get(category, 0) / sizes[category] for pid in counts}
+        shares = {pid: counts[pid].get(category, 0) / sizes[category] for pid, _ in ranked}
         weight = sum(score * shares[pid] for pid, score in ranked)
         posterior = [(pid, round(score * shares[pid] / weight, 4) if weight else 0.0) for pid, score in ranked]
         row = CategoryRelations(
@@ -93,4 +93,4 @@ def _listed(
 
 
 def _descending(scores: Scores) -> Scores:
-    return sorted(scores, key=lambda pair: -pair[1])
+    return sorted(scores, key=itemgetter(1), reverse=True)

@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
 from pathlib import Path
 
 sys.path[:0] = [str(Path(__file__).parents[1]), str(Path(__file__).parents[2])]
@@ -68,25 +69,31 @@ def compare_saliency(folder):
     from questions_support import library_scores
 
     from kgeval.questions.candidates import common_filters
-    from kgeval.questions.pagerank import category_counts, category_scores, layer_mass
+    from kgeval.questions.pagerank import category_scores, count_items, layer_mass
     from kgeval.questions.project import Project
     from kgeval.questions.saliency import salient_relations
 
     project = Project(folder / "config.yaml")
-    items, settings, times = common_filters(project).items, project.config.saliency, []
-    for _ in range(5):
-        started = time.perf_counter()
-        salient_relations(items, settings)
-        times.append(time.perf_counter() - started)
-    ours = statistics.median(times)
-    scores = {pid: category_scores(counts, layer_mass(settings)) for pid, counts in category_counts(items).items()}
+    items, settings = common_filters(project).items, project.config.saliency
+
+    def closed_form():
+        mass = layer_mass(settings)
+        return {pid: category_scores(each, mass) for pid, each in count_items(items).by_property.items()}
+
+    scores, scoring = closed_form(), median_seconds(closed_form)
+    ranking = median_seconds(lambda: salient_relations(items, settings))
     categories, error = {item.category for item in items}, 0
     started = time.perf_counter()
     for pid, theirs in library_scores(items, settings, categories):
         error = max(error, *(abs(score - scores[pid].get(category, 0)) for category, score in theirs.items()))
     loop = time.perf_counter() - started
-    print(f"saliency of {len(scores):,} relations over {len(items):,} items: {ours:.3f} s (median of 5)")
-    print(f"scikit-network's loop: {loop:.1f} s, {loop / ours:.0f} times as long; largest difference {error:.1e}")
+    print(f"scikit-network's loop over {len(scores):,} relations: {loop:.1f} s; largest difference {error:.1e}")
+    for what, seconds in (("the same scores", scoring), ("with ranking, top_k and posteriors", ranking)):
+        print(f"closed form, {what}: {seconds:.3f} s (median of 5), {loop / seconds:.0f} times as fast")
+
+
+def median_seconds(work):
+    return statistics.median(timeit.repeat(work, "import gc; gc.enable()", number=1, repeat=5))
 
 
 def main():
