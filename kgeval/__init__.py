@@ -7,13 +7,20 @@ from kgeval.errors import KgevalError
 from kgeval.version import __version__
 
 if TYPE_CHECKING:
+    from kgeval.evaluation.cases import cases
     from kgeval.evaluation.check import check
+    from kgeval.evaluation.compare import compare
+    from kgeval.evaluation.explain import explain
+    from kgeval.evaluation.gold_draft import draft_gold
+    from kgeval.evaluation.gold_tools import lint_gold
     from kgeval.evaluation.query import QuerySession, query
     from kgeval.evaluation.run_answers import run_answers
+    from kgeval.evaluation.run_extract import run_extract
     from kgeval.evaluation.run_wiki import run_wiki
     from kgeval.evaluation.store import export, load, retract
     from kgeval.evaluation.validate import validate
     from kgeval.graph.answers import Answer
+    from kgeval.model.chat import ModelSettings
     from kgeval.model.judging import JudgeSettings
     from kgeval.model.report import Report
     from kgeval.model.results import CheckResult, Finding
@@ -25,16 +32,23 @@ __all__ = [
     "Finding",
     "JudgeSettings",
     "KgevalError",
+    "ModelSettings",
     "QuerySession",
     "Report",
     "Validation",
     "__version__",
+    "cases",
     "check",
+    "compare",
+    "draft_gold",
+    "explain",
     "export",
+    "lint_gold",
     "load",
     "query",
     "retract",
     "run_answers",
+    "run_extract",
     "run_wiki",
     "validate",
 ]
@@ -42,12 +56,19 @@ __all__ = [
 # Imported on first use, so that `kgeval --help` loads no RDF library.
 _HOMES = {
     "evaluation.check": ("check",),
+    "evaluation.cases": ("cases",),
+    "evaluation.compare": ("compare",),
+    "evaluation.explain": ("explain",),
+    "evaluation.gold_draft": ("draft_gold",),
+    "evaluation.gold_tools": ("lint_gold",),
     "evaluation.query": ("QuerySession", "query"),
+    "evaluation.run_extract": ("run_extract",),
     "evaluation.run_answers": ("run_answers",),
     "evaluation.run_wiki": ("run_wiki",),
     "evaluation.store": ("export", "load", "retract"),
     "evaluation.validate": ("validate",),
     "graph.answers": ("Answer",),
+    "model.chat": ("ModelSettings",),
     "model.judging": ("JudgeSettings",),
     "model.report": ("Report",),
     "model.results": ("CheckResult", "Finding"),

@@ -14,6 +14,7 @@ from kgeval.cli.options import (
     all_option,
     document_options,
     emit,
+    from_option,
     is_terminal,
     now_option,
     output_options,
@@ -37,6 +38,19 @@ def _numbers(default: str) -> Callable[[click.Context, click.Parameter, Iterable
     return parse
 
 
+gold_options = together(
+    click.option(
+        "--gold", type=PATH, metavar="SUITE", help="A suite's folder or gold file, or a bundled suite's name."
+    ),
+    document_options,
+    from_option,
+    click.option("--tier", metavar="NAME", help="Check only the gold's documents of this tier."),
+    click.option("--only", metavar="SLUG", multiple=True, help="Check only this document. May be repeated."),
+    click.option(
+        "--reingested", type=PATH, metavar="DIR", help="The wiki after its designated document was ingested again."
+    ),
+    click.option("--answers", type=PATH, metavar="FILE", help="The answers to a wiki's questions, by id."),
+)
 health_options = together(
     click.option(
         "--threshold",
@@ -82,6 +96,7 @@ judge_options = together(
         metavar="SECONDS",
         help="The time limit of one call.",
     ),
+    click.option("--judge-anchors/--no-judge-anchors", default=True, help="Ask the judge about doubtful anchors too."),
     click.option(
         "--max-calls", type=click.IntRange(0), metavar="N", help="Stop asking the judge after this many calls."
     ),
@@ -89,26 +104,24 @@ judge_options = together(
 )
 report_options = together(
     click.option("--fail-under", type=click.FloatRange(0, 100), metavar="SCORE", help="Fail only below this score."),
-    output_options("table", "json", *CI_FORMATS),
+    output_options("table", "json", "html", *CI_FORMATS),
     all_option,
 )
 
 
 @click.command()
 @click.argument("input", type=PATH)
-@click.option("--gold", type=PATH, metavar="SUITE", help="A suite's folder or gold file, or a bundled suite's name.")
-@document_options
-@click.option("--from", "from_format", metavar="FORMAT", help="The input's format.  [default: by its content]")
-@click.option("--tier", metavar="NAME", help="Check only the gold's documents of this tier.")
-@click.option("--only", metavar="SLUG", multiple=True, help="Check only this document. May be repeated.")
+@gold_options
 @report_options
 @click.option("--export", type=PATH, metavar="DIR", help="Write dataset.nq and checks.jsonl, to rerun every ASK.")
 @click.option("--store", type=PATH, metavar="DIR", help="Also load the input into this store.")
 @source_option
+@click.option("--complete", is_flag=True, help="The gold lists every fact, so report precision and F1 too.")
 @click.option(
-    "--reingested", type=PATH, metavar="DIR", help="The wiki after its designated document was ingested again."
+    "--ontology", type=PATH, metavar="FILE", help="Report relations outside it, and breaches of domain and range."
 )
-@click.option("--answers", type=PATH, metavar="FILE", help="The answers to a wiki's questions, by id.")
+@click.option("--ids", type=PATH, metavar="FILE", help="For Text2KGBench: score only these sentences.")
+@click.option("--baseline", type=PATH, metavar="REPORT", help="Fail only on what this JSON report did not have.")
 @health_options
 @judge_options
 @click.option("--dry-run", is_flag=True, help="Say how many calls and tokens the judge would take, and make none.")
@@ -132,6 +145,7 @@ def check(input: Path, **options: Any) -> None:
 def judge_settings(options: dict[str, Any]) -> "JudgeSettings":
     """Take the judge's options out of a command's."""
     names = {"judge": "name", "judge_cache": "cache", "judge_timeout": "timeout", "max_judge_tokens": "max_tokens"}
+    names |= {"judge_anchors": "anchors"}
     names |= {name: name for name in ("base_url", "api_key", "concurrency", "max_calls", "dry_run")}
     return kgeval.JudgeSettings(**{field: options.pop(name) for name, field in names.items() if name in options})
 
@@ -146,15 +160,21 @@ def deliver(
     **options: Any,
 ) -> None:
     """Run, render and exit."""
+    from kgeval.model.exhibits import Exhibits
     from kgeval.reports.ci import CI_RENDERERS
     from kgeval.reports.problems import check_sheet
     from kgeval.reports.terminal import render_dry_run, render_report
 
     judge = judge_settings(options)
-    report = run(judge=judge, **options)
+    exhibits = Exhibits() if form == "html" else None
+    report = run(judge=judge, **options, **({"exhibits": exhibits} if exhibits else {}))
     if judge.dry_run:
         return emit(report.to_json() if form == "json" else render_dry_run(report), output)
-    if form in CI_RENDERERS:
+    if exhibits:
+        from kgeval.reports.html import render_html
+
+        emit(render_html(report, exhibits), output)
+    elif form in CI_RENDERERS:
         emit(CI_RENDERERS[form](check_sheet(report, input)), output)
     else:
         emit(report.to_json() if form == "json" else render_report(report, is_terminal(output), everything), output)

@@ -8,11 +8,16 @@ from typing import Any
 import click
 
 from kgeval.cli.check import check
+from kgeval.cli.compare import compare, explain
+from kgeval.cli.gold import gold
 from kgeval.cli.options import show_error
 from kgeval.cli.progress import show_progress
+from kgeval.cli.project_options import project_defaults
 from kgeval.cli.query import history, query, shell
 from kgeval.cli.questions import questions
 from kgeval.cli.run import run
+from kgeval.cli.run_extract import extract
+from kgeval.cli.serve import keys, serve
 from kgeval.cli.store import export, load, retract
 from kgeval.cli.validate import validate
 from kgeval.errors import KgevalError
@@ -26,6 +31,7 @@ _PIPE_CLOSED = 141
 class _Commands(click.Group):
     def invoke(self, context: click.Context) -> Any:
         try:
+            context.default_map = project_defaults(self)
             return super().invoke(context)
         except KgevalError as error:
             show_error(error)
@@ -58,5 +64,8 @@ def main() -> None:
     show_progress()
 
 
-for command in (check, validate, query, shell, load, retract, history, export, run, questions):
+run.add_command(extract)
+for command in (check, compare, explain, gold, validate, query, shell, load, retract, history, export):
     main.add_command(command)
+for group in (run, questions, serve, keys):
+    main.add_command(group)

@@ -7,7 +7,16 @@ from typing import Any
 import click
 
 import kgeval
-from kgeval.cli.options import PATH, document_options, emit, is_terminal, output_option, query_limit_options, together
+from kgeval.cli.options import (
+    PATH,
+    document_options,
+    emit,
+    from_option,
+    is_terminal,
+    output_option,
+    query_limit_options,
+    together,
+)
 from kgeval.errors import KgevalError
 
 ANSWER_FORMATS = ("table", "csv", "tsv", "json", "turtle")
@@ -28,7 +37,11 @@ _source_options = together(
     click.option("--data", type=PATH, metavar="INPUT", help="Claims, a wiki or an RDF file."),
     click.option("--store", type=PATH, metavar="DIR", help="A store."),
     click.option("--endpoint", metavar="URL", help="A SPARQL endpoint."),
+    from_option,
     document_options,
+    click.option(
+        "--gold", type=PATH, metavar="SUITE", help="Check --data against this first, to see its alignment too."
+    ),
     click.option("--queries", type=PATH, metavar="DIR", help="Your own saved queries.  [default: ./queries]"),
     _time_options,
     query_limit_options,

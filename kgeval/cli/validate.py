@@ -8,7 +8,16 @@ from typing import Any
 import click
 
 import kgeval
-from kgeval.cli.options import CI_FORMATS, PATH, all_option, document_options, emit, is_terminal, output_options
+from kgeval.cli.options import (
+    CI_FORMATS,
+    PATH,
+    all_option,
+    document_options,
+    emit,
+    from_option,
+    is_terminal,
+    output_options,
+)
 
 
 @click.command()
@@ -17,6 +26,7 @@ from kgeval.cli.options import CI_FORMATS, PATH, all_option, document_options, e
     "--shapes", type=PATH, multiple=True, metavar="FILE", help="Run these, not the bundled shapes. May be repeated."
 )
 @document_options
+@from_option
 @click.option("--inference", type=click.Choice(("rdfs", "owlrl")), help="Add what follows from the data first.")
 @click.option(
     "--fail-on",

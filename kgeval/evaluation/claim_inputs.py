@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kgeval.errors import KgevalError, choose_from
+from kgeval.evaluation.imported_inputs import limits_of, submissions_from
 from kgeval.formats.claims import read_claims
 from kgeval.formats.documents import document_files, read_document, slug_of
+from kgeval.formats.importers.detect import IMPORTERS, importer_for, read_imported
 from kgeval.model.claims import Document, Submission
 from kgeval.model.gold import DocumentGold
 from kgeval.model.results import Finding
@@ -20,6 +22,8 @@ class ClaimInputs:
     # The gold of the documents that were asked for; None without a suite.
     gold: dict[str, DocumentGold] | None
     findings: list[Finding]
+    # The records that were read. One of a graph with no documents is in several submissions.
+    count: int
 
     @property
     def slugs(self) -> list[str]:
@@ -33,19 +37,23 @@ def read_claim_inputs(
     doc: Path | None = None,
     tier: str | None = None,
     only: Collection[str] = (),
+    kind: str | None = None,
 ) -> ClaimInputs:
-    if docs and doc:
-        raise KgevalError("--doc and --docs were both given", "Give one of them.")
     if suite is None and tier:
         raise KgevalError("--tier picks documents from gold", "Pass --gold too.")
-    gold = _selected(suite, tier, only) if suite else None
+    gold = selected_gold(suite, tier, only) if suite else None
     folder = docs or (suite.corpus if suite else None)
     files = document_files(folder) if folder else {}
     if doc:
         files[_slug_for(doc, path, gold)] = doc
     # A lone file is about the only document there is, unless its name says that it is about another.
     known = files if gold is None else () if suite and slug_of(path) in suite.gold.documents else gold
-    submissions = read_claims(path, known)
+    name = kind if kind in IMPORTERS else None if kind else importer_for(path)
+    imported = read_imported(path, name) if name else None
+    if imported and name:
+        submissions = submissions_from(imported, path, name, suite.gold.documents if suite else files if doc else ())
+    else:
+        submissions = read_claims(path, known)
     if suite and gold is not None:
         submissions = {
             slug: each for slug, each in submissions.items() if slug in gold or slug not in suite.gold.documents
@@ -60,10 +68,17 @@ def read_claim_inputs(
         findings = _without_documents(submissions, files) if docs or doc else []
     wanted = submissions if gold is None else gold
     documents = {slug: read_document(slug, files[slug]) for slug in wanted if slug in files}
-    return ClaimInputs(submissions, documents, gold, findings)
+    if imported is None or name is None:
+        return ClaimInputs(
+            submissions, documents, gold, findings, sum(len(each.claims) for each in submissions.values())
+        )
+    documents = {slug: Document(slug, text) for slug, text in imported.texts.items() if slug in wanted} | documents
+    return ClaimInputs(
+        submissions, documents, gold, [*findings, *limits_of(imported, name), *imported.findings], len(imported.claims)
+    )
 
 
-def _selected(suite: Suite, tier: str | None, only: Collection[str]) -> dict[str, DocumentGold]:
+def selected_gold(suite: Suite, tier: str | None, only: Collection[str]) -> dict[str, DocumentGold]:
     documents = suite.gold.documents
     tiers = sorted({"full", *(gold.tier for gold in documents.values() if gold.tier)})
     if tier and tier not in tiers:

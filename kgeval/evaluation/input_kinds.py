@@ -6,18 +6,28 @@ from pathlib import Path
 from kgeval.errors import KgevalError, choose_from
 from kgeval.formats.answers import is_question_set, read_question_set
 from kgeval.formats.claims import claim_files
+from kgeval.formats.importers import triples
+from kgeval.formats.importers.detect import IMPORTERS, importer_for
 from kgeval.formats.structured import StructuredFile
 from kgeval.formats.suite import claims_suite, gold_file
+from kgeval.formats.table_gold import table_suite
 from kgeval.formats.text import files_in, opening_of
 from kgeval.formats.wiki_gold import is_wiki_gold, wiki_suite
 from kgeval.model.answers import QuestionSet
 from kgeval.model.suite import Suite
 from kgeval.model.wiki_gold import WikiSuite
 
-KINDS = ("claims", "wiki", "answers", "lm-kbc")
+KINDS = ("claims", "wiki", "answers", "lm-kbc", "text2kgbench", *IMPORTERS)
 
 
 def read_gold(path: Path) -> Suite | WikiSuite | QuestionSet:
+    if (
+        path.is_file()
+        and triples.recognises(path)
+        and path.suffix.lower() != ".jsonl"
+        and "ground_truth" not in opening_of(path)
+    ):
+        return table_suite(path)
     if is_question_set(path):
         return read_question_set(path)
     file = StructuredFile(gold_file(path))
@@ -35,5 +45,6 @@ def kind_of(path: Path, given: str | None = None) -> str:
             re.search(r"""["']?(s|subject|claims)["']?\s*:|^\s*\[\s*\]""", opening_of(file))
             for file in claim_files(path)
         )
-        return "wiki" if pages and not has_claims else "claims"
+        # Another extractor's folder may have a note or two beside its files.
+        return "wiki" if pages and not has_claims and (len(pages) > 1 or not importer_for(path)) else "claims"
     return "wiki" if re.match(r'\s*\{[^\[{]*"pages"\s*:', opening_of(path)) else "claims"

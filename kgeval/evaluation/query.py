@@ -1,6 +1,7 @@
 """Run queries on a file, a store or an endpoint."""
 
 import logging
+import tempfile
 from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
@@ -40,6 +41,8 @@ class QuerySession:
         endpoint: str | None = None,
         docs: AnyPath | None = None,
         doc: AnyPath | None = None,
+        from_format: str | None = None,
+        gold: AnyPath | None = None,
         queries: AnyPath | None = None,
         timeout: float = DEFAULT_TIME_LIMIT,
         allow_network: bool = False,
@@ -50,7 +53,12 @@ class QuerySession:
         self._store, self._endpoint, self._allow_network = optional_path(store), endpoint, allow_network
         if self._store:
             check_format(self._store)
-        self._nquads = _read_data(Path(data), optional_path(docs), optional_path(doc)) if data is not None else b""
+        if gold is not None and data is None:
+            raise KgevalError("--gold aligns the claims of --data", "Give --data too.")
+        self._nquads = b""
+        if data is not None:
+            given = (Path(data), optional_path(docs), optional_path(doc))
+            self._nquads = _read_checked(*given, gold) if gold is not None else _read_data(*given, from_format)
         self._worker = Worker(EndpointEngine, timeout)
 
     def __enter__(self) -> Self:
@@ -92,6 +100,8 @@ def query(
     known_at: Time = None,
     docs: AnyPath | None = None,
     doc: AnyPath | None = None,
+    from_format: str | None = None,
+    gold: AnyPath | None = None,
     queries: AnyPath | None = None,
     timeout: float = DEFAULT_TIME_LIMIT,
     allow_network: bool = False,
@@ -103,6 +113,8 @@ def query(
         endpoint=endpoint,
         docs=docs,
         doc=doc,
+        from_format=from_format,
+        gold=gold,
         queries=queries,
         timeout=timeout,
         allow_network=allow_network,
@@ -115,18 +127,26 @@ def times_for(valid_at: Time, known_at: Time) -> Times:
     return Times(required_period(valid) if valid else None, instant(known_at) if known_at else None)
 
 
-def _read_data(path: Path, docs: Path | None, doc: Path | None) -> bytes:
-    if form := rdf_format_of(path):
+def _read_data(path: Path, docs: Path | None, doc: Path | None, kind: str | None = None) -> bytes:
+    if kind is None and (form := rdf_format_of(path)):
         quads = list(read_quads(path, form))
         # A file's named graphs are part of its default view, but kgeval's gold and metadata are not.
         merged = [Quad(*quad.triple) for quad in quads if _is_in_view(quad)]
         return serialize([*quads, *merged], format=RdfFormat.N_QUADS) or b""
     from kgeval.evaluation.record_inputs import read_records
 
-    inputs = read_records(path, docs, doc)
+    inputs = read_records(path, docs, doc, kind)
     for finding in (finding for finding in inputs.findings if finding.severity == "error"):
         _log.warning("%s:%s: %s", finding.file, finding.line or 1, finding.message)
     return inputs.in_memory().dump(format=RdfFormat.N_QUADS) or b""
+
+
+def _read_checked(path: Path, docs: Path | None, doc: Path | None, gold: AnyPath) -> bytes:
+    from kgeval.evaluation.check import check
+
+    with tempfile.TemporaryDirectory() as folder:
+        check(path, gold, docs=docs, doc=doc, export=folder)
+        return _read_data(Path(folder) / "dataset.nq", None, None)
 
 
 def _is_in_view(quad: Quad) -> bool:

@@ -14,10 +14,12 @@ from kgeval.graph.ledger import Ledger
 from kgeval.graph.records import DocumentRecords
 from kgeval.matching.assessment import assess
 from kgeval.matching.predicates import predicate_matcher
+from kgeval.model.claims import Claim
 from kgeval.model.report import Counts
 from kgeval.model.results import Finding
 from kgeval.model.runs import DEFAULT_SOURCE
 from kgeval.model.suite import Extensions, Suite
+from kgeval.model.terms import Term
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ def read_records(
 ) -> RecordInputs:
     if kind_of(path, kind) == "wiki":
         return wiki_records(path, docs, Extensions())
-    return claim_records(read_claim_inputs(path, docs=docs, doc=doc))
+    return claim_records(read_claim_inputs(path, docs=docs, doc=doc, kind=kind))
 
 
 def wiki_records(path: Path, docs: Path | None, extensions: Extensions) -> RecordInputs:
@@ -55,6 +57,17 @@ def wiki_records(path: Path, docs: Path | None, extensions: Extensions) -> Recor
     return RecordInputs(records, list(wiki.findings), Counts(len(documents), facts, len(pages), links), path.is_dir())
 
 
+def wiki_claims(path: Path) -> dict[str, list[Claim]]:
+    """Each page's current facts, and its type as one more."""
+    from kgeval.formats.wiki import read_wiki
+    from kgeval.matching.wiki_claims import WikiAssessor
+
+    pages = WikiAssessor(read_wiki(path), {}, predicate_matcher(Extensions())).pages
+    types = [Claim(each.node, "type", Term(each.type, "text")) for each in pages if each.type]
+    facts = [claim.assessed.claim for each in pages for claim in each.claims if not claim.fact.ended]
+    return {"wiki": types + facts}
+
+
 def claim_records(inputs: ClaimInputs, suite: Suite | None = None) -> RecordInputs:
     predicates = predicate_matcher(suite.extensions if suite else Extensions())
     documents, findings = [], list(inputs.findings)
@@ -63,5 +76,5 @@ def claim_records(inputs: ClaimInputs, suite: Suite | None = None) -> RecordInpu
         assessed = assess(submission.claims, document, predicates, bool(suite and suite.gold.strict_anchors))
         documents.append(document_records(slug, assessed, document, submission))
         findings += submission.findings
-    counts = Counts(documents=len(documents), claims=sum(len(each.claims) for each in inputs.submissions.values()))
+    counts = Counts(documents=len(documents), claims=inputs.count)
     return RecordInputs(documents, findings, counts)

@@ -9,10 +9,12 @@ from kgeval.matching.names import name_of
 from kgeval.matching.predicates import RECOVERS, Bearing, Kinds, PredicateMatcher, Verdict
 from kgeval.matching.resolution import Resolution
 from kgeval.matching.values import THING, value_of
+from kgeval.matching.words import FUNCTION_WORDS, words
 from kgeval.model.alignment import Match, Miss, Pattern
 from kgeval.model.claims import Claim
 from kgeval.model.terms import Term
 
+_LONGEST_DESCRIPTION = 80
 _NEAREST_FIRST: tuple[Bearing, ...] = ("attributed", "stated", "reversed", "unrelated", "never", "entailed")
 
 
@@ -79,7 +81,17 @@ class Aligner:
     def verdict(self, claim: Claim, pattern: Pattern, backwards: bool) -> Verdict:
         if pattern.p is None:
             return Verdict("entailed", "any predicate")
-        return self.predicates.compare(claim.predicate, pattern.p, self._kinds(claim, pattern), backwards)
+        if "predicates" in claim.lacks:
+            return Verdict("stated", "the format has no predicates, so only the ends were compared")
+        kinds = self._kinds(claim, pattern)
+        verdict = self.predicates.compare(claim.predicate, pattern.p, kinds, backwards)
+        if "direction" in claim.lacks and verdict.bearing not in RECOVERS:
+            said = words(claim.description)[:_LONGEST_DESCRIPTION]
+            phrases = (" ".join(said[at : at + size]) for size in (1, 2, 3) for at in range(len(said)))
+            for phrase in (claim.predicate, *(each for each in phrases if not FUNCTION_WORDS.issuperset(each.split()))):
+                if self.predicates.compare(phrase, pattern.p, kinds, backwards).bearing in RECOVERS | {"reversed"}:
+                    return Verdict("stated", f"the edge says '{phrase}', and the format has no direction")
+        return verdict
 
     def nearest(self, pattern: Pattern) -> Miss | None:
         """For a pattern with all three parts, and no match."""
@@ -93,7 +105,7 @@ class Aligner:
         for known, wanted, turn in ((subject, value, False), (value, subject, True)):
             for claim, is_object in self.touching(known):
                 if self.verdict(claim, pattern, is_object != turn).bearing in RECOVERS:
-                    return Miss(claim, self._why_not(claim.subject if is_object else claim.object, wanted))
+                    return Miss(claim, self.why_not(claim.subject if is_object else claim.object, wanted))
         for known, wanted in ((subject, value), (value, subject)):
             for claim, _ in self.touching(known):
                 return Miss(claim, f"no claim joins {known.label} to {wanted.label}")
@@ -102,7 +114,7 @@ class Aligner:
     def _distance(self, verdict: Verdict, claim: Claim) -> tuple[bool, int]:
         return self.predicates.means(claim.predicate, "according to"), _NEAREST_FIRST.index(verdict.bearing)
 
-    def _why_not(self, term: Term, wanted: Entity) -> str:
+    def why_not(self, term: Term, wanted: Entity) -> str:
         given = value_of(term)
         for gold in wanted.values:
             if given and given.period and gold.period and given.period.contains(gold.period):

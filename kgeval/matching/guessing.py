@@ -21,7 +21,7 @@ _LARGE_GRID = 27
 def guessed_claims(claims: Sequence[AssessedClaim], predicates: PredicateMatcher) -> list[Claim]:
     """The claims that belong to a grid, if the submission is one; else none."""
     by_key: dict[Key, list[AssessedClaim]] = {}
-    for each in claims:
+    for each in (each for each in claims if "predicates" not in each.claim.lacks):
         by_key.setdefault(triple_key(each.claim), []).append(each)
     rivals = Counter(line for key in by_key for line in _lines(key))
     crowded: list[Claim] = []

@@ -9,6 +9,9 @@ from kgeval.model.periods import Period
 from kgeval.model.results import Finding
 from kgeval.model.terms import Term
 
+# What a format may be unable to say. `syntax` is kgeval's own way of writing a claim.
+Capability = Literal["anchors", "flags", "times", "direction", "predicates", "syntax"]
+
 
 class Document(Struct, frozen=True):
     """A source text: no byte-order mark, LF line ends, composed (NFC). Offsets count its code points."""
@@ -33,6 +36,9 @@ class Claim(Struct, frozen=True):
     valid_to: Period | None = None
     # Kept as history: struck through on a wiki's page, or a deprecated statement.
     superseded: bool = False
+    # For a record of another extractor: what its format can't say, and its prose about the edge.
+    lacks: frozenset[Capability] = frozenset()
+    description: str = ""
     file: str = ""
     line: int | None = None
 
@@ -56,6 +62,10 @@ class Submission(Struct, frozen=True):
     readable: bool = True
     # Prose, unknown keys and broken records: a planted instruction can be obeyed there too.
     stray_text: str = ""
+    # Why the model that was to make the claims gave no reply. Its checks are then unscored.
+    call_failed: str | None = None
+    lacks: frozenset[Capability] = frozenset()
+    format: str = "claims"
 
     @property
     def whole(self) -> bool:

@@ -1,0 +1,26 @@
+"""kg-gen's graph.json. Its triples are in `relations`; `edges` are only the names of its predicates."""
+
+import re
+from pathlib import Path
+
+from kgeval.formats.importers.records import add_record
+from kgeval.formats.structured import StructuredFile
+from kgeval.formats.text import opening_of
+from kgeval.model.imports import Imported
+
+
+def recognises(path: Path) -> bool:
+    return bool(re.match(r'\s*\{\s*"(?:entities|relations|edges)"\s*:\s*\[\s*["\[\]]', opening_of(path)))
+
+
+def read(path: Path) -> Imported:
+    file, imported = StructuredFile(path), Imported(frozenset({"anchors", "flags", "times"}))
+    relations = file.data.get("relations") if isinstance(file.data, dict) else None
+    if not isinstance(relations, list):
+        raise file.error((), "has no list of `relations`", "Give the graph.json that kg-gen wrote.")
+    for index, triple in enumerate(relations):
+        fields = (
+            dict(zip("spo", triple, strict=True)) if isinstance(triple, list) and len(triple) == 3 else {"s": triple}
+        )
+        add_record(imported, fields, path.name, file.line(("relations", index)))
+    return imported
