@@ -76,7 +76,9 @@ def _item(row: dict[str, Any]) -> QuestionItem:
         id=str(row.get("id") or f"{subject} {relation}"),
         subject=subject,
         relation=relation,
-        objects=tuple(tuple(dict.fromkeys(scalars(names))) for names in row["ground_truth"].values()),
+        objects=tuple(
+            tuple(dict.fromkeys(scalars(names))) for names in (row.get("augmented_gt") or row["ground_truth"]).values()
+        ),
         ended=tuple(tuple(scalars(names)) for names in (row.get("ended_answers") or {}).values()),
         examples=str(row.get("icl_examples") or ""),
         **{key: str(row.get(key) or "") for key in ("question", "subject_title", "pid", "category")},  # type: ignore[arg-type]
