@@ -74,7 +74,8 @@ def test_the_readmes_commands_run_and_print_what_it_shows(cli, monkeypatch, tmp_
         cli(*shlex.split(line, comments=True)) for line in re.findall(r"^kgeval ([a-z].*)", commands, re.MULTILINE)
     ]
     assert outcomes
-    assert all(outcome.exit_code in (0, 1) and outcome.stdout for outcome in outcomes)
+    assert all(outcome.exit_code in (0, 1) for outcome in outcomes)
+    assert (tmp_path / "report.html").exists()
     shown = re.search(r"```text\n(.*?)```", readme, re.DOTALL)[1]
     assert [line for line in shown.splitlines() if line.strip(" …") not in outcomes[0].stdout] == []
 
