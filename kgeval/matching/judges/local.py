@@ -19,8 +19,6 @@ DEFAULT_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 
 # The least probability of entailment for a yes: of two predicates, of two names, of two answers.
 _ENTAILED = {"predicate": 0.9, "name": 0.7, "answer": 0.5}
-# People also accept an answer that is a little less exact than the gold, and so follows from it.
-_LESS_EXACT = 0.3
 # A quote is a fragment, and seldom entails its claim. So an anchor is refused only if it contradicts it.
 _CONTRADICTED = 0.97
 _STAND_INS = ("Velmor", "Tarsk")
@@ -39,7 +37,7 @@ class LocalJudge:
         self._model = str(folder) if folder.is_dir() else self._model
         self.name = f"local:{folder.resolve().name if folder.is_dir() else self._model}"
         samples = (Question("answer", "a", "b", "c"), Question("states", "a b", "b a", ends=("a", "b")))
-        method = repr([*map(_pair, samples), _controls(samples[1]), _ENTAILED, _LESS_EXACT, _CONTRADICTED, _CONTROL])
+        method = repr([*map(_pair, samples), _controls(samples[1]), _ENTAILED, _CONTRADICTED, _CONTROL])
         self.signature: dict[str, Any] = {
             "model": self.name,
             "prompt": hashlib.sha256(method.encode()).hexdigest()[:16],
@@ -59,10 +57,6 @@ class LocalJudge:
         for start in range(0, len(questions), _PART):
             part = questions[start : start + _PART]
             reader.read(map(_pair, part))
-            unmatched = [
-                each for each in part if each.kind == "answer" and reader.entails(_pair(each)) < _ENTAILED["answer"]
-            ]
-            reader.read(_pair(each)[::-1] for each in unmatched)
             doubtful = [each for each in part if each.ends and reader.entails(_pair(each)) < _ENTAILED["predicate"]]
             reader.read((each.given, each.wanted) for each in doubtful)
             named = {each for each in doubtful if reader.entails((each.given, each.wanted)) >= _ENTAILED["predicate"]}
@@ -126,10 +120,6 @@ def _ruling(question: Question, reader: _Reader, entailed_with_names: bool) -> R
         return Ruling(reader.contradicts(pair) < _CONTRADICTED, f"contradiction {reader.contradicts(pair):.2f}")
     if entailed_with_names and max(map(reader.entails, _controls(question))) < _CONTROL:
         return Ruling(True, f"entailment {reader.entails((question.given, question.wanted)):.2f}")
-    if question.kind == "answer" and reader.entails(pair) < _ENTAILED["answer"]:
-        return Ruling(
-            reader.entails(pair[::-1]) >= _LESS_EXACT, f"entailment by the gold {reader.entails(pair[::-1]):.2f}"
-        )
     doubt = "answer" if question.kind == "answer" else "predicate" if question.ends else "name"
     return Ruling(reader.entails(pair) >= _ENTAILED[doubt], f"entailment {reader.entails(pair):.2f}")
 
