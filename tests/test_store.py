@@ -127,7 +127,7 @@ def test_a_second_process_waits_and_then_gets_one_line(load, store, cli):
         outcome = cli("query", "predicates", "--store", store, "--timeout", 2)
         assert (outcome.exit_code, outcome.stderr.count("\n")) == (2, 1)
         assert "in use by another process" in outcome.stderr
-        threading.Timer(1, writer.communicate, [b"done\n"]).start()
+        threading.Timer(1, writer.kill).start()
         assert triples(store) == ["ex:ana ex:owns ex:kiln"]
 
 

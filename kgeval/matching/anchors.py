@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from kgeval.matching.names import name_of
@@ -165,11 +165,12 @@ def plainly_supports(claim: Claim) -> bool:
     return value and (subject or predicate) and denies == claim.negated
 
 
-def content_of(text: str, identifier: bool = False) -> set[str]:
+@lru_cache(maxsize=16384)
+def content_of(text: str, identifier: bool = False) -> frozenset[str]:
     """The roots of the words that carry meaning."""
     found = {*words(text), *(identifier_words(text) if identifier else ())}
     found.update(re.sub(r"\D", "", number) for number in _GROUPED_NUMBER.findall(text))
-    return {word.lstrip("0") if word.isdigit() else root(word) for word in found if word not in FUNCTION_WORDS}
+    return frozenset(word.lstrip("0") if word.isdigit() else root(word) for word in found if word not in FUNCTION_WORDS)
 
 
 def _fold(text: str) -> str:

@@ -6,6 +6,7 @@ a claim has rivals which differ in one part only, and that its anchor does not s
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 from kgeval.matching.anchors import content_of
 from kgeval.matching.names import name_of
@@ -40,6 +41,7 @@ def guessed_claims(claims: Sequence[AssessedClaim], predicates: PredicateMatcher
     return crowded if unsupported > len(by_key) / 2 or with_many_predicates >= _LARGE_GRID else []
 
 
+@lru_cache(maxsize=65536)
 def triple_key(claim: Claim) -> Key:
     """The same for claims that differ only in how they are spelt."""
     value = claim.object.text if claim.object.kind == "number" else name_of(claim.object.name).key

@@ -1,6 +1,6 @@
 """kgeval as a whole process, beside a baseline (rdflib and pySHACL) and a floor (bare Oxigraph) on its own export.
 
-PYTHONPATH=tests python -m benchmarks.speed [default] [native] [million] [one-document] [small-file]
+PYTHONPATH=tests python -m benchmarks.speed [default] [native] [million] [one-document] [wiki] [small-file]
 """
 
 import json
@@ -10,7 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.workload import write_workload
+from benchmarks.workload import write_wiki, write_workload
 
 from kgeval.bundled import FIXTURES, SHAPES
 
@@ -74,6 +74,11 @@ def one_document(folder):
     return f"one document of 20,000 claims: {whole:.1f} s, or {whole / tenth:.1f} times a tenth of it"
 
 
+def wiki(folder):
+    tenth, whole = (timed("-m", "kgeval", "check", write_wiki(folder / str(size), size)) for size in (1000, 10_000))
+    return f"a wiki of 10,000 pages: {whole:.1f} s, or {whole / tenth:.1f} times a tenth of it"
+
+
 def small_file(_):
     example = FIXTURES / "example"
     command = ("-m", "kgeval", "check", example / "claims" / "tove.json", "--gold", example, "--only", "tove")
@@ -82,7 +87,9 @@ def small_file(_):
 
 
 if __name__ == "__main__":
-    cases = {case.__name__.replace("_", "-"): case for case in (default, native, million, one_document, small_file)}
+    cases = {
+        case.__name__.replace("_", "-"): case for case in (default, native, million, one_document, wiki, small_file)
+    }
     for name in sys.argv[1:] or cases:
         with tempfile.TemporaryDirectory() as scratch:
             print(cases[name](Path(scratch)), flush=True)

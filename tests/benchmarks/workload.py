@@ -45,3 +45,18 @@ def write_workload(folder, documents, size=20, gold_size=10):
         gold[f"d{number}"] = {"claims": items[:gold_size]}
     (folder / "gold.json").write_text(json.dumps({"documents": gold}))
     return folder
+
+
+def write_wiki(folder, pages):
+    chance = random.Random(0)
+    folder.mkdir(parents=True)
+    for number in range(pages):
+        links = [f"[[page-{chance.randrange(pages + pages // 50)}]]" for _ in range(4)]
+        facts = (
+            f"- page_{number}.owner: {links[0]} [DOC-1]\n- page_{number}.budget: {chance.randrange(10**6)} [DOC-2]\n"
+        )
+        matter = f"---\ntitle: Page {number}\ntype: topic\nupdated: 2026-05-01\n---\n"
+        (folder / f"page-{number}.md").write_text(
+            f"{matter}This page is about one thing; see {', '.join(links[1:])}.\n\n{facts}"
+        )
+    return folder
