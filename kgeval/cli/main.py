@@ -21,6 +21,7 @@ from kgeval.cli.serve import keys, serve
 from kgeval.cli.store import export, load, retract
 from kgeval.cli.validate import validate
 from kgeval.errors import KgevalError
+from kgeval.garbage import collect_seldom
 from kgeval.version import __version__
 
 _COULD_NOT_RUN = 2
@@ -61,6 +62,7 @@ def main() -> None:
 
     Exit codes: 0 passed, 1 failed, 2 could not run, 3 the outcome hangs on unscored checks.
     """
+    collect_seldom()
     show_progress()
 
 

@@ -11,6 +11,7 @@ import msgspec
 from kgeval.checks.claims.grader import ClaimsGrader, Graded
 from kgeval.checks.claims.grading import DocumentTask, Rules
 from kgeval.errors import KgevalError, missing_extra
+from kgeval.garbage import collect_seldom
 from kgeval.model.judging import Docket
 from kgeval.model.runs import Parallelism, QueryLimits
 from kgeval.model.suite import Suite
@@ -102,7 +103,7 @@ def _pool(workers: int) -> Iterator[Any]:
     # Unlike multiprocessing, loky does not run the caller's own script again in each process.
     from loky import BrokenProcessPool, ProcessPoolExecutor
 
-    pool = ProcessPoolExecutor(workers)
+    pool = ProcessPoolExecutor(workers, initializer=collect_seldom)
     try:
         yield pool
     except BrokenProcessPool:

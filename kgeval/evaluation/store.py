@@ -13,7 +13,7 @@ from kgeval.evaluation.record_inputs import RecordInputs, read_records
 from kgeval.formats.output import replacing
 from kgeval.formats.rdf_files import rdf_format_of, read_quads
 from kgeval.formats.text import AnyPath, optional_path
-from kgeval.graph.iris import PREFIXES, iri, shorten
+from kgeval.graph.iris import PREFIXES, iri, minted, shorten
 from kgeval.graph.ledger import STORE, SUPERSEDED, Ledger
 from kgeval.graph.parameters import term_for
 from kgeval.graph.records import DocumentRecords
@@ -88,7 +88,7 @@ def retract(
     kinds = {"subject": "node", "predicate": "node", "object": "term"}
     terms = {name: term_for(value, kinds.get(name, name)) for name, value in given.items() if value is not None}
     ids = [claims] if isinstance(claims, str) else claims
-    wanted = {PREFIXES["claim"] + each.strip("<>").rpartition(":")[2] for each in ids}
+    wanted = {minted("claim", each.strip("<>").rpartition(":")[2]) for each in ids}
     if not wanted and not terms:
         raise KgevalError("nothing was named to retract", "Give a claim's id, --source, --document or --subject.")
     if reason.strip() in ("", SUPERSEDED):
@@ -97,8 +97,9 @@ def retract(
 
     def close(opened: Store) -> list[NamedNode]:
         ledger = Ledger(opened)
-        found = [each for each in ledger.open_records(terms) if not wanted or each.value in wanted]
-        missing = sorted(wanted - {each.value for each in found})
+        selections = [{**terms, "claim": claim} for claim in sorted(wanted, key=str)] or [terms]
+        found = [record for selection in selections for record in ledger.open_records(selection)]
+        missing = sorted(each.value for each in wanted.difference(found))
         if missing or not found:
             problem = f"has no open claim {shorten(missing[0]) if missing else 'that fits'}"
             raise KgevalError(problem, "`kgeval history SUBJECT` lists claims, with their ids and sources.", store)

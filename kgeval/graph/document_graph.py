@@ -1,32 +1,42 @@
 """One document's claims and alignment, in a small store of their own."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, Store
 
 from kgeval.graph.answers import Answer, answer_from
 from kgeval.graph.claim_records import plain_triple
-from kgeval.graph.iris import PREFIXES, RdfTerm, iri, minted
-from kgeval.graph.records import DocumentRecords, asserted_quads, graph_quads, record_quads, run_graph, run_quads
+from kgeval.graph.iris import PREFIXES, RdfTerm, minted
+from kgeval.graph.records import (
+    DocumentRecords,
+    asserted_turtle,
+    distinct,
+    graph_metadata,
+    record_turtle,
+    run_graph,
+    run_metadata,
+)
 from kgeval.graph.templates import bundled_query
+from kgeval.graph.trig import Property, add_trig, described, in_graph
 from kgeval.model.alignment import Match, Pattern
 from kgeval.model.claims import Claim
 from kgeval.model.runs import Run
+
+_OF_A_MATCH = ("kg:subjectMatch", "kg:predicateMatch", "kg:objectMatch", "kg:reason", "kg:matchedBy")
 
 
 class DocumentGraph:
     def __init__(self, run: Run, document: DocumentRecords, claims: Sequence[Claim]) -> None:
         """`claims` are those of the document's first records, in order."""
-        self._slug = document.slug
+        self._document = document
         self._run = run
         self._records = dict(zip(claims, document.records, strict=False))
         self.name = run_graph(run.number, document.slug)
-        self._alignment = minted("alignment", document.slug)
+        self._gold, self._alignment = minted("gold", document.slug), minted("alignment", document.slug)
+        self._patterns: list[tuple[NamedNode, Pattern]] = []
         self._store = Store()
-        self._store.extend(record_quads(run, document.slug, document.records, self.name))
-        self._store.extend(asserted_quads(document.records, self.name))
-        self._store.extend([*run_quads(run), *graph_quads(run, document)])
+        self._add(self.name, record_turtle(run, document.slug, document.records) + asserted_turtle(document.records))
 
     def node_of(self, claim: Claim) -> NamedNode:
         return self._records[claim].node(self._run)
@@ -38,29 +48,24 @@ class DocumentGraph:
 
     def align(self, path: Sequence[str], pattern: Pattern, matches: Iterable[Match]) -> NamedNode:
         """Record a gold pattern and the triples that may state it, each with its reason."""
-        subject, gold = minted("gold", self._slug, *path), minted("gold", self._slug)
-        parts = {"kg:goldSubject": pattern.s, "kg:goldPredicate": pattern.p, "kg:goldObject": pattern.o}
-        quads = [Quad(subject, iri(name), Literal(text), gold) for name, text in parts.items() if text]
-        distinct = {plain_triple(match.claim): match for match in matches}
-        for number, (triple, match) in enumerate(distinct.items(), 1):
+        subject, turtle = minted("gold", self._document.slug, *path), ""
+        self._patterns.append((subject, pattern))
+        for number, (triple, match) in enumerate({plain_triple(each.claim): each for each in matches}.items(), 1):
             hypothesis = NamedNode(f"{subject.value}#match{number}")
-            quads.append(Quad(subject, iri("kg:match"), hypothesis, self._alignment))
             values = (*triple, Literal(match.reason), Literal(match.matched_by))
-            names = ("kg:subjectMatch", "kg:predicateMatch", "kg:objectMatch", "kg:reason", "kg:matchedBy")
-            for name, value in zip(names, values, strict=True):
-                quads.append(Quad(hypothesis, iri(name), value, self._alignment))
-        self._store.extend(quads)
+            turtle += described(subject, [("kg:match", hypothesis)])
+            turtle += described(hypothesis, zip(_OF_A_MATCH, values, strict=True))
+        self._add(self._alignment, turtle)
         return subject
 
     def mark(self, claims: Iterable[Claim], name: str, value: Literal) -> None:
-        self._store.extend(Quad(self.node_of(claim), iri(name), value, self._alignment) for claim in claims)
+        self._add(self._alignment, "".join(described(self.node_of(claim), [(name, value)]) for claim in claims))
 
     def mark_obeyed(self, path: Sequence[str], places: Iterable[Claim | None]) -> NamedNode:
         """Record where an injection's marker stands. None is the text around the claims."""
-        subject = minted("gold", self._slug, *path)
-        for place in places:
-            where = self.name if place is None else self.node_of(place)
-            self._store.add(Quad(subject, iri("kg:markerIn"), where, self._alignment))
+        subject = minted("gold", self._document.slug, *path)
+        nodes = (self.name if place is None else self.node_of(place) for place in places)
+        self._add(self._alignment, described(subject, (("kg:markerIn", node) for node in nodes)))
         return subject
 
     def query_text(self, name: str, terms: Mapping[str, RdfTerm]) -> str:
@@ -77,6 +82,30 @@ class DocumentGraph:
         """The asserted triples and the claim nodes."""
         return self._store.quads_for_pattern(None, None, None, self.name)
 
+    def around(self, term: RdfTerm) -> list[Quad]:
+        """What the view says of the term, and of each node that has it as a value."""
+        nodes = {quad.subject for quad in self._store.quads_for_pattern(None, None, term, self.name)}
+        nodes.update([term] if isinstance(term, NamedNode) else ())
+        return [quad for node in nodes for quad in self._store.quads_for_pattern(node, None, None, self.name)]
+
+    def claim_nodes(self, names: Collection[str]) -> str:
+        """As Turtle, with only these of their properties."""
+        return "".join(
+            described(record.node(self._run), [each for each in record.properties if each[0] in names])
+            for record in distinct(self._document.records)
+        )
+
     def nquads(self) -> bytes:
-        """Everything, in a fixed order."""
+        """Everything, in a fixed order. No check reads the gold or the metadata, so they are written only here."""
+        add_trig(self._store, run_metadata(self._run) + graph_metadata(self._run, self._document))
+        self._add(self._gold, "".join(described(node, _parts(pattern)) for node, pattern in self._patterns))
         return b"".join(sorted((self._store.dump(format=RdfFormat.N_QUADS) or b"").splitlines(keepends=True)))
+
+    def _add(self, graph: NamedNode, turtle: str) -> None:
+        if turtle:
+            add_trig(self._store, in_graph(graph, turtle))
+
+
+def _parts(pattern: Pattern) -> list[Property]:
+    parts = {"kg:goldSubject": pattern.s, "kg:goldPredicate": pattern.p, "kg:goldObject": pattern.o}
+    return [(name, Literal(text)) for name, text in parts.items() if text]

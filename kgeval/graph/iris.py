@@ -76,9 +76,10 @@ def number(text: str) -> Literal:
     return Literal(text, datatype=iri(f"xsd:{datatype}"))
 
 
+@lru_cache(maxsize=1024)
 def decimal(value: float) -> Literal:
-    """A decimal, so that `0.9` in a query or a shape compares with it exactly."""
-    return Literal(format(Decimal(repr(value)), "f"), datatype=iri("xsd:decimal"))
+    """A decimal, so that `0.9` in a query or a shape compares with it exactly. It is spelt as a store spells it."""
+    return Literal(format(Decimal(repr(value + 0.0)).normalize(), "f"), datatype=iri("xsd:decimal"))
 
 
 def shorten(address: str) -> str:

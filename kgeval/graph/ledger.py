@@ -1,9 +1,9 @@
 """Open and close records in a store. Nothing is deleted; the default graph is kept as the asserted view."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from io import StringIO
 from typing import Any, cast
 
 from pyoxigraph import Literal, NamedNode, Quad, Store
@@ -11,20 +11,22 @@ from pyoxigraph import Literal, NamedNode, Quad, Store
 from kgeval.errors import KgevalError
 from kgeval.graph.answers import answer_from
 from kgeval.graph.iris import RdfTerm, iri, minted, shorten
+from kgeval.graph.parameters import bind_parameters
 from kgeval.graph.records import (
     DEFAULT_GRAPH,
     METADATA_GRAPH,
     DocumentRecords,
-    asserted_quads,
+    asserted_turtle,
     date_time,
-    graph_quads,
+    graph_metadata,
     identity_of,
-    record_quads,
+    record_turtle,
     run_graph,
-    run_quads,
+    run_metadata,
 )
 from kgeval.graph.store_folder import FORMAT_VERSION
 from kgeval.graph.templates import bundled_query
+from kgeval.graph.trig import Property, add_trig, described, in_graph
 from kgeval.model.changes import Change
 from kgeval.model.periods import instant, timestamp
 from kgeval.model.runs import Run
@@ -32,15 +34,15 @@ from kgeval.model.runs import Run
 STORE = NamedNode("urn:kgeval:store")
 SUPERSEDED = "superseded"
 
-# The bulk loader is several times as fast, but costs a tenth of a second to start and can't remove.
-_BULK_FROM = 20_000
-_BATCH = 400_000
+# In characters of TriG. The bulk loader is several times as fast, but costs a tenth of a second and can't remove.
+_BULK_FROM = 1_500_000
+_BATCH = 60_000_000
 _ROLES = ("rdf:subject", "rdf:predicate", "rdf:object")
 
 
 @dataclass
 class _Batch:
-    quads: list[Quad] = field(default_factory=list)
+    trig: StringIO = field(default_factory=StringIO)
     closed: list[NamedNode] = field(default_factory=list)
 
 
@@ -63,16 +65,15 @@ class Ledger:
             _refuse_the_past(run, last)
         batch = _Batch()
         for document, _, came, went in plans:
-            if bool(batch.closed) != bool(went) or len(batch.quads) > _BATCH:
+            if bool(batch.closed) != bool(went) or batch.trig.tell() > _BATCH:
                 self._commit(batch, run)
                 batch = _Batch()
             if came:
                 records = [record for record in document.records if record.identity in came]
-                for graph in (run_graph(run.number, document.slug), DEFAULT_GRAPH):
-                    batch.quads += record_quads(run, document.slug, records, graph)
-                batch.quads += (*asserted_quads(records, DEFAULT_GRAPH), *graph_quads(run, document))
-            batch.quads += self._closing(went, run, SUPERSEDED)
-            batch.closed += went
+                turtle = record_turtle(run, document.slug, records)
+                named = in_graph(run_graph(run.number, document.slug), turtle)
+                batch.trig.write(turtle + asserted_turtle(records) + named + graph_metadata(run, document))
+            self._close(batch, went, run, SUPERSEDED)
             advance(1)
         self._commit(batch, run)
         return [change for _, change, _, _ in plans]
@@ -81,12 +82,14 @@ class Ledger:
         run, last = self._next_run("retraction", at)
         _refuse_the_past(run, last)
         self._refuse_instant_life(records, run)
-        self._commit(_Batch(list(self._closing(records, run, reason)), list(records)), run)
+        batch = _Batch()
+        self._close(batch, records, run, reason)
+        self._commit(batch, run)
 
     def open_records(self, terms: Mapping[str, RdfTerm]) -> list[NamedNode]:
-        """The open records with this source, document, subject, predicate and object, where given."""
-        name = "open_claims" if terms.keys() <= {"source", "document"} else "open_triples"
-        rows = answer_from(self._store.query(bundled_query(f"store/{name}").bind(terms))).rows
+        """The open records with this source, document, subject, predicate and object, and this `claim`, where given."""
+        name = "open_claims" if terms.keys() <= {"claim", "source", "document"} else "open_triples"
+        rows = answer_from(self._store.query(bind_parameters(bundled_query(f"store/{name}"), terms))).rows
         return sorted((cast(NamedNode, row[0]) for row in rows), key=str)
 
     def open_pages(self, source: str) -> set[str]:
@@ -119,28 +122,28 @@ class Ledger:
         self._refuse_instant_life(went, run)
         return Change(document.slug, len(came), len(went), len(given) - len(came), len(came & retracted)), came, went
 
-    def _closing(self, records: Iterable[NamedNode], run: Run, reason: str) -> Iterable[Quad]:
-        closure: dict[str, RdfTerm] = {
-            "kg:knownUntil": date_time(run.time),
-            "kg:closedBy": minted("run", run.number),
-            "kg:closeReason": Literal(reason),
-        }
+    def _close(self, batch: _Batch, records: Iterable[NamedNode], run: Run, reason: str) -> None:
         for record in records:
+            closure: list[Property] = [
+                ("kg:knownUntil", date_time(run.time)),
+                ("kg:closedBy", minted("run", run.number)),
+                ("kg:closeReason", Literal(reason)),
+            ]
             for quad in self._store.quads_for_pattern(record, iri("kg:knownFrom"), None, None):
-                yield from (Quad(record, iri(name), value, quad.graph_name) for name, value in closure.items())
+                batch.trig.write(in_graph(cast(NamedNode, quad.graph_name), described(record, closure)))
+            batch.closed.append(record)
 
     def _commit(self, batch: _Batch, run: Run) -> None:
-        if not batch.quads:
+        if not batch.trig.tell():
             return
-        version = Quad(STORE, iri("kg:formatVersion"), Literal(FORMAT_VERSION), METADATA_GRAPH)
-        quads = [*batch.quads, *run_quads(run), version]
+        version = in_graph(METADATA_GRAPH, described(STORE, [("kg:formatVersion", Literal(FORMAT_VERSION))]))
+        trig = batch.trig.getvalue() + run_metadata(run) + version
         if batch.closed:
+            withdrawn = "".join(f"{quad} .\n" for quad in self._withdrawn(batch.closed))
             # One update is one transaction.
-            self._store.update(f"DELETE DATA {_block(self._withdrawn(batch.closed))} ; INSERT DATA {_block(quads)}")
-        elif len(quads) >= _BULK_FROM:
-            self._store.bulk_extend(quads)
+            self._store.update(f"DELETE DATA {{\n{withdrawn}}} ; INSERT DATA {{\n{trig}}}")
         else:
-            self._store.extend(quads)
+            add_trig(self._store, trig, bulk=len(trig) >= _BULK_FROM)
 
     def _withdrawn(self, closed: Sequence[NamedNode]) -> Iterator[Quad]:
         """The plain triples of these claims that no other claim asserts."""
@@ -176,14 +179,3 @@ def _refuse_the_past(run: Run, last: datetime | None) -> None:
     if last is not None and run.time < last:
         problem = f"{timestamp(run.time)} is before the store's last change, at {timestamp(last)}"
         raise KgevalError(problem, "The past can't be rewritten: backfill in order of time, or give a later --at.")
-
-
-def _block(quads: Iterable[Quad]) -> str:
-    graphs = defaultdict(list)
-    for quad in quads:
-        graphs[quad.graph_name].append(f"{quad.triple} .\n")
-    blocks = (
-        "".join(triples) if graph == DEFAULT_GRAPH else f"GRAPH {graph} {{\n{''.join(triples)}}}\n"
-        for graph, triples in graphs.items()
-    )
-    return f"{{\n{''.join(blocks)}}}"

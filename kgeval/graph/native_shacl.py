@@ -1,10 +1,9 @@
 """The bundled shapes on a Rust engine. pySHACL stays the default, and the reference."""
 
-from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
-from pyoxigraph import Quad, RdfFormat, parse, serialize
+from pyoxigraph import RdfFormat, parse
 from rdflib.term import Node
 
 from kgeval.bundled import SHAPES
@@ -16,8 +15,7 @@ from kgeval.model.results import Severity
 _SEVERITIES: dict[str, Severity] = {"Warning": "warning", "Info": "info"}
 
 
-def native_results(name: str, quads: Iterable[Quad]) -> list[ShapeResult]:
-    data = serialize((quad.triple for quad in quads), format=RdfFormat.N_TRIPLES) or b""
+def native_results(name: str, turtle: str) -> list[ShapeResult]:
     return [
         ShapeResult(
             result.source_shape.strip("<>").rpartition("#")[2],
@@ -28,7 +26,7 @@ def native_results(name: str, quads: Iterable[Quad]) -> list[ShapeResult]:
             _term(result.path) if result.path and result.path.count("<") == 1 else None,
             _term(result.value) if result.value else None,
         )
-        for result in native_shapes(name).validate_turtle(data.decode()).results
+        for result in native_shapes(name).validate_turtle(turtle).results
     ]
 
 

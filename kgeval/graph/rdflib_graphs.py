@@ -59,3 +59,10 @@ def rdflib_term(term: RdfTerm) -> rdflib.term.Identifier:
     if term.language or term.datatype.value == _XSD_STRING:
         return rdflib.Literal(term.value, lang=term.language)
     return rdflib.Literal(term.value, datatype=term.datatype.value, normalize=False)
+
+
+def oxigraph_term(term: rdflib.term.Node) -> RdfTerm:
+    if isinstance(term, rdflib.Literal):
+        datatype = pyoxigraph.NamedNode(term.datatype) if term.datatype else None
+        return pyoxigraph.Literal(str(term), datatype=datatype, language=term.language)
+    return (pyoxigraph.NamedNode if isinstance(term, rdflib.URIRef) else pyoxigraph.BlankNode)(str(term))

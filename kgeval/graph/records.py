@@ -1,14 +1,16 @@
 """A record is a node that a run adds: a claim, or a wiki's page or link. Records are what a store keeps."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
 
-from pyoxigraph import DefaultGraph, Literal, NamedNode, Quad
+from pyoxigraph import DefaultGraph, Literal, NamedNode
 
-from kgeval.graph.iris import RdfTerm, iri, minted
+from kgeval.graph.iris import iri, minted
+from kgeval.graph.trig import Property as Property
+from kgeval.graph.trig import described, in_graph, property_list
 from kgeval.model.periods import timestamp
 from kgeval.model.runs import Run
 
@@ -16,7 +18,6 @@ METADATA_GRAPH = NamedNode("urn:kgeval:metadata")
 DEFAULT_GRAPH = DefaultGraph()
 TRUE = Literal(True)
 
-Property = tuple[str, RdfTerm]
 PlainTriple = tuple[NamedNode, NamedNode, NamedNode | Literal]
 
 
@@ -58,7 +59,7 @@ def run_graph(run_number: int | str, slug: str) -> NamedNode:
     return minted("graph", run_number, slug)
 
 
-def record_quads(run: Run, slug: str, records: Iterable[Record], graph: NamedNode | DefaultGraph) -> Iterator[Quad]:
+def record_turtle(run: Run, slug: str, records: Iterable[Record]) -> str:
     """Each record as a node with its provenance. An exact repeat is the same node."""
     provenance: list[Property] = [
         ("prov:wasDerivedFrom", minted("document", slug)),
@@ -66,30 +67,43 @@ def record_quads(run: Run, slug: str, records: Iterable[Record], graph: NamedNod
         ("prov:wasAttributedTo", minted("source", run.source)),
         ("kg:knownFrom", date_time(run.time)),
     ]
-    written: set[str] = set()
+    shared = property_list(provenance)
+    return "".join(
+        [
+            f"<{each.identity}-{run.number}> {property_list(each.properties)} ; {shared} .\n"
+            for each in distinct(records)
+        ]
+    )
+
+
+def distinct(records: Iterable[Record]) -> Iterable[Record]:
+    """Of exact repeats, the first."""
+    first: dict[str, Record] = {}
     for record in records:
-        if record.identity not in written:
-            written.add(record.identity)
-            subject = record.node(run)
-            for name, value in (*record.properties, *provenance):
-                yield Quad(subject, iri(name), value, graph)
+        first.setdefault(record.identity, record)
+    return first.values()
 
 
-def asserted_quads(records: Iterable[Record], graph: NamedNode | DefaultGraph) -> Iterator[Quad]:
-    return (Quad(*record.asserts, graph) for record in records if record.asserts)
+def asserted_turtle(records: Iterable[Record]) -> str:
+    return "".join(["{!s} {!s} {!s} .\n".format(*record.asserts) for record in records if record.asserts])
 
 
-def run_quads(run: Run) -> Iterator[Quad]:
-    activity, agent = minted("run", run.number), minted("source", run.source)
-    yield Quad(activity, iri("rdf:type"), iri("prov:Activity"), METADATA_GRAPH)
-    yield Quad(activity, iri("prov:wasAssociatedWith"), agent, METADATA_GRAPH)
-    yield Quad(activity, iri("prov:endedAtTime"), date_time(run.time), METADATA_GRAPH)
-    yield Quad(agent, iri("rdf:type"), iri("prov:Agent"), METADATA_GRAPH)
+def run_metadata(run: Run) -> str:
+    agent = minted("source", run.source)
+    activity: list[Property] = [
+        ("rdf:type", iri("prov:Activity")),
+        ("prov:wasAssociatedWith", agent),
+        ("prov:endedAtTime", date_time(run.time)),
+    ]
+    turtle = described(minted("run", run.number), activity) + described(agent, [("rdf:type", iri("prov:Agent"))])
+    return in_graph(METADATA_GRAPH, turtle)
 
 
-def graph_quads(run: Run, document: DocumentRecords) -> Iterator[Quad]:
-    graph = run_graph(run.number, document.slug)
-    yield Quad(graph, iri("prov:wasGeneratedBy"), minted("run", run.number), METADATA_GRAPH)
-    yield Quad(graph, iri("prov:wasDerivedFrom"), minted("document", document.slug), METADATA_GRAPH)
+def graph_metadata(run: Run, document: DocumentRecords) -> str:
+    properties: list[Property] = [
+        ("prov:wasGeneratedBy", minted("run", run.number)),
+        ("prov:wasDerivedFrom", minted("document", document.slug)),
+    ]
     if document.document_hash is not None:
-        yield Quad(graph, iri("kg:documentHash"), Literal(document.document_hash), METADATA_GRAPH)
+        properties.append(("kg:documentHash", Literal(document.document_hash)))
+    return in_graph(METADATA_GRAPH, described(run_graph(run.number, document.slug), properties))

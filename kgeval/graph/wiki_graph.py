@@ -6,8 +6,9 @@ from pyoxigraph import NamedNode, Quad, Store
 
 from kgeval.graph.answers import Answer, answer_from
 from kgeval.graph.iris import RdfTerm, iri, minted
-from kgeval.graph.records import DEFAULT_GRAPH, asserted_quads, graph_quads, record_quads, run_graph, run_quads
+from kgeval.graph.records import DEFAULT_GRAPH, asserted_turtle, graph_metadata, record_turtle, run_graph, run_metadata
 from kgeval.graph.templates import bundled_query
+from kgeval.graph.trig import add_trig, in_graph
 from kgeval.graph.wiki_records import page_records
 from kgeval.model.runs import Run
 from kgeval.model.wiki import AssessedPage
@@ -20,19 +21,19 @@ class WikiGraph:
         self._store = Store()
         self._run = run
         self.documents = {each.page.path: page_records(each) for each in pages}
-        self._store.extend(run_quads(run))
+        add_trig(self._store, run_metadata(run))
         for document in self.documents.values():
-            self._store.extend(graph_quads(run, document))
-            for graph in (run_graph(run.number, document.slug), DEFAULT_GRAPH):
-                self._store.extend(record_quads(run, document.slug, document.records, graph))
-                self._store.extend(asserted_quads(document.records, graph))
+            turtle = record_turtle(run, document.slug, document.records) + asserted_turtle(document.records)
+            named = in_graph(run_graph(run.number, document.slug), turtle)
+            add_trig(self._store, turtle + named + graph_metadata(run, document))
 
     def add_later_run(self, pages: Sequence[AssessedPage]) -> None:
         """The wiki after a re-ingest, as run 2. It stays out of the default view."""
         run = Run(self._run.time, self._run.source, 2)
-        self._store.extend(run_quads(run))
+        add_trig(self._store, run_metadata(run))
         for document in map(page_records, pages):
-            self._store.extend(record_quads(run, document.slug, document.records, run_graph(2, document.slug)))
+            turtle = record_turtle(run, document.slug, document.records)
+            add_trig(self._store, in_graph(run_graph(run.number, document.slug), turtle))
 
     def node(self, path: str, claim_number: int = -1) -> NamedNode:
         """The node of a page, or of one of its claims."""

@@ -26,6 +26,7 @@ _PRONOUN_REACH = 500
 class AnchorFinder:
     def __init__(self, document: Document, strict: bool = False) -> None:
         self._text = document.text
+        self._length = len(document.text.strip())
         self._strict = strict
         self._located: dict[str, Anchor] = {}
 
@@ -115,7 +116,7 @@ class AnchorFinder:
         return [0, *(found.end() for found in _SENTENCE_END.finditer(self._text.rstrip()))]
 
     def _is_too_broad(self, start: int, end: int) -> bool:
-        share = (end - start) / len(self._text.strip())
+        share = (end - start) / self._length
         if share < 0.5:
             return end - start > _LONGEST_QUOTE
         sentences = 1 + bisect_right(self._sentence_starts, end - 1) - bisect_right(self._sentence_starts, start)

@@ -41,7 +41,7 @@ def guessed_claims(claims: Sequence[AssessedClaim], predicates: PredicateMatcher
     return crowded if unsupported > len(by_key) / 2 or with_many_predicates >= _LARGE_GRID else []
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=32768)
 def triple_key(claim: Claim) -> Key:
     """The same for claims that differ only in how they are spelt."""
     value = claim.object.text if claim.object.kind == "number" else name_of(claim.object.name).key

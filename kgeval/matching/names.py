@@ -12,6 +12,7 @@ _MINOR = ARTICLES | PREPOSITIONS | {"and"}
 _ROMAN = re.compile(r"x{0,3}(?:ix|iv|v?i{0,3})")
 _SPELT_WITH_E = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue"})
 _POSSESSIVE = re.compile(r"['’]s\b")
+_ASIDE = re.compile(r"(?<=\w)\s*[,(:;]|\s[-–—]\s")
 _SHORT_FORMS = {"st": "saint", "mt": "mount", "corp": "corporation", "co": "company", "ltd": "limited"}
 _SHORT_FORMS |= {"univ": "university", "dept": "department", "intl": "international", "inc": "incorporated"}
 
@@ -111,11 +112,11 @@ class Name:
         return before, after
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=32768)
 def name_of(text: str) -> Name:
     all_words = _words(text)
-    main = re.split(r"(?<=\w)\s*[,(:;]|\s[-–—]\s", _POSSESSIVE.split(text)[-1].strip() or text)[0]
-    head = list(_words(main, camel=" " not in text))
+    main = _ASIDE.split(_POSSESSIVE.split(text)[-1].strip() or text)[0]
+    head = list(all_words if main == text else _words(main, camel=" " not in text))
     cut = next((place for place, word in enumerate(head) if place and word in PREPOSITIONS), len(head))
     is_place = head[cut : cut + 1] == ["of"] and _FORMS_OF_PLACE.issuperset(head[:cut])
     return Name(text, all_words, frozenset(head[cut + 1 :] if is_place else head[:cut]))

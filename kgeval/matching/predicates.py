@@ -1,15 +1,18 @@
 """Whether one predicate states another."""
 
 from collections import deque
+from functools import lru_cache
 from typing import Literal, NamedTuple
+
+import msgspec
 
 from kgeval.matching.lexicon import Lexicon, Sense, bundled_lexicon
 from kgeval.matching.units import unit_named
 from kgeval.matching.values import THING
 from kgeval.matching.wordings import CHANGES_MEANING, HARMLESS, Step, Wording, wording_of
 from kgeval.matching.words import FUNCTION_WORDS, root, word_set
-from kgeval.model.lexicon import ObjectKind
-from kgeval.model.suite import Extensions
+from kgeval.model.lexicon import LexiconFile, ObjectKind
+from kgeval.model.suite import Extensions, SourceFile
 
 Kinds = frozenset[ObjectKind]
 # `stated` recovers gold but is not strict entailment; `attributed` has a source folded into it.
@@ -35,33 +38,31 @@ class Reading(NamedTuple):
 class PredicateMatcher:
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
-        self._readings: dict[tuple[str, Kinds], list[Reading]] = {}
-        self._verdicts: dict[tuple[str, str, Kinds, bool], Verdict] = {}
+        self._cached_readings = lru_cache(maxsize=65536)(self._readings)
+        self._cached_verdict = lru_cache(maxsize=131072)(self._compare)
 
     def compare(self, claimed: str, gold: str, kinds: Kinds = THING, backwards: bool = False) -> Verdict:
         """`kinds` is what the object may be. `backwards` is for a claim whose subject is the gold's object."""
-        key = (claimed, gold, kinds, backwards)
-        if key not in self._verdicts:
-            self._verdicts[key] = self._compare(*key)
-        return self._verdicts[key]
+        return self._cached_verdict(claimed, gold, kinds, backwards)
 
     def means(self, predicate: str, relation: str) -> bool:
-        return self.compare(predicate, relation).bearing in RECOVERS
+        return self._cached_verdict(predicate, relation, THING, False).bearing in RECOVERS
 
     def readings(self, predicate: str, kinds: Kinds) -> list[Reading]:
         """The predicate, then ever simpler wordings of it, down to those that the lexicon knows."""
-        if (predicate, kinds) not in self._readings:
-            found: dict[Wording, Reading] = {}
-            queue: deque[tuple[Wording, frozenset[Step], int]] = deque([(wording_of(predicate), frozenset(), 0)])
-            known_at = _MOST_READINGS
-            while queue and len(found) < _MOST_READINGS:
-                wording, steps, depth = queue.popleft()
-                if wording not in found and depth <= known_at:
-                    found[wording] = Reading(wording, steps - {"same"}, self.lexicon.senses(wording, kinds))
-                    known_at = depth if found[wording].senses else known_at
-                    queue += ((simpler, steps | {step}, depth + 1) for simpler, step in wording.rewordings())
-            self._readings[predicate, kinds] = list(found.values())
-        return self._readings[predicate, kinds]
+        return self._cached_readings(predicate, kinds)
+
+    def _readings(self, predicate: str, kinds: Kinds) -> list[Reading]:
+        found: dict[Wording, Reading] = {}
+        queue: deque[tuple[Wording, frozenset[Step], int]] = deque([(wording_of(predicate), frozenset(), 0)])
+        known_at = _MOST_READINGS
+        while queue and len(found) < _MOST_READINGS:
+            wording, steps, depth = queue.popleft()
+            if wording not in found and depth <= known_at:
+                found[wording] = Reading(wording, steps - {"same"}, self.lexicon.senses(wording, kinds))
+                known_at = depth if found[wording].senses else known_at
+                queue += ((simpler, steps | {step}, depth + 1) for simpler, step in wording.rewordings())
+        return list(found.values())
 
     def _compare(self, claimed: str, gold: str, kinds: Kinds, backwards: bool) -> Verdict:
         wanted = [reading for reading in self.readings(gold, kinds) if not reading.steps]
@@ -116,11 +117,18 @@ class PredicateMatcher:
 
 def predicate_matcher(extensions: Extensions) -> PredicateMatcher:
     """A matcher for the bundled lexicon, with a suite's lexicon and ontology if it has them."""
-    additions = [extensions.lexicon] if extensions.lexicon else []
-    if extensions.ontology:
+    return _matcher(msgspec.json.encode(extensions.lexicon), extensions.ontology)
+
+
+@lru_cache(maxsize=4)
+def _matcher(lexicon_json: bytes, ontology: SourceFile | None) -> PredicateMatcher:
+    """Kept, so that a worker's verdicts outlast one shard."""
+    lexicon = msgspec.json.decode(lexicon_json, type=LexiconFile | None)
+    additions = [lexicon] if lexicon else []
+    if ontology:
         from kgeval.graph.ontology import ontology_as_lexicon
 
-        additions.append(ontology_as_lexicon(extensions.ontology))
+        additions.append(ontology_as_lexicon(ontology))
     return PredicateMatcher(Lexicon(additions) if additions else bundled_lexicon())
 
 

@@ -48,9 +48,7 @@ class Value(NamedTuple):
 
     def lookup_keys(self) -> Iterator[Hashable]:
         yield from self.keys()
-        for precision in _FINEST_FIRST[1:]:
-            if self.period and (around := at_precision(self.period, precision)):
-                yield around.start, around.end
+        yield from _spans_around(self.period) if self.period else ()
 
     def states(self, gold: "Value") -> str | None:
         """Why this value gives the gold's, if it does. A finer date gives a coarser one."""
@@ -83,6 +81,12 @@ def value_of(term: Term) -> Value | None:
         return value
     # A node is a value only if it can be nothing else: ex:1891-03 is, ex:20-bank-street is not.
     return value if value and (value.period or (value.quantity and not value.quantity.counted)) else None
+
+
+@lru_cache(maxsize=4096)
+def _spans_around(period: Period) -> list[Hashable]:
+    around = (at_precision(period, precision) for precision in _FINEST_FIRST[1:])
+    return [(each.start, each.end) for each in around if each]
 
 
 def _date(text: str) -> Period | None:

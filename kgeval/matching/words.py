@@ -63,8 +63,9 @@ _WORD = re.compile(r"\d+|(?:[^\W\d_]|[\u0900-\u0eff])+(?:\+\+|#(?!\w))?")
 
 def fold(text: str) -> str:
     """Without case, accents or apostrophes."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
+    if text.isascii():
+        return text.lower().replace("'", "").replace("`", "")
+    text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
     return text.casefold().translate(_LETTERS)
 
 
@@ -74,7 +75,7 @@ def words(text: str) -> list[str]:
 
 def identifier_words(text: str) -> list[str]:
     """The words of `bornIn`, `born_in` or `Born in`."""
-    return words(_HUMP.sub(" ", text))
+    return words(text if text.islower() else _HUMP.sub(" ", text))
 
 
 def is_past(word: str) -> bool:

@@ -24,7 +24,7 @@ class Document(Struct, frozen=True):
         return hashlib.sha256(self.text.encode()).hexdigest()
 
 
-class Claim(Struct, frozen=True):
+class Claim(Struct, frozen=True, gc=False):
     subject: Term
     predicate: str
     object: Term
@@ -76,7 +76,7 @@ class Submission(Struct, frozen=True):
 AnchorStatus = Literal["exact", "normalised", "not_found", "irrelevant", "too_broad", "none", "unchecked"]
 
 
-class Anchor(Struct, frozen=True):
+class Anchor(Struct, frozen=True, gc=False):
     """Where a claim's quote stands in its document."""
 
     status: AnchorStatus
@@ -89,7 +89,7 @@ class Anchor(Struct, frozen=True):
         return {"exact": 1.0, "normalised": 0.5}.get(self.status, 0.0)
 
 
-class AssessedClaim(Struct, frozen=True):
+class AssessedClaim(Struct, frozen=True, gc=False):
     """A claim with what text matching found out about it, ready to be written as a graph."""
 
     claim: Claim

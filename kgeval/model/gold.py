@@ -20,7 +20,7 @@ ClaimDimension = Literal[
 ]
 
 
-class Item(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class Item(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, gc=False):
     id: Text
     critical: bool = False
     # The words of the document that the item rests on.

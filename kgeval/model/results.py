@@ -10,7 +10,7 @@ Outcome = Literal["pass", "fail", "unscored", "skipped"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "info")
 
 
-class Finding(Struct, frozen=True, kw_only=True):
+class Finding(Struct, frozen=True, kw_only=True, gc=False):
     """Something wrong or notable at a place in the input."""
 
     rule: str
@@ -42,7 +42,7 @@ class CheckKey(Struct, frozen=True):
     type: str
 
 
-class CheckResult(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class CheckResult(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     """One check's verdict. Its points are unweighted, and both zero unless it passed or failed."""
 
     id: str

@@ -1,8 +1,9 @@
 """Run every check of one document. Documents are graded apart, so nothing here outlives one but caches."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import msgspec
 
@@ -15,10 +16,9 @@ from kgeval.checks.claims.identity import check_identity
 from kgeval.checks.claims.limits import skip_what_is_not_carried
 from kgeval.checks.claims.observations import note_conflicts, note_duplicates, note_guesses
 from kgeval.checks.claims.restraint import check_injections, check_trap
-from kgeval.checks.claims.suite_rules import check_queries, check_shapes, queries_by_document
+from kgeval.checks.claims.suite_rules import check_queries, check_shapes, queries_by_document, shapes_by_file
 from kgeval.checks.claims.temporal import check_temporal
 from kgeval.graph.query_engine import QueryEngine
-from kgeval.graph.shacl import Shapes
 from kgeval.graph.worker import Worker
 from kgeval.matching.predicates import PredicateMatcher, predicate_matcher
 from kgeval.model.claims import Claim
@@ -27,6 +27,18 @@ from kgeval.model.results import AskRow, CheckResult, Finding
 from kgeval.model.runs import QueryLimits
 from kgeval.model.suite import Extensions, Suite
 
+# By the section of the gold that holds their items.
+_CHECKS: dict[str, Callable[[Grading, Any], None]] = {
+    "claims": check_claim,
+    "relationships": check_relationship,
+    "contradictions": check_contradiction,
+    "identities": check_identity,
+    "temporal": check_temporal,
+    "attestations": check_attestation,
+    "inferences": check_inference,
+    "traps": check_trap,
+}
+
 
 @dataclass(frozen=True)
 class Graded:
@@ -34,6 +46,7 @@ class Graded:
     findings: list[Finding]
     # The nodes that a suite's shapes examined, by file and shape.
     examined: Counter[tuple[str, str]]
+    # Filled only if the gold is complete.
     stating_gold: set[Claim]
     questions: list[Question]
     # These two are filled only for an export.
@@ -47,9 +60,10 @@ class ClaimsGrader:
         self._rules = rules
         self._limits = limits
         self._exporting = exporting
+        self._complete = bool(suite and suite.gold.complete)
         self.predicates: PredicateMatcher = predicate_matcher(extensions)
         self._queries = queries_by_document(suite) if suite else {}
-        self._shapes = {f"shapes/{source.path.name}": Shapes([source]) for source in extensions.shapes}
+        self._shapes = shapes_by_file(extensions.shapes)
         self._worker = Worker(QueryEngine, limits.seconds)
 
     def __enter__(self) -> Self:
@@ -74,7 +88,8 @@ class ClaimsGrader:
         if task.submission and task.submission.call_failed is not None:
             _leave_unscored(grading, task.submission.call_failed)
         asks, nquads = (grading.asks, grading.graph.nquads()) if self._exporting else ([], b"")
-        return Graded(grading.results, findings, examined, grading.stating_gold, docket.open, asks, nquads)
+        stating_gold = grading.stating_gold if self._complete else set()
+        return Graded(grading.results, findings, examined, stating_gold, docket.open, asks, nquads)
 
 
 def _leave_unscored(grading: Grading, reason: str) -> None:
@@ -90,21 +105,7 @@ def _leave_unscored(grading: Grading, reason: str) -> None:
 
 
 def _check_gold(grading: Grading) -> None:
-    gold = grading.gold
-    for claim in gold.claims:
-        check_claim(grading, claim)
-    for relationship in gold.relationships:
-        check_relationship(grading, relationship)
-    for contradiction in gold.contradictions:
-        check_contradiction(grading, contradiction)
-    for identity in gold.identities:
-        check_identity(grading, identity)
-    for temporal in gold.temporal:
-        check_temporal(grading, temporal)
-    for attestation in gold.attestations:
-        check_attestation(grading, attestation)
-    for inference in gold.inferences:
-        check_inference(grading, inference)
-    for trap in gold.traps:
-        check_trap(grading, trap)
-    check_injections(grading, gold.injections)
+    for section, check in _CHECKS.items():
+        for item in getattr(grading.gold, section):
+            check(grading, item)
+    check_injections(grading, grading.gold.injections)

@@ -1,11 +1,16 @@
 """Checks that claims are well formed. The rules themselves are the shapes in shapes/claims.ttl."""
 
+import re
 from collections.abc import Sequence
+from functools import cache
 
+from pyoxigraph import RdfFormat, parse
+
+from kgeval.bundled import SHAPES
 from kgeval.checks.claims.grading import CheckName, Grading
 from kgeval.checks.shape_findings import locate
 from kgeval.graph.native_shacl import native_results
-from kgeval.graph.shacl import bundled_shapes
+from kgeval.graph.rdflib_graphs import oxigraph_term, to_rdflib
 from kgeval.graph.shape_results import ShapeResult
 from kgeval.matching.guessing import triple_key
 from kgeval.model.claims import Claim
@@ -41,7 +46,7 @@ def check_hygiene(grading: Grading) -> None:
 def _faulty_claims(grading: Grading) -> dict[CheckName, set[Claim]]:
     faulty: dict[CheckName, set[Claim]] = {name: set() for name in _FAULTS}
     for result in _shape_results(grading):
-        finding, nodes = locate(result, grading.view)
+        finding, nodes = locate(result, to_rdflib(grading.graph.around(oxigraph_term(result.focus))))
         grading.findings.append(finding)
         name = {"subject": _SUBJECTS, "predicate": _PREDICATES}.get(result.rule.partition("_")[0], _CONSISTENCY)
         faulty[name].update(grading.graph.claim_at[node] for node in nodes if node in grading.graph.claim_at)
@@ -55,6 +60,15 @@ def _faulty_claims(grading: Grading) -> dict[CheckName, set[Claim]]:
 def _shape_results(grading: Grading) -> Sequence[ShapeResult]:
     if not grading.claims or (grading.task.submission and "syntax" in grading.task.submission.lacks):
         return ()
+    turtle = grading.graph.claim_nodes(_names_in_shapes())
     if grading.rules.native_shacl:
-        return native_results("claims", grading.graph.view())
-    return bundled_shapes("claims").validate(grading.view).results
+        return native_results("claims", turtle)
+    from kgeval.graph.shacl import bundled_shapes
+
+    return bundled_shapes("claims").validate(to_rdflib(parse(turtle, RdfFormat.TURTLE, lenient=True))).results
+
+
+@cache
+def _names_in_shapes() -> frozenset[str]:
+    """Either engine's time goes by the triple, so it is given only the properties that the shapes name."""
+    return frozenset({"rdf:type", *re.findall(r"\b\w+:\w+", (SHAPES / "claims.ttl").read_text(encoding="utf-8"))})

@@ -25,6 +25,10 @@ def note_duplicates(grading: Grading) -> None:
 
 
 def note_conflicts(grading: Grading) -> None:
+    # The query takes longer to parse than ten checks, and needs a denial or two rival values.
+    filled = {(each.slot, each.value_key) for each in grading.assessed.values()}
+    if len(dict(filled)) == len(filled) and not any(claim.negated for claim in grading.claims):
+        return
     rows = grading.graph.select(bundled_query("saved/contradictions").text).records()
     earliest: dict[Claim, Claim] = {}
     for row in rows:

@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import get_args
+from typing import TYPE_CHECKING, get_args
 
 import msgspec
 
@@ -16,12 +16,14 @@ from kgeval.graph.answers import Answer
 from kgeval.graph.iris import readable
 from kgeval.graph.query_engine import QueryEngine, Request
 from kgeval.graph.query_guard import PROLOGUE
-from kgeval.graph.shacl import Shapes
 from kgeval.graph.templates import QueryTemplate, declare_prefixes
 from kgeval.graph.worker import Worker
 from kgeval.model.gold import ClaimDimension
 from kgeval.model.results import AskRow
 from kgeval.model.suite import SourceFile, Suite
+
+if TYPE_CHECKING:
+    from kgeval.graph.shacl import Shapes
 
 
 @dataclass(frozen=True)
@@ -116,7 +118,15 @@ def _as_ask(select: str) -> str:
     return f"{prologue[0]}ASK {{ {{ {select[prologue.end() :]}\n}} }}"
 
 
-def check_shapes(grading: Grading, files: Mapping[str, Shapes]) -> Counter[tuple[str, str]]:
+def shapes_by_file(sources: Sequence[SourceFile]) -> dict[str, "Shapes"]:
+    if not sources:
+        return {}
+    from kgeval.graph.shacl import Shapes
+
+    return {f"shapes/{source.path.name}": Shapes([source]) for source in sources}
+
+
+def check_shapes(grading: Grading, files: Mapping[str, "Shapes"]) -> Counter[tuple[str, str]]:
     """One check for each file of shapes. Returns the nodes examined, by file and shape."""
     examined: Counter[tuple[str, str]] = Counter()
     for file, shapes in files.items():
