@@ -20,6 +20,7 @@ from kgeval.model.results import Finding
 from kgeval.model.runs import DEFAULT_SOURCE
 from kgeval.model.suite import Extensions, Suite
 from kgeval.model.terms import Term
+from kgeval.progress import tracked
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ def wiki_claims(path: Path) -> dict[str, list[Claim]]:
 def claim_records(inputs: ClaimInputs, suite: Suite | None = None) -> RecordInputs:
     predicates = predicate_matcher(suite.extensions if suite else Extensions())
     documents, findings = [], list(inputs.findings)
-    for slug, submission in inputs.submissions.items():
+    for slug, submission in tracked("Finding anchors", inputs.submissions.items()):
         document = inputs.documents.get(slug)
         assessed = assess(submission.claims, document, predicates, bool(suite and suite.gold.strict_anchors))
         documents.append(document_records(slug, assessed, document, submission))

@@ -15,6 +15,7 @@ from kgeval.formats.suite import GOLD_NAMES
 from kgeval.formats.text import composed, files_in, read_text
 from kgeval.model.claims import Claim, Submission
 from kgeval.model.results import Finding
+from kgeval.progress import tracked
 
 CLAIM_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _LOSSES = ("truncated", "claim_unreadable", "field_unreadable", "document_unreadable")
@@ -42,7 +43,7 @@ def read_claims(path: Path, known_slugs: Collection[str] = ()) -> dict[str, Subm
         files = claim_files(path)
         if not files:
             raise KgevalError("holds no claims files", "Put each document's claims in SLUG.json.", path)
-        for file in files:
+        for file in tracked("Reading", files):
             _read_file_of_folder(file, drafts)
     else:
         slug = next(iter(known_slugs)) if len(known_slugs) == 1 else slug_of(path)

@@ -12,6 +12,7 @@ from kgeval.graph.trig import add_trig, in_graph
 from kgeval.graph.wiki_records import page_records
 from kgeval.model.runs import Run
 from kgeval.model.wiki import AssessedPage
+from kgeval.progress import tracked
 
 _ALIGNMENT = minted("alignment", "wiki")
 
@@ -22,7 +23,7 @@ class WikiGraph:
         self._run = run
         self.documents = {each.page.path: page_records(each) for each in pages}
         add_trig(self._store, run_metadata(run))
-        for document in self.documents.values():
+        for document in tracked("Loading", self.documents.values()):
             turtle = record_turtle(run, document.slug, document.records) + asserted_turtle(document.records)
             named = in_graph(run_graph(run.number, document.slug), turtle)
             add_trig(self._store, turtle + named + graph_metadata(run, document))

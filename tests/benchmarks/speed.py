@@ -1,6 +1,6 @@
 """kgeval as a whole process, beside a baseline (rdflib and pySHACL) and a floor (bare Oxigraph) on its own export.
 
-PYTHONPATH=tests python -m benchmarks.speed [default] [native] [million] [one-document] [wiki] [small-file]
+PYTHONPATH=tests python -m benchmarks.speed [small-file] [one-document] [wiki] [claims] [million] [stored]
 """
 
 import json
@@ -8,25 +8,65 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
+from statistics import median
+from typing import NamedTuple
 
+import psutil
 from benchmarks.workload import write_wiki, write_workload
 
 from kgeval.bundled import FIXTURES, SHAPES
 
-
-def timed(*arguments):
-    started = time.perf_counter()
-    assert subprocess.run([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL).returncode in (0, 1)
-    return time.perf_counter() - started
+SCRATCH = tempfile.TemporaryDirectory()
+ABOUT_ONE_SUBJECT = ("claims-about", "contradictions", "evidence", "history", "timeline", "who-says")
 
 
+class Cost(NamedTuple):
+    seconds: float
+    # The peak of the resident memory of the process and all of its workers, together.
+    bytes: int
+
+    def __str__(self):
+        return f"{self.seconds:.1f} s and {self.bytes / 1e9:.2f} GB"
+
+
+def cost(*arguments):
+    started, peak = time.perf_counter(), 0
+    process = psutil.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children(recursive=True))))
+            process.wait(0.25)
+    assert process.returncode in (0, 1)
+    return Cost(time.perf_counter() - started, peak)
+
+
+def typical_seconds(*arguments):
+    """For commands that are over too soon to be sampled."""
+
+    def once():
+        started = time.perf_counter()
+        assert subprocess.run([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL).returncode in (0, 1)
+        return time.perf_counter() - started
+
+    return median(once() for _ in range(7))
+
+
+@cache
+def workload(claims, in_one_document=False):
+    folder = Path(SCRATCH.name) / f"{claims}-{in_one_document}"
+    return write_workload(folder, *((1, claims, claims // 10) if in_one_document else (claims // 20,)))
+
+
+@cache
 def check(folder, *options):
-    return timed("-m", "kgeval", "check", folder / "claims", "--gold", folder, "--format", "json", *options)
+    return cost("-m", "kgeval", "check", folder / "claims", "--gold", folder, "--format", "json", *options)
 
 
-def exported(folder, *options):
-    check(folder, "--export", folder / "export", *options)
+def exported(folder):
+    check(folder, "--export", folder / "export", "--engine", "native")
     rows = (folder / "export" / "checks.jsonl").read_text().splitlines()
     return folder / "export" / "dataset.nq", [json.loads(row)["query"] for row in rows]
 
@@ -51,45 +91,59 @@ def floor(dataset, queries):
     return time.perf_counter() - started
 
 
-def default(folder):
-    ours, theirs = check(write_workload(folder, 500)), baseline(*exported(folder))
-    return f"10,000 claims: {ours:.1f} s; the baseline {theirs:.1f} s, or {theirs / ours:.1f} times as long"
-
-
-def native(folder):
-    ours, bare = (
-        check(write_workload(folder, 5000), "--engine", "native"),
-        floor(*exported(folder, "--engine", "native")),
-    )
-    return f"100,000 claims, native: {ours:.1f} s; the floor {bare:.1f} s; {ours / bare:.1f} times the floor"
-
-
-def million(folder):
-    tenth, whole = (check(write_workload(folder / str(size), size), "--engine", "native") for size in (5000, 50_000))
-    return f"1,000,000 claims, native: {whole:.0f} s, or {whole / tenth:.1f} times 100,000"
-
-
-def one_document(folder):
-    tenth, whole = (check(write_workload(folder / str(size), 1, size, size // 10)) for size in (2000, 20_000))
-    return f"one document of 20,000 claims: {whole:.1f} s, or {whole / tenth:.1f} times a tenth of it"
-
-
-def wiki(folder):
-    tenth, whole = (timed("-m", "kgeval", "check", write_wiki(folder / str(size), size)) for size in (1000, 10_000))
-    return f"a wiki of 10,000 pages: {whole:.1f} s, or {whole / tenth:.1f} times a tenth of it"
-
-
-def small_file(_):
+def small_file():
     example = FIXTURES / "example"
     command = ("-m", "kgeval", "check", example / "claims" / "tove.json", "--gold", example, "--only", "tove")
-    ours, theirs = (min(timed(*arguments) for _ in range(5)) for arguments in (command, ("-c", "import pyshacl")))
-    return f"one small file: {ours:.2f} s, or {ours / theirs:.1f} times importing pySHACL"
+    ours, theirs = typical_seconds(*command), typical_seconds("-c", "import pyshacl")
+    yield f"one small file: {ours:.2f} s, or {ours / theirs:.1f} times importing pySHACL"
+
+
+def one_document():
+    tenth, whole = (check(workload(size, in_one_document=True)) for size in (2000, 20_000))
+    yield f"one document of 20,000 claims: {whole}; {whole.seconds / tenth.seconds:.1f} times a tenth of it"
+
+
+def wiki():
+    folders = (write_wiki(Path(SCRATCH.name) / f"wiki-{size}", size) for size in (1000, 10_000))
+    tenth, whole = (cost("-m", "kgeval", "check", folder) for folder in folders)
+    yield f"a wiki of 10,000 pages: {whole}; {whole.seconds / tenth.seconds:.1f} times a tenth of it"
+
+
+def claims():
+    small, large = check(workload(10_000)), check(workload(100_000), "--engine", "native")
+    bare, theirs = floor(*exported(workload(100_000))), baseline(*exported(workload(10_000)))
+    yield f"10,000 claims: {small}; the baseline takes {theirs:.0f} s, or {theirs / small.seconds:.1f} times as long"
+    yield (
+        f"100,000 claims, native: {large}; {10 * theirs / large.seconds:.1f} times the baseline's rate; "
+        f"{large.seconds / bare:.1f} times the floor's {bare:.1f} s"
+    )
+
+
+def million():
+    tenth, whole = (check(workload(size), "--engine", "native") for size in (100_000, 1_000_000))
+    yield f"1,000,000 claims, native: {whole}; {whole.seconds / tenth.seconds:.1f} times 100,000"
+
+
+def stored():
+    """The first documents of both workloads are the same, so each query has the same answer in both."""
+    folders = [workload(size) for size in (10_000, 1_000_000)]
+    for folder in folders:
+        options = ("--docs", folder / "corpus", "--store", folder / "store")
+        loading = cost("-m", "kgeval", "load", folder / "claims", *options, "--at", "2026-01")
+        cost("-m", "kgeval", "retract", "--document", "d3", "--reason", "misread", *options[2:], "--at", "2026-03")
+    size = sum(file.stat().st_size for file in (folder / "store").rglob("*"))
+    yield f"loading 1,000,000 claims: {loading}, and {size / 1e9:.1f} GB on disk"
+    for document, past in (("d4", ()), ("d3", ("--known-at", "2026-02"))):
+        subject = json.loads((folder / "claims" / f"{document}.json").read_text())[0]["s"]
+        for name in ABOUT_ONE_SUBJECT:
+            command = ("-m", "kgeval", "query", name, "--param", f"subject={subject}", *past, "--store")
+            few, many = (typical_seconds(*command, folder / "store") for folder in folders)
+            yield f"{' '.join((name, *past))} on 1,000,000: {many:.2f} s, or {many / few:.2f} times on 10,000"
 
 
 if __name__ == "__main__":
-    cases = {
-        case.__name__.replace("_", "-"): case for case in (default, native, million, one_document, wiki, small_file)
-    }
-    for name in sys.argv[1:] or cases:
-        with tempfile.TemporaryDirectory() as scratch:
-            print(cases[name](Path(scratch)), flush=True)
+    cases = {each.__name__.replace("_", "-"): each for each in (small_file, one_document, wiki, claims, million, stored)}
+    with SCRATCH:
+        for name in sys.argv[1:] or cases:
+            for line in cases[name]():
+                print(line, flush=True)
