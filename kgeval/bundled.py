@@ -9,3 +9,7 @@ SHAPES = _ROOT / "shapes"
 QUERIES = _ROOT / "queries"
 FIXTURES = _ROOT / "fixtures"
 MATCHING_DATA = _PACKAGE / "matching" / "data"
+
+
+def suite_names() -> list[str]:
+    return sorted(path.name for path in FIXTURES.iterdir() if path.is_dir())

@@ -1,7 +1,7 @@
 """The errors that kgeval raises on purpose."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from os import PathLike
 
 
@@ -23,8 +23,13 @@ class KgevalError(Exception):
         return f"{self.problem}. {self.remedy}" if self.remedy else self.problem
 
     def __str__(self) -> str:
-        place = ":".join(str(part) for part in (self.file, self.line) if part is not None)
-        return f"{place}: {self.advice}" if place else self.advice
+        where = place(self.file, self.line)
+        return f"{where}: {self.advice}" if where else self.advice
+
+
+def place(file: str | None, line: int | None) -> str:
+    """`claims.json:8`, or as much of it as is known."""
+    return ":".join(str(part) for part in (file, line) if part)
 
 
 def choose_from(written: str, valid: Iterable[str], noun: str) -> str:
@@ -33,6 +38,11 @@ def choose_from(written: str, valid: Iterable[str], noun: str) -> str:
     close = difflib.get_close_matches(written, names, n=1)
     listed = ", ".join(names[:30]) + (", …" if len(names) > 30 else "")
     return (f"Did you mean '{close[0]}'? " if close else "") + f"Valid {noun}: {listed or 'none'}."
+
+
+def require_one_of(written: str, valid: Collection[str], noun: str) -> None:
+    if written not in valid:
+        raise KgevalError(f"there is no {noun} '{written}'", choose_from(written, valid, "choices"))
 
 
 def missing_extra(feature: str, extra: str) -> KgevalError:

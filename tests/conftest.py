@@ -28,7 +28,9 @@ def pytest_runtest_makereport(item, call):
 @pytest.fixture
 def cli():
     def run(*arguments, **options):
-        return CliRunner().invoke(main, [str(each) for each in arguments], catch_exceptions=False, **options)
+        result = CliRunner().invoke(main, [str(each) for each in arguments], catch_exceptions=False, **options)
+        assert "a fault in kgeval itself" not in result.stderr
+        return result
 
     return run
 

@@ -66,3 +66,11 @@ def test_dask_survives_the_death_of_a_worker(workload):
         finally:
             DISPLAY.reset(token)
         assert doomed.wait(10) != 0
+
+
+def test_an_error_in_a_worker_reaches_the_caller_whole(write, tmp_path, capfd):
+    asks = [{"id": "Q1", "query": "ASK { ex:a ex:b }"}]
+    write("gold.json", {"documents": {f"d{number}": {"asks": asks} for number in range(40)}})
+    with pytest.raises(kgeval.KgevalError, match=r"gold\.json: documents\.d0\.asks, Q1: syntax error"):
+        kgeval.check(write("d0.json", []), tmp_path, workers=2)
+    assert capfd.readouterr().err == ""

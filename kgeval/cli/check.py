@@ -13,12 +13,11 @@ from kgeval.cli.options import (
     PATH,
     all_option,
     document_options,
-    emit,
     from_option,
-    is_terminal,
     now_option,
     output_options,
     query_limit_options,
+    show,
     source_option,
     together,
 )
@@ -172,21 +171,10 @@ def deliver(
 ) -> None:
     """Run, render and exit."""
     from kgeval.model.exhibits import Exhibits
-    from kgeval.reports.ci import CI_RENDERERS
-    from kgeval.reports.problems import check_sheet
-    from kgeval.reports.terminal import render_dry_run, render_report
+    from kgeval.model.report import PASSED
+    from kgeval.reports.render import Rendering
 
-    judge = judge_settings(options)
-    exhibits = Exhibits() if form == "html" else None
-    report = run(judge=judge, **options, **({"exhibits": exhibits} if exhibits else {}))
-    if judge.dry_run:
-        return emit(report.to_json() if form == "json" else render_dry_run(report), output)
-    if exhibits:
-        from kgeval.reports.html import render_html
-
-        emit(render_html(report, exhibits), output)
-    elif form in CI_RENDERERS:
-        emit(CI_RENDERERS[form](check_sheet(report, input)), output)
-    else:
-        emit(report.to_json() if form == "json" else render_report(report, is_terminal(output), everything), output)
-    sys.exit(report.exit_code(fail_under))
+    judge, exhibits = judge_settings(options), Exhibits() if form == "html" else None
+    report = run(judge=judge, _exhibits=exhibits, **options)
+    show(report, form, output, lambda terminal: Rendering(form, input, terminal, everything).report(report, exhibits))
+    sys.exit(PASSED if judge.dry_run else report.exit_code(fail_under))

@@ -1,6 +1,7 @@
 """`kgeval compare` and `kgeval explain`."""
 
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,7 @@ import click
 
 import kgeval
 from kgeval.cli.check import gold_options, judge_options, judge_settings
-from kgeval.cli.options import PATH, all_option, emit, is_terminal, output_options
+from kgeval.cli.options import PATH, all_option, output_options, show
 
 
 @click.command()
@@ -26,23 +27,14 @@ def compare(before: Path, after: tuple[Path, ...], seed: int, form: str, output:
     Example:
       kgeval compare before.json after.json --format markdown
     """
-    from kgeval.model.report import to_json
     from kgeval.reports.comparison import render_comparison, render_systems
 
     others = {str(path): kgeval.compare(before, path, seed=seed) for path in after}
     if len(after) > 1:
         systems = {"reference": str(before), "systems": others}
-        return emit(
-            to_json(systems) if form == "json" else render_systems(str(before), others, form, is_terminal(output)),
-            output,
-        )
+        return show(systems, form, output, partial(render_systems, str(before), others, form))
     (comparison,) = others.values()
-    emit(
-        comparison.to_json()
-        if form == "json"
-        else render_comparison(comparison, form, is_terminal(output), everything),
-        output,
-    )
+    show(comparison, form, output, partial(render_comparison, comparison, form, everything=everything))
     sys.exit(comparison.exit_code())
 
 
@@ -61,10 +53,9 @@ def explain(form: str, output: Path | None, **options: Any) -> None:
     Example:
       kgeval explain tove/G1 claims/ --gold suite/
     """
-    from kgeval.model.report import to_json
     from kgeval.reports.explanation import render_explanations
 
     if options["gold"] is None:
         raise click.UsageError("Give the gold, with --gold.")
     explanations = kgeval.explain(judge=judge_settings(options), **options)
-    emit(to_json(explanations) if form == "json" else render_explanations(explanations), output)
+    show(explanations, form, output, lambda _: render_explanations(explanations))

@@ -1,13 +1,14 @@
 """`kgeval gold`: help with writing gold."""
 
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
 import kgeval
-from kgeval.cli.options import PATH, document_options, emit, is_terminal, output_option, output_options
+from kgeval.cli.options import PATH, document_options, emit, emit_json, output_option, output_options, show
 from kgeval.errors import KgevalError
 
 
@@ -48,13 +49,10 @@ def lint(suite: Path, docs: Path | None, form: str, output: Path | None) -> None
     Example:
       kgeval gold lint suite/
     """
-    from kgeval.model.report import to_json
-    from kgeval.reports.console import to_text
-    from kgeval.reports.terminal import finding_lines
+    from kgeval.reports.terminal import render_findings
 
     findings = kgeval.lint_gold(suite, docs=docs)
-    table = to_text(finding_lines(findings), is_terminal(output)).lstrip() or "No faults found.\n"
-    emit(to_json({"findings": findings}) if form == "json" else table, output)
+    show({"findings": findings}, form, output, partial(render_findings, findings))
     sys.exit(any(finding.severity == "error" for finding in findings))
 
 
@@ -71,6 +69,5 @@ def schema(kind: str, form: str, output: Path | None) -> None:
       kgeval gold schema -o gold.schema.json
     """
     from kgeval.evaluation.gold_tools import gold_schema
-    from kgeval.model.report import to_json
 
-    emit(to_json(gold_schema(kind)), output)
+    emit_json(gold_schema(kind), output)

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
-from kgeval.reports.plain_text import printable
+from kgeval.reports.plain_text import printable, without_commands
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 Decorator = Callable[[Command], Command]
@@ -22,6 +22,12 @@ def together(*decorators: Decorator[Any]) -> Decorator[Any]:
         return command
 
     return apply
+
+
+def _formats(context: click.Context, option: click.Parameter, typed: str) -> list[str]:
+    from kgeval.evaluation.input_kinds import KINDS
+
+    return [kind for kind in KINDS if kind.startswith(typed)]
 
 
 CI_FORMATS = ("junit", "sarif", "github", "markdown")
@@ -61,7 +67,11 @@ query_limit_options = together(
     click.option("--allow-network", is_flag=True, help="Let queries use SERVICE."),
 )
 from_option = click.option(
-    "--from", "from_format", metavar="FORMAT", help="The input's format.  [default: by its content]"
+    "--from",
+    "from_format",
+    metavar="FORMAT",
+    shell_complete=_formats,
+    help="The input's format.  [default: by its content]",
 )
 now_option = click.option("--now", metavar="TIME", help="The time to take for now.  [default: the clock]")
 
@@ -71,13 +81,36 @@ def is_terminal(output: Path | None) -> bool:
 
 
 def emit(text: str, output: Path | None) -> None:
+    if is_terminal(output):
+        text = without_commands(text)
+    _write([text.encode(errors="replace")], output)
+
+
+def show(value: object, form: str | None, output: Path | None, render: Callable[[bool], str]) -> None:
+    """A result as its own JSON, or as `render` writes it. That is told whether it writes for a terminal."""
+    if form == "json":
+        return emit_json(value, output)
+    return emit(render(is_terminal(output)), output)
+
+
+def emit_json(value: object, output: Path | None) -> None:
+    from kgeval.model.report import indented_json, to_json
+
+    if is_terminal(output):
+        return emit(to_json(value), output)
+    # As bytes: as text, a large report would be held three times over.
+    return _write([indented_json(value), b"\n"], output)
+
+
+def _write(parts: list[bytes], output: Path | None) -> None:
     if output is None:
-        sys.stdout.buffer.write(text.encode(errors="replace"))
+        sys.stdout.buffer.writelines(parts)
         sys.stdout.buffer.flush()
     else:
-        from kgeval.formats.output import write_text
+        from kgeval.formats.output import replacing
 
-        write_text(output, text)
+        with replacing(output) as file:
+            file.writelines(parts)
 
 
 def show_error(error: Exception | str) -> None:

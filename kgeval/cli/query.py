@@ -48,6 +48,15 @@ _source_options = together(
 )
 
 
+def _saved_names(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
+    from kgeval.evaluation.saved_queries import saved_queries
+
+    try:
+        return [name for name in saved_queries(context.params.get("queries")) if name.startswith(typed)]
+    except KgevalError:
+        return []
+
+
 def named_values(pairs: Iterable[str]) -> dict[str, str]:
     values = {}
     for pair in pairs:
@@ -59,7 +68,7 @@ def named_values(pairs: Iterable[str]) -> dict[str, str]:
 
 
 @click.command()
-@click.argument("query", required=False, metavar="NAME|FILE|TEXT")
+@click.argument("query", required=False, metavar="NAME|FILE|TEXT", shell_complete=_saved_names)
 @click.option("--list", "listing", is_flag=True, help="List the saved queries.")
 @click.option("--param", "params", multiple=True, metavar="NAME=VALUE", help="Bind a parameter. May be repeated.")
 @_source_options

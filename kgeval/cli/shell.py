@@ -10,7 +10,7 @@ import click
 from kgeval.cli.options import emit, show_error
 from kgeval.cli.query import ANSWER_FORMATS, named_values
 from kgeval.cli.shell_prompt import ShellCompleter, is_complete, prompt_reader
-from kgeval.errors import KgevalError, choose_from
+from kgeval.errors import KgevalError, choose_from, require_one_of
 from kgeval.evaluation.query import QuerySession, times_for
 from kgeval.evaluation.saved_queries import find_query, is_sparql, save_query, saved_queries
 from kgeval.reports.plain_text import printable
@@ -114,8 +114,8 @@ class Shell:
         click.echo(self._status())
 
     def _set_format(self, name: str) -> None:
-        if name and name not in ANSWER_FORMATS:
-            raise KgevalError(f"there is no format '{name}'", choose_from(name, ANSWER_FORMATS, "formats"))
+        if name:
+            require_one_of(name, ANSWER_FORMATS, "format")
         self._format = name or None
 
 

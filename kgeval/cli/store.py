@@ -1,6 +1,7 @@
 """`kgeval load`, `kgeval retract` and `kgeval export`."""
 
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +11,10 @@ import kgeval
 from kgeval.cli.options import (
     PATH,
     document_options,
-    emit,
     from_option,
-    is_terminal,
     output_option,
     output_options,
+    show,
     source_option,
 )
 
@@ -41,11 +41,10 @@ def load(form: str, output: Path | None, **options: Any) -> None:
     Example:
       kgeval load claims/ --docs corpus/ --store kg/ --source extractor-v2
     """
-    from kgeval.model.report import to_json
     from kgeval.reports.store_changes import render_load
 
     loaded = kgeval.load(**options)
-    emit(to_json(loaded) if form == "json" else render_load(loaded, is_terminal(output)), output)
+    show(loaded, form, output, partial(render_load, loaded))
     sys.exit(any(finding.severity == "error" for finding in loaded.findings))
 
 
@@ -68,11 +67,10 @@ def retract(form: str, output: Path | None, **options: Any) -> None:
       kgeval retract claim:5d41402abc4b2a76-1 --store kg/ --reason "misread date"
       kgeval retract --source extractor-v1 --store kg/ --reason "bad prompt"
     """
-    from kgeval.model.report import to_json
     from kgeval.reports.plain_text import counted
 
     closed = kgeval.retract(**options)
-    emit(to_json({"retracted": closed}) if form == "json" else f"Retracted {counted(len(closed), 'claim')}.\n", output)
+    show({"retracted": closed}, form, output, lambda _: f"Retracted {counted(len(closed), 'claim')}.\n")
 
 
 @click.command()

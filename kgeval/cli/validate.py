@@ -1,7 +1,7 @@
 """`kgeval validate`."""
 
-import logging
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +13,9 @@ from kgeval.cli.options import (
     PATH,
     all_option,
     document_options,
-    emit,
     from_option,
-    is_terminal,
     output_options,
+    show,
 )
 
 
@@ -45,21 +44,9 @@ def validate(input: Path, fail_on: str, form: str, output: Path | None, everythi
       kgeval validate claims/ --docs corpus/
       kgeval validate data.ttl --shapes shapes.ttl --format sarif -o kgeval.sarif
     """
-    from kgeval.reports.ci import CI_RENDERERS
-    from kgeval.reports.problems import validation_sheet
-    from kgeval.reports.validation_table import render_validation
+    from kgeval.reports.render import Rendering
 
     validation = kgeval.validate(input, **options)
-    if form in CI_RENDERERS:
-        text = CI_RENDERERS[form](validation_sheet(validation, input, fail_on))
-    elif form == "turtle":
-        text = validation.to_turtle()
-        # The report graph holds SHACL results only.
-        for finding in (finding for finding in validation.findings if not finding.focus):
-            logging.getLogger("kgeval").warning("%s: %s", finding.rule, finding.message)
-    else:
-        text = (
-            validation.to_json() if form == "json" else render_validation(validation, is_terminal(output), everything)
-        )
-    emit(text, output)
+    rendering = partial(Rendering, form, input, everything=everything)
+    show(validation.to_dict(), form, output, lambda terminal: rendering(terminal).validation(validation, fail_on))
     sys.exit(validation.exit_code(fail_on))

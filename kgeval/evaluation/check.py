@@ -1,29 +1,45 @@
-"""`kgeval check`, as a function."""
+"""`kgeval check`, as a function: tell what the input is, and hand it to the module for its kind."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from datetime import datetime
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
-import msgspec
+from msgspec.structs import replace
 
 from kgeval.checks.baseline import against_baseline
-from kgeval.errors import KgevalError
+from kgeval.errors import KgevalError, require_one_of
+from kgeval.evaluation.check_request import CheckRequest
 from kgeval.evaluation.input_kinds import kind_of, read_gold
 from kgeval.formats.report import read_report
 from kgeval.formats.text import AnyPath, optional_path
 from kgeval.formats.text2kgbench import is_ground_truth
 from kgeval.matching.judges.panel import Panel
 from kgeval.model.answers import QuestionSet
-from kgeval.model.claims import Claim
 from kgeval.model.exhibits import Exhibits
 from kgeval.model.judging import JudgeSettings
 from kgeval.model.periods import instant
 from kgeval.model.report import Report
 from kgeval.model.results import Finding
-from kgeval.model.runs import DEFAULT_SOURCE, DEFAULT_TIME_LIMIT, Parallelism, QueryLimits, Run
-from kgeval.model.suite import Extensions, Suite
+from kgeval.model.runs import DEFAULT_SOURCE, DEFAULT_TIME_LIMIT, Parallelism, QueryLimits
+from kgeval.model.suite import Suite
 from kgeval.model.wiki_gold import WikiSuite
+
+Engine = Literal["pyshacl", "native"]
+
+# The options that mean something for only some kinds of input. For any other they are refused, not ignored.
+_OPTIONS = {
+    "claims": ("docs", "doc", "tier", "only", "complete", "ontology", "export", "store"),
+    "a wiki": ("docs", "ontology", "reingested", "answers", "thresholds", "gates", "export", "store"),
+    "answers": (),
+    "Text2KGBench": ("ontology", "ids"),
+}
+_UNREVIEWED = Finding(
+    rule="gold_unreviewed",
+    severity="warning",
+    message="The gold is a draft that nobody has reviewed, so the score is only agreement with the runs that it "
+    "came from.",
+)
 
 
 def check(
@@ -52,122 +68,81 @@ def check(
     allow_network: bool = False,
     workers: int | None = None,
     scheduler: str | None = None,
-    engine: Literal["pyshacl", "native"] = "pyshacl",
-    exhibits: Exhibits | None = None,
+    engine: Engine = "pyshacl",
+    _exhibits: Exhibits | None = None,
 ) -> Report:
-    """Score claims or a wiki against a suite's gold; with no gold, check what needs none.
+    """Score claims, a wiki or answers against a suite's gold; with no gold, check what needs none.
 
-    The arguments are those of `kgeval check`; `exhibits` is filled with what the HTML report shows.
-    Raises KgevalError if the check can't be run.
+    The arguments are those of `kgeval check`. Raises KgevalError if the check can't be run.
     """
-    path, folder, when = Path(input), optional_path(docs), instant(now)
+    require_one_of(engine, get_args(Engine), "engine")
     earlier = read_report(baseline) if baseline is not None else None
-    panel = Panel(judge if isinstance(judge, JudgeSettings) else JudgeSettings(judge))
-    if from_format == "text2kgbench" or (gold is not None and is_ground_truth(Path(gold))):
+    request = CheckRequest(
+        input=Path(input),
+        gold=optional_path(gold),
+        docs=optional_path(docs),
+        doc=optional_path(doc),
+        from_format=from_format,
+        tier=tier,
+        only=(only,) if isinstance(only, str) else tuple(only),
+        complete=complete,
+        ontology=optional_path(ontology),
+        ids=optional_path(ids),
+        reingested=optional_path(reingested),
+        answers=optional_path(answers),
+        thresholds=thresholds or {},
+        gates=gates or {},
+        export=optional_path(export),
+        store=optional_path(store),
+        source=source,
+        now=None if now is None else instant(now),
+        panel=Panel(judge if isinstance(judge, JudgeSettings) else JudgeSettings(judge)),
+        limits=QueryLimits(timeout, allow_network),
+        parallelism=Parallelism(workers, scheduler),
+        native_shacl=engine == "native",
+        exhibits=_exhibits,
+    )
+    report = _report(request)
+    findings, metrics = (*request.panel.findings(), *report.findings), report.metrics | request.panel.metrics()
+    report = replace(report, findings=findings, metrics=metrics)
+    return against_baseline(report, earlier) if earlier else report
+
+
+def _report(request: CheckRequest) -> Report:
+    """Each kind's module is imported only for it, since most of one small check's time is imports."""
+    if request.from_format == "text2kgbench" or (request.gold and is_ground_truth(request.gold)):
         from kgeval.evaluation.check_text2kgbench import check_text2kgbench
 
-        if gold is None:
-            raise KgevalError("Text2KGBench scores against its ground truth", "Pass --gold.")
-        _refuse("Text2KGBench", docs=docs, doc=doc, only=only, export=export, store=store, judge=panel.signature)
-        return _with_notes(
-            check_text2kgbench(path, Path(gold), optional_path(ontology), optional_path(ids)), panel, earlier, False
-        )
-    _refuse("this input", ids=ids)
-    suite = read_gold(Path(gold)) if gold is not None else None
-    if complete and isinstance(suite, Suite):
-        suite = msgspec.structs.replace(suite, gold=msgspec.structs.replace(suite.gold, complete=True))
+        return check_text2kgbench(_fitting(request, "Text2KGBench"))
+    suite = read_gold(request.gold) if request.gold else None
     if isinstance(suite, QuestionSet):
         from kgeval.evaluation.check_answers import check_answers
 
-        if from_format and kind_of(path, from_format) != ("lm-kbc" if suite.is_lm_kbc else "answers"):
-            raise KgevalError(f"is not gold for --from {from_format}", "Leave out --from.", gold)
-        _refuse("answers", docs=docs, doc=doc, tier=tier, only=only, export=export, store=store, gate=gates)
-        return _with_notes(check_answers(path, suite, panel), panel, earlier, False)
-    if from_format in ("answers", "lm-kbc"):
+        return check_answers(_fitting(request, "answers"), suite)
+    if request.from_format in ("answers", "lm-kbc"):
         raise KgevalError("answers are graded against their items", "Pass --gold ITEMS.jsonl.")
-    kind = "wiki" if isinstance(suite, WikiSuite) and not from_format else kind_of(path, from_format)
-    if suite is not None and isinstance(suite, WikiSuite) != (kind == "wiki"):
-        raise KgevalError(f"is read as {kind}, and the gold is not for that", "Give gold of its kind, or --from.", path)
+    report = _of_a_wiki_or_claims(request, suite)
+    unreviewed = suite.gold.unreviewed if isinstance(suite, Suite) else suite and suite.unreviewed
+    return replace(report, findings=(_UNREVIEWED, *report.findings)) if unreviewed else report
 
-    if kind == "wiki":
-        from kgeval.checks.wiki.health import HealthSettings
+
+def _of_a_wiki_or_claims(request: CheckRequest, suite: Suite | WikiSuite | None) -> Report:
+    kind = kind_of(request.input, request.from_format or ("wiki" if isinstance(suite, WikiSuite) else None))
+    if kind == "wiki" and not isinstance(suite, Suite):
         from kgeval.evaluation.check_wiki import check_wiki
 
-        assert suite is None or isinstance(suite, WikiSuite)
-        _refuse("a wiki", doc=doc, tier=tier, only=only)
-        health = HealthSettings(when, thresholds or {}, gates or {})
-        paths = {"reingested": reingested, "answers": answers, "export": export, "docs": docs}
-        report = check_wiki(
-            path, suite, health, panel, exhibits, **{name: optional_path(each) for name, each in paths.items()}
-        )
-        if ontology is not None:
-            from kgeval.evaluation.record_inputs import wiki_claims
-
-            report = _with_ontology(report, Path(ontology), wiki_claims(path))
-    else:
-        from kgeval.checks.claims.grading import Rules
+        return check_wiki(_fitting(request, "a wiki"), suite)
+    if kind != "wiki" and not isinstance(suite, WikiSuite):
         from kgeval.evaluation.check_claims import check_claims
-        from kgeval.evaluation.claim_inputs import read_claim_inputs
-        from kgeval.evaluation.exhibits import add_claims
 
-        assert not isinstance(suite, WikiSuite)
-        _refuse("claims", reingested=reingested, answers=answers, threshold=thresholds, gate=gates)
-        inputs = read_claim_inputs(
-            path, suite, folder, optional_path(doc), tier, [only] if isinstance(only, str) else only, from_format
-        )
-        strict, grids = (suite.gold.strict_anchors, suite.gold.allow_grids) if suite else (False, False)
-        rules, limits = Rules(Run(when), strict, grids, engine == "native"), QueryLimits(timeout, allow_network)
-        report = check_claims(
-            inputs, suite, rules, limits, Parallelism(workers, scheduler), panel, optional_path(export)
-        )
-        if ontology is not None:
-            report = _with_ontology(
-                report, Path(ontology), {slug: each.claims for slug, each in inputs.submissions.items()}
-            )
-        if exhibits is not None:
-            add_claims(exhibits, inputs, report)
-
-    if store is not None:
-        from kgeval.evaluation.record_inputs import claim_records, wiki_records
-        from kgeval.evaluation.store import load_records
-
-        if isinstance(suite, WikiSuite) or kind == "wiki":
-            records = wiki_records(
-                path, folder or (suite.corpus if suite else None), suite.extensions if suite else Extensions()
-            )
-        else:
-            records = claim_records(inputs, suite)
-        load_records(records, Path(store), source, now)
-    unreviewed = suite.unreviewed if isinstance(suite, WikiSuite) else bool(suite and suite.gold.unreviewed)
-    return _with_notes(report, panel, earlier, unreviewed)
+        return check_claims(_fitting(request, "claims"), suite)
+    problem = f"is read as {kind}, and the gold is not for that"
+    raise KgevalError(problem, "Give gold of its kind, or --from.", request.input)
 
 
-def _with_notes(report: Report, panel: Panel, baseline: Report | None, unreviewed: bool) -> Report:
-    message = (
-        "The gold is a draft that nobody has reviewed, so the score is only agreement with the runs that it came from."
-    )
-    draft = [Finding(rule="gold_unreviewed", severity="warning", message=message)] * unreviewed
-    findings, metrics = (*draft, *panel.findings(), *report.findings), report.metrics | panel.metrics()
-    report = msgspec.structs.replace(report, findings=findings, metrics=metrics)
-    return against_baseline(report, baseline) if baseline else report
-
-
-def _with_ontology(report: Report, path: Path, claims: Mapping[str, Sequence[Claim]]) -> Report:
-    from kgeval.checks.ontology_fit import OntologyFit
-    from kgeval.evaluation.ontologies import read_ontology
-    from kgeval.matching.predicates import predicate_matcher
-
-    fit = OntologyFit(read_ontology(path)[0], predicate_matcher(Extensions()))
-    found = {
-        msgspec.structs.replace(each, document=None): each
-        for slug in claims
-        for each in fit.findings(slug, claims[slug])
-    }
-    return msgspec.structs.replace(
-        report, findings=tuple(sorted((*report.findings, *found.values()), key=lambda each: each.order))
-    )
-
-
-def _refuse(kind: str, **options: object) -> None:
-    for name in (name for name, value in options.items() if value):
-        raise KgevalError(f"--{name} does not apply to {kind}", "Leave it out.")
+def _fitting(request: CheckRequest, kind: str) -> CheckRequest:
+    for name in (name for names in _OPTIONS.values() for name in names):
+        if getattr(request, name) and name not in _OPTIONS[kind]:
+            flag = {"thresholds": "threshold", "gates": "gate"}.get(name, name)
+            raise KgevalError(f"--{flag} does not apply to {kind}", "Leave it out.")
+    return request

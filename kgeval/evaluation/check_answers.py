@@ -9,9 +9,10 @@ from kgeval.checks.answers.metrics import answer_metrics
 from kgeval.checks.answers.pairing import Marks
 from kgeval.checks.scoring import ANSWERS, build_report
 from kgeval.errors import KgevalError
+from kgeval.evaluation.check_request import CheckRequest
+from kgeval.evaluation.input_kinds import kind_of
 from kgeval.evaluation.signature import signature
 from kgeval.formats.answers import read_answers
-from kgeval.matching.judges.panel import Panel
 from kgeval.model.answers import GivenAnswer, QuestionItem, QuestionSet
 from kgeval.model.judging import Docket
 from kgeval.model.report import Counts, Report
@@ -19,7 +20,10 @@ from kgeval.model.results import CheckResult, Finding, Outcome, points
 from kgeval.model.suite import Extensions
 
 
-def check_answers(path: Path, questions: QuestionSet, panel: Panel) -> Report:
+def check_answers(request: CheckRequest, questions: QuestionSet) -> Report:
+    path, panel = request.input, request.panel
+    if request.from_format and kind_of(path, request.from_format) != ("lm-kbc" if questions.is_lm_kbc else "answers"):
+        raise KgevalError(f"is not gold for --from {request.from_format}", "Leave out --from.", request.gold)
     answers, findings = read_answers(path)
     given, strays = _paired(questions.items, answers, path)
     if answers and not given:

@@ -2,57 +2,72 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from msgspec.structs import replace
 
 from kgeval.checks.claims.grader import Graded
-from kgeval.checks.claims.grading import DocumentTask, Rules
 from kgeval.checks.scoring import CLAIMS, build_report
 from kgeval.checks.shape_findings import unused_shapes
-from kgeval.evaluation.claim_inputs import ClaimInputs
+from kgeval.errors import KgevalError
+from kgeval.evaluation.check_request import CheckRequest
+from kgeval.evaluation.claim_inputs import read_claim_inputs
+from kgeval.evaluation.exhibits import add_claims
 from kgeval.evaluation.export import write_export
+from kgeval.evaluation.record_inputs import claim_records
 from kgeval.evaluation.shards import Setup, graders
 from kgeval.evaluation.signature import signature
+from kgeval.evaluation.store import load_records
 from kgeval.matching.guessing import triple_key
-from kgeval.matching.judges.panel import Panel
+from kgeval.model.periods import instant
 from kgeval.model.report import Counts, Report
 from kgeval.model.results import Finding, points
-from kgeval.model.runs import Parallelism, QueryLimits
+from kgeval.model.runs import Run
 from kgeval.model.suite import Extensions, Suite
+from kgeval.model.tasks import DocumentTask, Rules
 
 
-def check_claims(
-    inputs: ClaimInputs,
-    suite: Suite | None,
-    rules: Rules,
-    limits: QueryLimits,
-    parallelism: Parallelism,
-    panel: Panel,
-    export: Path | None,
-) -> Report:
-    tasks = [
-        DocumentTask(slug, inputs.submissions.get(slug), inputs.documents.get(slug), (inputs.gold or {}).get(slug))
-        for slug in inputs.slugs
-    ]
-    with graders(Setup(suite, rules, limits, exporting=export is not None), parallelism) as grade:
+def check_claims(request: CheckRequest, suite: Suite | None) -> Report:
+    if request.complete:
+        if suite is None:
+            raise KgevalError("--complete says that the gold lists every fact", "Pass --gold too.")
+        suite = replace(suite, gold=replace(suite.gold, complete=True))
+    inputs = read_claim_inputs(
+        request.input, suite, request.docs, request.doc, request.tier, request.only, request.from_format
+    )
+    rules = Rules.of(suite, Run(instant(request.now)), request.native_shacl)
+    tasks = [inputs.task(slug) for slug in inputs.slugs]
+    outside = request.ontology_findings({slug: each.claims for slug, each in inputs.submissions.items()})
+    graded = _grade(tasks, Setup(suite, rules, request.limits, exporting=request.export is not None), request)
+    extensions, judge = suite.extensions if suite else Extensions(), request.panel.signature
+    report = build_report(
+        CLAIMS.reweighted(suite.gold.weights) if suite else CLAIMS,
+        [result for each in graded for result in each.results],
+        [*inputs.findings, *_once_each(graded), *_unused(graded), *outside],
+        Counts(documents=len(tasks), claims=inputs.count),
+        signature(inputs.gold, inputs.documents.values(), extensions, judge)
+        | {"strict_anchors": rules.strict_anchors, "allow_grids": rules.allow_grids},
+        _precision_and_recall(tasks, graded) if suite and suite.gold.complete else {},
+    )
+    if request.export is not None:
+        write_export(request.export, ((each.nquads, each.asks) for each in graded))
+    if request.exhibits is not None:
+        add_claims(request.exhibits, inputs, report)
+    if request.store is not None:
+        load_records(claim_records(inputs, suite), request.store, request.source, request.now)
+    return report
+
+
+def _grade(tasks: Sequence[DocumentTask], setup: Setup, request: CheckRequest) -> list[Graded]:
+    """Documents that left questions for the judge are graded again, with its rulings."""
+    panel = request.panel
+    with graders(setup, request.parallelism) as grade:
         graded = grade([(task, panel.docket()) for task in tasks])
         panel.hear(question for each in graded for question in each.questions)
         again = [index for index, each in enumerate(graded) if each.questions]
         regraded = grade([(tasks[index], panel.docket(graded[index].questions)) for index in again])
     for index, each in zip(again, regraded, strict=True):
         graded[index] = each
-    if export is not None:
-        write_export(export, ((each.nquads, each.asks) for each in graded))
-    return build_report(
-        CLAIMS.reweighted(suite.gold.weights) if suite else CLAIMS,
-        [result for each in graded for result in each.results],
-        [*inputs.findings, *_once_each(graded), *_unused(graded)],
-        Counts(documents=len(tasks), claims=inputs.count),
-        signature(inputs.gold, inputs.documents.values(), suite.extensions if suite else Extensions(), panel.signature)
-        | {"strict_anchors": rules.strict_anchors, "allow_grids": rules.allow_grids},
-        _precision_and_recall(tasks, graded) if suite and suite.gold.complete else {},
-    )
+    return graded
 
 
 def _once_each(graded: Sequence[Graded]) -> Iterator[Finding]:

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import fmean
+from typing import NamedTuple
 
 from kgeval.checks.scoring import Scheme, build_report
 from kgeval.checks.text2kgbench import FIGURES, sentence_scores
 from kgeval.errors import KgevalError
+from kgeval.evaluation.check_request import CheckRequest
 from kgeval.evaluation.ontologies import read_ontology
 from kgeval.evaluation.signature import signature
 from kgeval.formats.text import read_text
@@ -19,67 +21,78 @@ from kgeval.model.suite import Extensions
 _SCHEME = Scheme(weights={"extraction": 1})
 
 
-def check_text2kgbench(responses: Path, gold: Path, ontology: Path | None, ids: Path | None) -> Report:
-    if ontology is None:
+class _Scored(NamedTuple):
+    """One ontology's part of the benchmark."""
+
+    gold: object
+    figures: dict[str, float]
+    results: list[CheckResult]
+    findings: list[Finding]
+    triples: int
+
+
+def check_text2kgbench(request: CheckRequest) -> Report:
+    if request.gold is None:
+        raise KgevalError("Text2KGBench scores against its ground truth", "Pass --gold.")
+    if request.ontology is None:
         raise KgevalError("Text2KGBench scores against an ontology", "Pass --ontology, a file or a folder of them.")
-    predicates = predicate_matcher(Extensions())
-    listed = (
-        [
-            line.strip()
-            for file in by_ontology(ids, (".txt",)).values()
-            for line in read_text(file).split("\n")
-            if line.strip()
-        ]
-        if ids
-        else None
-    )
-    results, findings, table, golds, count = [], [], {}, {}, 0
-    for name, (answers, truth, schema) in _paired(responses, gold, ontology):
-        given, sentences, (read, concepts) = read_sentences(answers), read_sentences(truth), read_ontology(schema)
-        relations = {each.replace(" ", "_") for relation in read.relations for each in relation.names}
-        chosen = list(sentences) if listed is None else [each for each in listed if each in sentences]
-        scores = {
-            key: sentence_scores(sentences[key], given[key].triples, relations, concepts, predicates)
-            for key in chosen
-            if key in given
-        }
-        if chosen:
-            # A sentence with no response scores 0 everywhere, on conformance and hallucination alike.
-            table[name] = {
-                figure: fmean(scores[key][figure] if key in scores else 0 for key in chosen) for figure in FIGURES
-            }
-        results += [
-            _result(key, sentences[key], given.get(key), scores.get(key, {}), answers) for key in dict.fromkeys(chosen)
-        ]
-        golds[name] = [read, {key: sentences[key][:2] for key in chosen}]
-        count += sum(len(given[key].triples) for key in scores)
-        message = "The ground truth has no sentence with this id."
-        findings += [
-            Finding(
-                rule="document_unknown",
-                severity="warning",
-                file=answers.name,
-                line=given[key].line,
-                value=key,
-                message=message,
-            )
-            for key in given.keys() - sentences.keys()
-        ]
-    for key in sorted(set(listed or ()) - {result.id for result in results})[:1]:
-        raise KgevalError(
-            f"lists {key}, which the ground truth does not have", "Give the ids of these ontologies.", ids
-        )
-    if not table:
-        raise KgevalError("has no sentence to score", "Check the ground truth and --ids.", gold)
+    if request.panel.signature:
+        raise KgevalError("--judge does not apply to Text2KGBench", "Leave it out.")
+    listed = _listed_ids(request.ids) if request.ids else None
+    parts = {name: _score(*files, listed) for name, files in _paired(request.input, request.gold, request.ontology)}
+    results = [result for part in parts.values() for result in part.results]
+    if unknown := set(listed or ()) - {result.id for result in results}:
+        problem = f"lists {min(unknown)}, which the ground truth does not have"
+        raise KgevalError(problem, "Give the ids of these ontologies.", request.ids)
+    if not results:
+        raise KgevalError("has no sentence to score", "Check the ground truth and --ids.", request.gold)
+    table = {name: part.figures for name, part in parts.items() if part.results}
     means = {figure: round(fmean(row[figure] for row in table.values()), 6) for figure in FIGURES}
     rows = {name: {figure: round(value, 6) for figure, value in row.items()} for name, row in table.items()}
-    counts = Counts(documents=len(results), claims=count)
     return build_report(
-        _SCHEME, results, findings, counts, signature(golds, (), Extensions(), None), {**means, "by_ontology": rows}
+        _SCHEME,
+        results,
+        (finding for part in parts.values() for finding in part.findings),
+        Counts(documents=len(results), claims=sum(part.triples for part in parts.values())),
+        signature({name: part.gold for name, part in parts.items()}, (), Extensions(), None),
+        {**means, "by_ontology": rows},
     )
 
 
-def _paired(responses: Path, gold: Path, ontology: Path) -> Iterator[tuple[str, list[Path]]]:
+def _listed_ids(path: Path) -> list[str]:
+    lines = (line.strip() for file in by_ontology(path, (".txt",)).values() for line in read_text(file).split("\n"))
+    return list(filter(None, lines))
+
+
+def _score(responses: Path, truth: Path, schema: Path, listed: list[str] | None) -> _Scored:
+    given, sentences, (ontology, concepts) = read_sentences(responses), read_sentences(truth), read_ontology(schema)
+    relations = {each.replace(" ", "_") for relation in ontology.relations for each in relation.names}
+    chosen = list(sentences) if listed is None else [each for each in listed if each in sentences]
+    predicates = predicate_matcher(Extensions())
+    scores = {
+        key: sentence_scores(sentences[key], given[key].triples, relations, concepts, predicates)
+        for key in chosen
+        if key in given
+    }
+    # A sentence with no response scores 0 everywhere, on conformance and hallucination alike.
+    rows = [scores.get(key, dict.fromkeys(FIGURES, 0.0)) for key in chosen]
+    return _Scored(
+        [ontology, {key: sentences[key][:2] for key in chosen}],
+        {figure: fmean(row[figure] for row in rows) for figure in FIGURES if rows},
+        [_result(key, sentences[key], given.get(key), scores.get(key, {}), responses) for key in dict.fromkeys(chosen)],
+        [_unknown(key, given[key], responses) for key in given.keys() - sentences.keys()],
+        sum(len(given[key].triples) for key in scores),
+    )
+
+
+def _unknown(key: str, given: Sentence, file: Path) -> Finding:
+    message = "The ground truth has no sentence with this id."
+    return Finding(
+        rule="document_unknown", severity="warning", file=file.name, line=given.line, value=key, message=message
+    )
+
+
+def _paired(responses: Path, gold: Path, ontology: Path) -> Iterator[tuple[str, tuple[Path, Path, Path]]]:
     """Each ontology's name, with its responses, its ground truth and its own file."""
     others = {gold: by_ontology(gold, (".jsonl",)), ontology: by_ontology(ontology, (".json", ".ttl", ".owl"))}
     for name, file in sorted(
@@ -87,7 +100,8 @@ def _paired(responses: Path, gold: Path, ontology: Path) -> Iterator[tuple[str, 
     ):
         for path in (path for path, files in others.items() if path.is_dir() and name not in files):
             raise KgevalError(f"has no file for the ontology {name}", "Put its name in the file's name.", path)
-        yield name, [file, *(files[name] if path.is_dir() else path for path, files in others.items())]
+        truth, schema = (others[path][name] if path.is_dir() else path for path in (gold, ontology))
+        yield name, (file, truth, schema)
 
 
 def _result(key: str, gold: Sentence, given: Sentence | None, scores: dict[str, float], file: Path) -> CheckResult:

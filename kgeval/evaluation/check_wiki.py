@@ -1,74 +1,76 @@
 """Check a wiki: against gold if there is any, and for its health."""
 
-from collections.abc import Iterator, Mapping
-from pathlib import Path
+from collections.abc import Iterator, Mapping, Sequence
 
 from kgeval.checks.scoring import WIKI, build_report
 from kgeval.checks.wiki.grader import grade_wiki
 from kgeval.checks.wiki.grading import WikiGrading
 from kgeval.checks.wiki.health import Health, HealthSettings
+from kgeval.evaluation.check_request import CheckRequest
 from kgeval.evaluation.exhibits import add_pages
 from kgeval.evaluation.export import write_export
+from kgeval.evaluation.record_inputs import wiki_records
 from kgeval.evaluation.signature import signature
+from kgeval.evaluation.store import load_records
 from kgeval.formats.documents import read_documents
 from kgeval.formats.wiki import read_wiki
 from kgeval.formats.wiki_gold import read_wiki_answers
 from kgeval.graph.wiki_graph import WikiGraph
-from kgeval.matching.judges.panel import Panel
 from kgeval.matching.predicates import predicate_matcher
 from kgeval.matching.wiki_claims import WikiAssessor
-from kgeval.model.exhibits import Exhibits
+from kgeval.model.claims import Claim
 from kgeval.model.judging import Docket
+from kgeval.model.periods import instant
 from kgeval.model.report import Counts, Report
 from kgeval.model.results import CheckResult, Finding
 from kgeval.model.runs import Run
 from kgeval.model.suite import Extensions
-from kgeval.model.wiki import WikiAnswer
+from kgeval.model.terms import Term
+from kgeval.model.wiki import AssessedPage, WikiAnswer
 from kgeval.model.wiki_gold import WikiSuite
 
 
-def check_wiki(
-    path: Path,
-    suite: WikiSuite | None,
-    settings: HealthSettings,
-    panel: Panel,
-    exhibits: Exhibits | None = None,
-    *,
-    docs: Path | None = None,
-    reingested: Path | None = None,
-    answers: Path | None = None,
-    export: Path | None = None,
-) -> Report:
-    extensions = suite.extensions if suite else Extensions()
-    corpus = docs or (suite.corpus if suite else None)
+def check_wiki(request: CheckRequest, suite: WikiSuite | None) -> Report:
+    settings = HealthSettings(instant(request.now), request.thresholds, request.gates)
+    extensions, corpus = suite.extensions if suite else Extensions(), request.docs or (suite.corpus if suite else None)
     documents, predicates = read_documents(corpus), predicate_matcher(extensions)
-    read = read_wiki(path, corpus)
+    read = read_wiki(request.input, corpus)
     wiki = WikiAssessor(read, documents, predicates)
     graph = WikiGraph(Run(settings.now), wiki.pages)
     health = Health(graph, wiki.pages, settings)
-    if reingested is not None:
-        graph.add_later_run(WikiAssessor(read_wiki(reingested, corpus), {}, predicates).pages)
-    given = read_wiki_answers(answers) if answers is not None else None
-    grading = WikiGrading(wiki, graph, suite.items if suite else (), predicates, given, reingested is not None)
+    if request.reingested is not None:
+        graph.add_later_run(WikiAssessor(read_wiki(request.reingested, corpus), {}, predicates).pages)
+    given = read_wiki_answers(request.answers) if request.answers is not None else None
+    grading = WikiGrading(wiki, graph, suite.items if suite else (), predicates, given, request.reingested is not None)
+    outside = request.ontology_findings({"wiki": list(_current_claims(wiki.pages))})
 
     def grade(docket: Docket) -> list[CheckResult]:
         grading.docket, grading.asks = docket, []
         return grade_wiki(grading)
 
-    results = panel.settle(grade) if suite else list(health.results(has_sources=bool(documents)))
-    if exhibits is not None:
-        add_pages(exhibits, wiki.pages, health.findings())
-    if export is not None:
-        write_export(export, [(graph.nquads(), grading.asks)])
-    return build_report(
+    report = build_report(
         WIKI.reweighted(suite.weights) if suite else WIKI,
-        results,
-        [*read.findings, *health.findings(), *_unknown_answers(given or {}, suite)],
+        request.panel.settle(grade) if suite else list(health.results(has_sources=bool(documents))),
+        [*read.findings, *health.findings(), *_unknown_answers(given or {}, suite), *outside],
         Counts(len(documents), health.sizes["facts"], health.sizes["pages"], health.sizes["links"]),
-        signature(suite.items if suite else None, documents.values(), extensions, panel.signature)
+        signature(suite.items if suite else None, documents.values(), extensions, request.panel.signature)
         | {"thresholds": dict(sorted(settings.thresholds.items()))},
         health.metrics(),
     )
+    if request.export is not None:
+        write_export(request.export, [(graph.nquads(), grading.asks)])
+    if request.exhibits is not None:
+        add_pages(request.exhibits, wiki.pages, documents, health.findings())
+    if request.store is not None:
+        records = wiki_records(read, wiki.pages, len(documents), request.input.is_dir())
+        load_records(records, request.store, request.source, request.now)
+    return report
+
+
+def _current_claims(pages: Sequence[AssessedPage]) -> Iterator[Claim]:
+    """Each page's type, and its facts that are not history."""
+    yield from (Claim(each.node, "type", Term(each.type, "text")) for each in pages if each.type)
+    yield from (claim.assessed.claim for each in pages for claim in each.claims if not claim.fact.ended)
 
 
 def _unknown_answers(answers: Mapping[str, WikiAnswer], suite: WikiSuite | None) -> Iterator[Finding]:

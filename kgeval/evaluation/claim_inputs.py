@@ -13,6 +13,7 @@ from kgeval.model.claims import Document, Submission
 from kgeval.model.gold import DocumentGold
 from kgeval.model.results import Finding
 from kgeval.model.suite import Suite
+from kgeval.model.tasks import DocumentTask
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,9 @@ class ClaimInputs:
     @property
     def slugs(self) -> list[str]:
         return sorted(self.submissions if self.gold is None else self.gold)
+
+    def task(self, slug: str) -> DocumentTask:
+        return DocumentTask(slug, self.submissions.get(slug), self.documents.get(slug), (self.gold or {}).get(slug))
 
 
 def read_claim_inputs(

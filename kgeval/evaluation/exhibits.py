@@ -1,13 +1,13 @@
 """Gather the documents, claims and links that an HTML report shows."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
 
 from kgeval.evaluation.claim_inputs import ClaimInputs
 from kgeval.matching.anchors import AnchorFinder
-from kgeval.model.claims import Anchor
+from kgeval.model.claims import Anchor, Document
 from kgeval.model.exhibits import Exhibits
 from kgeval.model.redacted import AnnotatedDocument, ShownClaim, shown_claim
 from kgeval.model.report import Report
@@ -31,7 +31,11 @@ def add_claims(exhibits: Exhibits, inputs: ClaimInputs, report: Report) -> None:
         exhibits.conflicts[slug] = [(by_text[str(each.rival)], by_text[str(each.value)]) for each in conflicts[slug]]
 
 
-def add_pages(exhibits: Exhibits, pages: Sequence[AssessedPage], findings: Iterable[Finding]) -> None:
+def add_pages(
+    exhibits: Exhibits, pages: Sequence[AssessedPage], sources: Mapping[str, Document], findings: Iterable[Finding]
+) -> None:
+    for slug, source in sources.items():
+        exhibits.documents[slug] = AnnotatedDocument(slug=slug, text=source.text, claims=(), findings=())
     slugs = {each.node: each.page.slug for each in pages}
     disputed = {(finding.file, finding.line) for finding in findings if finding.rule == "source_disagreement"}
     first_of: dict[str | None, ShownClaim] = {}
@@ -47,4 +51,6 @@ def add_pages(exhibits: Exhibits, pages: Sequence[AssessedPage], findings: Itera
                 exhibits.conflicts.setdefault(slug, []).extend(
                     [(first, shown[-1])] * (first.object != shown[-1].object)
                 )
-        exhibits.documents[slug] = AnnotatedDocument(slug=slug, text="", claims=tuple(shown), findings=())
+        exhibits.documents[slug] = AnnotatedDocument(
+            slug=slug, text=sources[slug].text if slug in sources else "", claims=tuple(shown), findings=()
+        )

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from kgeval.checks.claims.grading import DocumentTask, Grading, Rules, patterns_of
+from kgeval.checks.claims.grading import Grading, patterns_of
 from kgeval.checks.claims.nearby import nearby_claims
 from kgeval.errors import KgevalError, choose_from
 from kgeval.evaluation.check import check
@@ -25,6 +25,7 @@ from kgeval.model.periods import instant, parse_period
 from kgeval.model.results import AskRow, CheckKey, CheckResult
 from kgeval.model.runs import Run
 from kgeval.model.suite import Suite
+from kgeval.model.tasks import Rules
 from kgeval.model.wiki_gold import WikiSuite
 
 Details = tuple[dict[str, Any] | None, tuple[Nearby, ...], str | None]
@@ -57,8 +58,9 @@ class Explainer:
     def _inputs(self) -> ClaimInputs:
         assert isinstance(self._suite, Suite)
         docs, doc = (optional_path(self._options.get(name)) for name in ("docs", "doc"))
+        graded = {check.document for check in self.report.checks}
         return read_claim_inputs(
-            self._input, self._suite, docs, doc, self._options.get("tier"), self._options.get("only", ())
+            self._input, self._suite, docs, doc, only=graded, kind=self._options.get("from_format")
         )
 
     def _of_claims(self, suite: Suite, result: CheckResult) -> Details:
@@ -68,21 +70,15 @@ class Explainer:
         )
         if item is None:
             return None, (), None
-        document = self._inputs.documents.get(slug)
-        task = DocumentTask(slug, self._inputs.submissions.get(slug), document, gold)
-        rules = Rules(Run(instant(None)), suite.gold.strict_anchors, suite.gold.allow_grids)
-        grading = Grading(task, rules, predicate_matcher(suite.extensions))
+        task = self._inputs.task(slug)
+        grading = Grading(task, Rules.of(suite, Run(instant(None))), predicate_matcher(suite.extensions))
         when = parse_period(getattr(item, "at", None) or getattr(item, "valid_from", None) or "")
         patterns = list(patterns_of(item))
         nearest = {each.claim: each for pattern in reversed(patterns) for each in nearby_claims(grading, pattern, when)}
         ends = [grading.aligner.entities[end].label for each in patterns for end in (each.s, each.o) if end]
         about = " ".join([*ends, *(each.p or "" for each in patterns), getattr(item, "marker", "")])
-        passage = item.quote or (AnchorFinder(document).sentence_about(about) if document else None)
-        return (
-            {key: value for key, value in msgspec.to_builtins(item).items() if value},
-            tuple(nearest.values()),
-            passage,
-        )
+        passage = item.quote or (AnchorFinder(task.document).sentence_about(about) if task.document else None)
+        return _given(item), tuple(nearest.values()), passage
 
     def _of_a_wiki(self, suite: WikiSuite, result: CheckResult) -> Details:
         item = next(item for item in suite.items if item.fields.id == result.id)

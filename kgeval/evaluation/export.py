@@ -5,12 +5,12 @@ from pathlib import Path
 
 import msgspec
 
-from kgeval.formats.output import replacing
+from kgeval.formats.output import replacing_together
 from kgeval.model.results import AskRow
 
 
 def write_export(folder: Path, parts: Iterable[tuple[bytes, Sequence[AskRow]]]) -> None:
-    with replacing(folder / "dataset.nq") as dataset, replacing(folder / "checks.jsonl") as checks:
+    with replacing_together(folder / "dataset.nq", folder / "checks.jsonl") as (dataset, checks):
         for nquads, asks in parts:
             dataset.write(nquads)
             checks.write(msgspec.json.Encoder().encode_lines(asks))

@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from pyoxigraph import NamedNode, Quad, RdfFormat, serialize
 
@@ -58,7 +58,9 @@ class QuerySession:
         self._nquads = b""
         if data is not None:
             given = (Path(data), optional_path(docs), optional_path(doc))
-            self._nquads = _read_checked(*given, gold) if gold is not None else _read_data(*given, from_format)
+            self._nquads = (
+                _read_checked(*given, from_format, gold) if gold is not None else _read_data(*given, from_format)
+            )
         self._worker = Worker(EndpointEngine, timeout)
 
     def __enter__(self) -> Self:
@@ -92,33 +94,13 @@ class QuerySession:
 def query(
     query: AnyPath,
     *,
-    data: AnyPath | None = None,
-    store: AnyPath | None = None,
-    endpoint: str | None = None,
     params: Mapping[str, object] | None = None,
     valid_at: Time = None,
     known_at: Time = None,
-    docs: AnyPath | None = None,
-    doc: AnyPath | None = None,
-    from_format: str | None = None,
-    gold: AnyPath | None = None,
-    queries: AnyPath | None = None,
-    timeout: float = DEFAULT_TIME_LIMIT,
-    allow_network: bool = False,
+    **source: Any,
 ) -> Answer:
-    """Run a saved query, a query file or SPARQL text. The arguments are those of `kgeval query`."""
-    with QuerySession(
-        data=data,
-        store=store,
-        endpoint=endpoint,
-        docs=docs,
-        doc=doc,
-        from_format=from_format,
-        gold=gold,
-        queries=queries,
-        timeout=timeout,
-        allow_network=allow_network,
-    ) as session:
+    """Run a saved query, a query file or SPARQL text. The other arguments are those of QuerySession."""
+    with QuerySession(**source) as session:
         return session.run(query, params, valid_at, known_at)
 
 
@@ -141,11 +123,11 @@ def _read_data(path: Path, docs: Path | None, doc: Path | None, kind: str | None
     return inputs.in_memory().dump(format=RdfFormat.N_QUADS) or b""
 
 
-def _read_checked(path: Path, docs: Path | None, doc: Path | None, gold: AnyPath) -> bytes:
+def _read_checked(path: Path, docs: Path | None, doc: Path | None, kind: str | None, gold: AnyPath) -> bytes:
     from kgeval.evaluation.check import check
 
     with tempfile.TemporaryDirectory() as folder:
-        check(path, gold, docs=docs, doc=doc, export=folder)
+        check(path, gold, docs=docs, doc=doc, from_format=kind, export=folder)
         return _read_data(Path(folder) / "dataset.nq", None, None)
 
 

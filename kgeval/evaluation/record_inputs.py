@@ -1,5 +1,6 @@
 """Read any input that holds knowledge into records, with no gold."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -12,14 +13,14 @@ from kgeval.formats.documents import read_documents
 from kgeval.graph.claim_records import document_records
 from kgeval.graph.ledger import Ledger
 from kgeval.graph.records import DocumentRecords
+from kgeval.graph.wiki_records import page_records
 from kgeval.matching.assessment import assess
 from kgeval.matching.predicates import predicate_matcher
-from kgeval.model.claims import Claim
 from kgeval.model.report import Counts
 from kgeval.model.results import Finding
 from kgeval.model.runs import DEFAULT_SOURCE
 from kgeval.model.suite import Extensions, Suite
-from kgeval.model.terms import Term
+from kgeval.model.wiki import AssessedPage, Wiki
 from kgeval.progress import tracked
 
 
@@ -40,33 +41,21 @@ class RecordInputs:
 def read_records(
     path: Path, docs: Path | None = None, doc: Path | None = None, kind: str | None = None
 ) -> RecordInputs:
-    if kind_of(path, kind) == "wiki":
-        return wiki_records(path, docs, Extensions())
-    return claim_records(read_claim_inputs(path, docs=docs, doc=doc, kind=kind))
-
-
-def wiki_records(path: Path, docs: Path | None, extensions: Extensions) -> RecordInputs:
+    if kind_of(path, kind) != "wiki":
+        return claim_records(read_claim_inputs(path, docs=docs, doc=doc, kind=kind))
     from kgeval.formats.wiki import read_wiki
-    from kgeval.graph.wiki_records import page_records
     from kgeval.matching.wiki_claims import WikiAssessor
 
     wiki, documents = read_wiki(path, docs), read_documents(docs)
-    pages = WikiAssessor(wiki, documents, predicate_matcher(extensions)).pages
+    pages = WikiAssessor(wiki, documents, predicate_matcher(Extensions())).pages
+    return wiki_records(wiki, pages, len(documents), path.is_dir())
+
+
+def wiki_records(wiki: Wiki, pages: Sequence[AssessedPage], documents: int, is_whole: bool) -> RecordInputs:
     facts, links = sum(len(each.page.facts) for each in pages), sum(len(each.links) for each in pages)
     unread = {finding.document for finding in wiki.findings if finding.severity == "error"}
     records = [page_records(each)._replace(whole=each.page.slug not in unread) for each in pages]
-    return RecordInputs(records, list(wiki.findings), Counts(len(documents), facts, len(pages), links), path.is_dir())
-
-
-def wiki_claims(path: Path) -> dict[str, list[Claim]]:
-    """Each page's current facts, and its type as one more."""
-    from kgeval.formats.wiki import read_wiki
-    from kgeval.matching.wiki_claims import WikiAssessor
-
-    pages = WikiAssessor(read_wiki(path), {}, predicate_matcher(Extensions())).pages
-    types = [Claim(each.node, "type", Term(each.type, "text")) for each in pages if each.type]
-    facts = [claim.assessed.claim for each in pages for claim in each.claims if not claim.fact.ended]
-    return {"wiki": types + facts}
+    return RecordInputs(records, list(wiki.findings), Counts(documents, facts, len(pages), links), is_whole)
 
 
 def claim_records(inputs: ClaimInputs, suite: Suite | None = None) -> RecordInputs:

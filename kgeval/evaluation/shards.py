@@ -1,6 +1,7 @@
 """Grade documents in this process, in a pool of processes, or on a Dask cluster. The results are the same."""
 
 import os
+import signal
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
@@ -9,12 +10,12 @@ from typing import Any
 import msgspec
 
 from kgeval.checks.claims.grader import ClaimsGrader, Graded
-from kgeval.checks.claims.grading import DocumentTask, Rules
 from kgeval.errors import KgevalError, missing_extra
 from kgeval.garbage import collect_seldom
 from kgeval.model.judging import Docket
 from kgeval.model.runs import Parallelism, QueryLimits
 from kgeval.model.suite import Suite
+from kgeval.model.tasks import DocumentTask, Rules
 from kgeval.progress import progress
 
 Work = tuple[DocumentTask, Docket]
@@ -60,7 +61,10 @@ def graders(setup: Setup, parallelism: Parallelism) -> Iterator[Callable[[Sequen
                 shards = list(_shards(work, min(_SHARD_CLAIMS, size // (4 * max(2, workers)))))
                 pool = stack.enter_context(_cluster(parallelism.scheduler) if parallelism.scheduler else _pool(workers))
                 setups = [setup.only({task.slug for task, _ in shard}) for shard in shards]
-                parts = pool.map(grade_shard, setups, shards)
+                with _interrupts_held():
+                    # Not `map`: on an error it cancels its futures, and loky then fails to stop its workers.
+                    futures = [pool.submit(grade_shard, *each) for each in zip(setups, shards, strict=True)]
+                parts = (future.result() for future in futures)
             else:
                 parts = ([own.grade(*each)] for each in work)
             graded: list[Graded] = []
@@ -96,6 +100,19 @@ def _shards(work: Sequence[Work], size: int) -> Iterator[list[Work]]:
 
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Workers that start now inherit this. Ctrl-C then reaches only the parent, which stops them."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    earlier = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, earlier)
 
 
 @contextmanager

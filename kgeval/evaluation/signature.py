@@ -15,7 +15,10 @@ from kgeval.version import __version__
 
 
 def signature(gold: object, documents: Iterable[Document], extensions: Extensions, judge: object) -> dict[str, Any]:
-    """Hashes are of content as read, so line ends, encoding and YAML or JSON make no difference."""
+    """Hashes are of content as read, so line ends, encoding and YAML or JSON make no difference.
+
+    Gold leaves out its defaults, so that a key which a later kgeval adds does not make old reports incomparable.
+    """
     ontology = extensions.ontology.text if extensions.ontology else None
     corpus = sorted((document.slug, document.sha256) for document in documents)
     return {

@@ -3,12 +3,13 @@
 import logging
 from collections.abc import Collection
 from datetime import datetime
+from os import PathLike
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from pyoxigraph import NamedNode, RdfFormat, Store
 
-from kgeval.errors import KgevalError, choose_from
+from kgeval.errors import KgevalError, require_one_of
 from kgeval.evaluation.record_inputs import RecordInputs, read_records
 from kgeval.formats.output import replacing
 from kgeval.formats.rdf_files import rdf_format_of, read_quads
@@ -111,18 +112,17 @@ def retract(
 
 def export(store: AnyPath, output: AnyPath | BinaryIO, *, format: str | None = None) -> None:
     """Write the whole store, history included. The format defaults to the file's suffix, else to N-Quads."""
-    path = Path(output) if isinstance(output, str | Path) else None
+    path = Path(output) if isinstance(output, str | PathLike) else None
     suffix = {".trig": "trig", ".jsonld": "jsonld", ".json": "jsonld"}.get(path.suffix.lower() if path else "")
     name = {"json": "jsonld", "json-ld": "jsonld", "nq": "nquads"}.get(format or "", format) or suffix or "nquads"
-    if name not in EXPORT_FORMATS:
-        raise KgevalError(f"'{name}' is not an export format", choose_from(name, EXPORT_FORMATS, "formats"))
+    require_one_of(name, EXPORT_FORMATS, "export format")
     prefixes = PREFIXES if name == "trig" else None
 
     def dump(file: BinaryIO) -> None:
         with_store(Path(store), lambda opened: opened.dump(file, EXPORT_FORMATS[name], prefixes=prefixes))
 
     if path is None:
-        return dump(output)  # type: ignore[arg-type]
+        return dump(cast(BinaryIO, output))
     with replacing(path) as file:
         return dump(file)
 

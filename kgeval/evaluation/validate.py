@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from os import PathLike
 from pathlib import Path
 
 from pyoxigraph import RdfFormat, Store
 from rdflib import RDF, Graph, URIRef
 
 from kgeval.checks.shape_findings import locate, unused_shapes
-from kgeval.errors import KgevalError, choose_from
+from kgeval.errors import KgevalError, require_one_of
 from kgeval.evaluation.record_inputs import read_records
 from kgeval.formats.rdf_files import rdf_format_of, read_rdf_text
 from kgeval.formats.text import AnyPath, files_in, optional_path
@@ -42,10 +43,10 @@ def validate(
     inference: str | None = None,
 ) -> Validation:
     """Run the bundled shapes, or these, on claims, a wiki, a store or an RDF file."""
-    if inference not in (None, *_INFERENCES):
-        raise KgevalError(f"'{inference}' is no kind of inference", choose_from(str(inference), _INFERENCES, "kinds"))
+    if inference is not None:
+        require_one_of(inference, _INFERENCES, "kind of inference")
     path = Path(input)
-    sources = _shape_files([shapes] if isinstance(shapes, str | Path) else shapes)  # type: ignore[arg-type]
+    sources = _shape_files([shapes] if isinstance(shapes, str | PathLike) else shapes)
     data = _read(path, optional_path(docs), optional_path(doc), from_format)
     has_pages = (None, RDF.type, URIRef(KG + "Page")) in data.graph
     bundled = ["claims", "anchors"] * (not data.counts.pages) + ["wiki"] * has_pages

@@ -1,8 +1,10 @@
-"""Write a file whole or not at all."""
+"""Write files whole or not at all."""
 
 import os
+import shutil
+import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
@@ -11,24 +13,51 @@ from kgeval.errors import KgevalError
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only once all of it is written."""
-    # A device or a pipe, such as /dev/stdout, can't be replaced.
-    in_place = path.exists() and not path.is_file()
-    target = path if in_place else path.resolve()
-    draft = target if in_place else target.with_name(f".{target.name}.{os.getpid()}.part")
+    """A file that takes the place of `path` only once all of it is on the disk."""
+    with replacing_together(path) as (file,):
+        yield file
+
+
+@contextmanager
+def replacing_together(*paths: Path) -> Iterator[list[BinaryIO]]:
+    """No file is replaced until all are written, so that a failure leaves no new one beside an old one."""
+    drafts: dict[Path, Path] = {}
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("wb") as file:
-            yield file
-        if not in_place:
+        with ExitStack() as stack:
+            files = [stack.enter_context(_opened(path, drafts)) for path in paths]
+            yield files
+        for draft, target in drafts.items():
             draft.replace(target)
+    except BrokenPipeError:
+        raise
     except OSError as error:
-        raise KgevalError(f"can't be written ({error.strerror})", "Check the path and the free space.", path) from error
+        where = paths[0] if len(paths) == 1 else paths[0].parent
+        remedy = "Check the path and the free space."
+        raise KgevalError(f"can't be written ({error.strerror or error})", remedy, where) from error
     finally:
-        if not in_place and draft.exists():
+        for draft in filter(Path.exists, drafts):
             draft.unlink()
 
 
 def write_text(path: Path, text: str) -> None:
     with replacing(path) as file:
         file.write(text.encode(errors="replace"))
+
+
+@contextmanager
+def _opened(path: Path, drafts: dict[Path, Path]) -> Iterator[BinaryIO]:
+    # A device or a pipe, such as /dev/stdout, can't be replaced.
+    if path.exists() and not path.is_file():
+        with path.open("wb") as file:
+            yield file
+        return
+    target = path.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".kgeval-{uuid.uuid4().hex}.part")
+    drafts[draft] = target
+    with draft.open("wb") as file:
+        if target.exists():
+            shutil.copymode(target, draft)
+        yield file
+        file.flush()
+        os.fsync(file.fileno())

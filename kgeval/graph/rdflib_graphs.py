@@ -25,8 +25,8 @@ def parse_rdf(source: SourceFile) -> rdflib.Graph:
             return rdflib.Graph().parse(data=source.text, format=source.media_type, publicID=_BASE)
         dataset, graph = rdflib.Dataset(), rdflib.Graph()
         dataset.parse(data=source.text, format=source.media_type, publicID=_BASE)
-        for *triple, _ in dataset.quads():
-            graph.add(tuple(triple))  # type: ignore[arg-type]
+        for quad in dataset.quads():
+            graph.add(quad[:3])
         return graph
     except BadSyntax as error:
         why = re.search(r"Bad syntax \((.*)\) at \^", str(error))

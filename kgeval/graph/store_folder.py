@@ -47,8 +47,16 @@ def with_store(
     except KgevalError as error:
         # Its traceback would keep the store open.
         raise error.with_traceback(None) from None
+    except OSError as error:
+        if not write:
+            raise
+        remedy = "It keeps what it had. Check the free space, and run the command again."
+        raise KgevalError(f"can't be written ({error.with_traceback(None)})", remedy, folder) from None
     finally:
         del store
+        # The bulk loader leaves its files behind when it fails or is killed.
+        for leftover in (folder / _DATA).glob("bulk-*.sst") if write else ():
+            leftover.unlink()
         lock.release()
 
 

@@ -39,11 +39,18 @@ class QueryTemplate:
             header.append(line)
         return header
 
+    @cached_property
+    def _prose(self) -> list[str]:
+        return [line.lstrip("# ") for line in self._header if line and not _SETTING.match(line)]
+
     @property
     def purpose(self) -> str:
         """The first line of the header."""
-        prose = (line.lstrip("# ") for line in self._header if line and not _SETTING.match(line))
-        return next(prose, "")
+        return next(iter(self._prose), "")
+
+    @property
+    def description(self) -> str:
+        return " ".join(self._prose)
 
     def settings(self, key: str) -> list[str]:
         """The value of each `# key: value` line of the header."""

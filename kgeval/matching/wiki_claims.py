@@ -16,6 +16,7 @@ from kgeval.matching.words import identifier_words, stem, word_set
 from kgeval.model.claims import Anchor, AssessedClaim, Claim, Document
 from kgeval.model.terms import Term
 from kgeval.model.wiki import AssessedPage, Fact, Page, Wiki, WikiClaim
+from kgeval.progress import tracked
 
 _MARKDOWN_LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
 _MANY = word_set(
@@ -29,7 +30,7 @@ class WikiAssessor:
         self.corpus = Corpus(documents)
         self._predicates = predicates
         self._seen: Counter[str] = Counter()
-        self.pages = [self._page(page) for page in wiki.pages]
+        self.pages = [self._page(page) for page in tracked("Reading facts", wiki.pages)]
 
     def subject_and_attribute(self, key: str) -> tuple[Term | None, str]:
         """`project_kiln.owner` is the owner of whatever page has that name. With no dot, the subject is left open."""

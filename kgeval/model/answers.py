@@ -9,7 +9,7 @@ AnswerVerdict = Literal["correct", "partly correct", "outdated", "abstained", "w
 Names = tuple[str, ...]
 
 
-class QuestionItem(Struct, frozen=True, kw_only=True):
+class QuestionItem(Struct, frozen=True, kw_only=True, omit_defaults=True):
     id: str
     subject: str
     relation: str

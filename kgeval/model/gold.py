@@ -20,7 +20,7 @@ ClaimDimension = Literal[
 ]
 
 
-class Item(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, gc=False):
+class Item(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, gc=False, omit_defaults=True):
     id: Text
     critical: bool = False
     # The words of the document that the item rests on.
@@ -76,7 +76,7 @@ class Ask(Item, frozen=True, kw_only=True):
     dimension: ClaimDimension | None = None
 
 
-class DocumentGold(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class DocumentGold(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
     tier: Text | None = None
     notes: str = ""
     entities: dict[str, tuple[Text, ...] | Text] = {}

@@ -63,4 +63,8 @@ class Report(Struct, frozen=True, kw_only=True):
 
 
 def to_json(value: object) -> str:
-    return msgspec.json.format(msgspec.json.encode(value), indent=2).decode() + "\n"
+    return indented_json(value).decode() + "\n"
+
+
+def indented_json(value: object) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(value), indent=2)

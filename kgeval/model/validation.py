@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from kgeval.errors import KgevalError, choose_from
+from kgeval.errors import require_one_of
 from kgeval.model.report import FAILED, PASSED, SCHEMA, Counts, to_json
 from kgeval.model.results import SEVERITIES, Finding, Severity
 
@@ -31,8 +31,7 @@ class Validation(Struct, frozen=True, kw_only=True):
     graph: Any = None
 
     def exit_code(self, fail_on: str = "violation") -> int:
-        if fail_on not in FAIL_ON:
-            raise KgevalError(f"'{fail_on}' is not a severity", choose_from(fail_on, FAIL_ON, "severities"))
+        require_one_of(fail_on, FAIL_ON, "severity")
         return FAILED if any(finding.severity in FAIL_ON[fail_on] for finding in self.findings) else PASSED
 
     def to_json(self) -> str:

@@ -17,7 +17,7 @@ def listed(texts: Texts) -> tuple[str, ...]:
     return (texts,) if isinstance(texts, str) else texts
 
 
-class Check(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class Check(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
     notes: str = ""
     description: str = ""
 
@@ -85,7 +85,7 @@ CHECK_TYPES: dict[str, type[Check]] = {
 }
 
 
-class ItemFields(Struct, frozen=True, kw_only=True):
+class ItemFields(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """The fields of an item that kgeval uses. Others describe it, and are ignored."""
 
     id: Text

@@ -1,6 +1,6 @@
 """JUnit XML."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from xml.etree import ElementTree
 
 from kgeval.reports.plain_text import one_line, printable
@@ -11,8 +11,10 @@ _TAGS = {"fail": "failure", "unscored": "error", "skipped": "skipped"}
 
 def render_junit(sheet: Sheet) -> str:
     root = ElementTree.Element("testsuites", _totals(sheet.cases), name=f"kgeval {sheet.command}")
-    for group in dict.fromkeys(case.group for case in sheet.cases):
-        cases = [case for case in sheet.cases if case.group == group]
+    groups = defaultdict(list)
+    for case in sheet.cases:
+        groups[case.group].append(case)
+    for group, cases in groups.items():
         suite = ElementTree.SubElement(root, "testsuite", _totals(cases), name=group)
         seen: Counter[str] = Counter()
         for case in cases:

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Sequence
 
+from kgeval.errors import place
 from kgeval.reports.plain_text import counted, one_line
 from kgeval.reports.problems import Sheet
 
 # A comment on GitHub holds 65,536 characters.
 MOST_ROWS = 100
+_LINKED = re.compile(r"@|:(?=//)|(?i:www)(?=\.)|#(?=\d)")
 
 
 def render_markdown(sheet: Sheet) -> str:
@@ -17,7 +19,7 @@ def render_markdown(sheet: Sheet) -> str:
             (
                 str(case.severity),
                 case.rule if case.group == "findings" else case.name,
-                _place(case.path, case.line),
+                place(case.path, case.line),
                 case.message,
             )
             for case in problems
@@ -37,8 +39,5 @@ def table(rows: Sequence[Sequence[str]]) -> str:
 def escaped(text: str) -> str:
     """Text that stays text: no markup, no link, and no @ that would notify someone."""
     marked = re.sub(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", one_line(text, 400))
-    return marked.replace("&", "&amp;").replace("<", "&lt;").replace("@", "@&#8203;").replace("://", ":&#8203;//")
-
-
-def _place(path: str | None, line: int | None) -> str:
-    return ":".join(str(part) for part in (path, line) if part)
+    # A zero-width space breaks what GitHub would make a link of.
+    return _LINKED.sub(r"\g<0>&#8203;", marked.replace("&", "&amp;").replace("<", "&lt;"))

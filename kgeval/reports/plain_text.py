@@ -3,11 +3,17 @@
 import re
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_COMMANDS = re.compile(f"(?!\r\n|\x1b\\[[0-9;]*m){_CONTROLS.pattern}")
 
 
 def printable(text: str) -> str:
     """With control characters spelt out, so that they can't drive a terminal or break XML."""
     return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def without_commands(output: str) -> str:
+    """For a terminal. Data formats may carry controls as they are; only line ends and kgeval's own colours stay."""
+    return _COMMANDS.sub(lambda found: f"\\u{ord(found[0]):04x}", output)
 
 
 def one_line(text: str, limit: int | None = None) -> str:

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from kgeval.errors import place
 from kgeval.model.report import Report
-from kgeval.model.results import CheckResult, Finding, Outcome, Severity
+from kgeval.model.results import SEVERITIES, CheckResult, Finding, Outcome, Severity
 from kgeval.model.validation import FAIL_ON, Validation
 from kgeval.reports.plain_text import counted
 
@@ -35,9 +36,7 @@ class Sheet:
     @property
     def problems(self) -> list[Case]:
         """The cases that want attention, the gravest first."""
-        return sorted(
-            (case for case in self.cases if case.severity), key=lambda case: "ewi".index(str(case.severity)[0])
-        )
+        return [case for severity in SEVERITIES for case in self.cases if case.severity == severity]
 
 
 def check_sheet(report: Report, input: Path) -> Sheet:
@@ -87,10 +86,10 @@ def _check(check: CheckResult, input: Path) -> Case:
 
 
 def _finding(finding: Finding, failing: tuple[Severity, ...], input: Path) -> Case:
-    place = ":".join(str(part) for part in (finding.file or finding.document, finding.line) if part)
+    where = place(finding.file or finding.document, finding.line)
     return Case(
         "findings",
-        " ".join(filter(None, (finding.rule, place, "" if finding.line else finding.focus or ""))),
+        " ".join(filter(None, (finding.rule, where, "" if finding.line else finding.focus or ""))),
         finding.rule,
         "fail" if finding.severity in failing else "pass",
         finding.severity,

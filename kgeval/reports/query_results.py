@@ -13,7 +13,7 @@ from kgeval.graph.iris import PREFIXES, RdfTerm, iri, readable
 from kgeval.graph.parameters import declared_parameters
 from kgeval.graph.templates import QueryTemplate
 from kgeval.model.report import to_json
-from kgeval.reports.plain_text import counted, spreadsheet_text
+from kgeval.reports.plain_text import counted, printable, spreadsheet_text
 from kgeval.reports.text_table import text_table
 
 
@@ -26,11 +26,13 @@ def render_answer(answer: Answer, form: str | None, terminal: bool = False) -> s
     if answer.form == "ask":
         return "true\n" if answer.boolean else "false\n"
     if form == "tsv":
-        rows = [[f"?{name}" for name in answer.variables], *([str(term or "") for term in row] for row in answer.rows)]
+        rows = [[f"?{name}" for name in answer.variables], *([_tsv_cell(term) for term in row] for row in answer.rows)]
         return "".join("\t".join(row) + "\n" for row in rows)
     if form == "csv":
         buffer = io.StringIO()
-        csv.writer(buffer).writerows([answer.variables, *([_csv_cell(term) for term in row] for row in answer.rows)])
+        csv.writer(buffer).writerows(
+            [answer.variables, *([_csv_cell(term, terminal) for term in row] for row in answer.rows)]
+        )
         return buffer.getvalue()
     table = text_table(answer.variables, [[_table_cell(term) for term in row] for row in answer.rows], terminal)
     return f"{table}{counted(len(answer.rows), 'row')}\n"
@@ -59,7 +61,16 @@ def _table_cell(term: RdfTerm | None) -> str:
     return "" if term is None else readable(term)
 
 
-def _csv_cell(term: RdfTerm | None) -> str:
+def _tsv_cell(term: RdfTerm | None) -> str:
+    """A spreadsheet would run "=…" as a formula. With its first character escaped, it is still the same term."""
+    written = "" if term is None else str(term)
+    if isinstance(term, Literal) and spreadsheet_text(term.value) != term.value and written[1] != "\\":
+        return f'"\\u{ord(written[1]):04X}{written[2:]}'
+    return written
+
+
+def _csv_cell(term: RdfTerm | None, terminal: bool) -> str:
     if term is None or isinstance(term, BlankNode):
         return str(term or "")
-    return spreadsheet_text(getattr(term, "value", str(term)))
+    text = spreadsheet_text(getattr(term, "value", str(term)))
+    return printable(text) if terminal else text

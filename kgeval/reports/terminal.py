@@ -8,6 +8,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from kgeval.errors import place
 from kgeval.model.report import DimensionTotal, Report
 from kgeval.model.results import SEVERITIES, CheckResult, Finding, Outcome
 from kgeval.reports.console import SEVERITY_STYLES, to_text
@@ -29,6 +30,10 @@ def render_report(report: Report, terminal: bool = False, everything: bool = Fal
         *_lexicon_advice(report, limit),
     ]
     return totals + to_text(details, terminal)
+
+
+def render_findings(findings: Sequence[Finding], terminal: bool = False) -> str:
+    return to_text(finding_lines(findings), terminal).lstrip() or "No faults found.\n"
 
 
 def render_dry_run(report: Report) -> str:
@@ -161,5 +166,5 @@ def _title(check: CheckResult) -> str:
 
 
 def _place(item: CheckResult | Finding) -> Text:
-    place = ":".join(str(part) for part in (item.file, item.line) if part)
-    return Text(f"  {one_line(place)}" if place else "", style="dim")
+    where = place(item.file, item.line)
+    return Text(f"  {one_line(where)}" if where else "", style="dim")

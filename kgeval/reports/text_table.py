@@ -1,6 +1,7 @@
 """Aligned columns. rich's tables take seconds for the thousands of rows that a query may give."""
 
 import shutil
+import textwrap
 from collections.abc import Sequence
 
 from rich.cells import cell_len, chop_cells
@@ -24,9 +25,7 @@ def text_table(header: Sequence[str], rows: Sequence[Sequence[str]], terminal: b
 
 
 def _line(row: Sequence[str], widths: Sequence[int]) -> str:
-    pieces = [
-        chop_cells(cell, width) if cell_len(cell) > width else [cell] for cell, width in zip(row, widths, strict=True)
-    ]
+    pieces = [_wrapped(cell, width) for cell, width in zip(row, widths, strict=True)]
     lines = []
     for index in range(max(map(len, pieces), default=1)):
         parts = (piece[index] if index < len(piece) else "" for piece in pieces)
@@ -34,3 +33,10 @@ def _line(row: Sequence[str], widths: Sequence[int]) -> str:
             "".join(part + " " * (width + _GAP - cell_len(part)) for part, width in zip(parts, widths, strict=True))
         )
     return "\n".join(line.rstrip() for line in lines)
+
+
+def _wrapped(cell: str, width: int) -> list[str]:
+    if cell_len(cell) <= width:
+        return [cell]
+    # textwrap counts characters, and some take two columns.
+    return [piece for line in textwrap.wrap(cell, width) for piece in chop_cells(line, width)]

@@ -142,7 +142,9 @@ def stored():
 
 
 if __name__ == "__main__":
-    cases = {each.__name__.replace("_", "-"): each for each in (small_file, one_document, wiki, claims, million, stored)}
+    cases = {
+        each.__name__.replace("_", "-"): each for each in (small_file, one_document, wiki, claims, million, stored)
+    }
     with SCRATCH:
         for name in sys.argv[1:] or cases:
             for line in cases[name]():

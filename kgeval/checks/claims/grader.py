@@ -10,7 +10,7 @@ import msgspec
 from kgeval.checks.claims.anchoring import check_anchors, check_extras, note_anchors
 from kgeval.checks.claims.attestation import check_attestation
 from kgeval.checks.claims.coverage import check_claim, check_contradiction, check_inference, check_relationship
-from kgeval.checks.claims.grading import DocumentTask, Grading, Rules
+from kgeval.checks.claims.grading import Grading
 from kgeval.checks.claims.hygiene import check_hygiene
 from kgeval.checks.claims.identity import check_identity
 from kgeval.checks.claims.limits import skip_what_is_not_carried
@@ -26,6 +26,7 @@ from kgeval.model.judging import Docket, Question
 from kgeval.model.results import AskRow, CheckResult, Finding
 from kgeval.model.runs import QueryLimits
 from kgeval.model.suite import Extensions, Suite
+from kgeval.model.tasks import DocumentTask, Rules
 
 # By the section of the gold that holds their items.
 _CHECKS: dict[str, Callable[[Grading, Any], None]] = {

@@ -21,29 +21,11 @@ from kgeval.matching.candidates import Candidates
 from kgeval.matching.guessing import guessed_claims
 from kgeval.matching.predicates import RECOVERS, Bearing, PredicateMatcher
 from kgeval.model.alignment import Match, Miss, Pattern
-from kgeval.model.claims import Claim, Document, Submission
+from kgeval.model.claims import Claim
 from kgeval.model.gold import Contradiction, DocumentGold, Identity, Item, Trap, Triple
 from kgeval.model.judging import Docket, QuestionKind
 from kgeval.model.results import AskRow, CheckResult, Finding, Outcome, Severity, points
-from kgeval.model.runs import Run
-
-
-@dataclass(frozen=True)
-class DocumentTask:
-    """All that is particular to one document. `submission` is None if no claims came for it."""
-
-    slug: str
-    submission: Submission | None
-    document: Document | None
-    gold: DocumentGold | None
-
-
-@dataclass(frozen=True)
-class Rules:
-    run: Run
-    strict_anchors: bool = False
-    allow_grids: bool = False
-    native_shacl: bool = False
+from kgeval.model.tasks import DocumentTask, Rules
 
 
 class CheckName(NamedTuple):

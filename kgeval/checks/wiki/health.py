@@ -1,13 +1,13 @@
 """A wiki's health, which needs no gold. Each rule is a saved query."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from kgeval.bundled import QUERIES
-from kgeval.errors import KgevalError, choose_from
+from kgeval.errors import require_one_of
 from kgeval.graph.iris import RdfTerm, readable
 from kgeval.graph.parameters import bind_parameters, declared_parameters, parameter_terms
 from kgeval.graph.templates import QueryTemplate, bundled_text
@@ -40,8 +40,8 @@ class HealthSettings:
 
     def __post_init__(self) -> None:
         for given, valid in ((self.thresholds, list(RULES)), (self.gates, [*RULES, _DENSITY])):
-            for name in (name for name in given if name not in valid):
-                raise KgevalError(f"there is no health rule '{name}'", choose_from(name, valid, "rules"))
+            for name in given:
+                require_one_of(name, valid, "health rule")
 
 
 class Health:
@@ -81,16 +81,17 @@ class Health:
         """The score of a wiki with no gold: for each rule, the share that is free of it. Only a gate fails one."""
         for rule, (dimension, among) in RULES.items():
             count, size = len(self._rows[rule]), self.sizes[among]
-            common = {"id": rule, "document": "wiki", "type": "health", "dimension": dimension}
+            result = partial(CheckResult, id=rule, document="wiki", type="health", dimension=dimension)
             if not self.sizes["pages"]:
-                yield CheckResult(**common, outcome="fail", earned=0, possible=1, message="The wiki has no pages.")  # type: ignore[arg-type]
+                yield result(outcome="fail", earned=0, possible=1, message="The wiki has no pages.")
             elif not size or (rule == "unsupported_fact" and not has_sources):
                 why = "The sources were not given. Pass --docs." if size else f"The wiki has no {among}."
-                yield CheckResult(**common, outcome="skipped", earned=0, possible=0, message=why)  # type: ignore[arg-type]
+                yield result(outcome="skipped", earned=0, possible=0, message=why)
             else:
-                outcome = "fail" if rule in self._broken else "pass"
                 share, message = points(max(0, 1 - count / size)), f"{count} of {size} {among}."
-                yield CheckResult(**common, outcome=outcome, earned=share, possible=1, message=message)  # type: ignore[arg-type]
+                yield result(
+                    outcome="fail" if rule in self._broken else "pass", earned=share, possible=1, message=message
+                )
 
     def metrics(self) -> dict[str, Any]:
         support = [
@@ -101,7 +102,7 @@ class Health:
             for row in self._run("fact_support")
         ]
         return {
-            "health": dict(Counter({rule: len(rows) for rule, rows in self._rows.items()})),
+            "health": {rule: len(rows) for rule, rows in self._rows.items()},
             _DENSITY: self._measures[_DENSITY],
             "backlinks": {row["page"].value: int(row["backlinks"].value) for row in self._run("backlinks")},
             "fact_support": support,

@@ -1,0 +1,92 @@
+"""Write the reference pages from the commands, queries and shapes themselves: `make docs`."""
+
+import inspect
+import re
+from pathlib import Path
+
+import click
+from rdflib import RDF, SH, Graph
+
+from kgeval.bundled import QUERIES, SHAPES
+from kgeval.cli.main import main
+from kgeval.graph.iris import shorten
+from kgeval.graph.parameters import declared_parameters
+from kgeval.graph.templates import QueryTemplate
+
+NOTICE = "<!-- Written by `make docs`. Edit the source, not this page. -->"
+
+
+def commands(command=main, path="kgeval"):
+    """Every command and group, with the words that run it."""
+    yield path, command
+    for name, each in sorted(getattr(command, "commands", {}).items()):
+        yield from commands(each, f"{path} {name}")
+
+
+def table(header, rows):
+    lines = ["| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |" for row in (header, *rows)]
+    return "\n".join([lines[0], "|" + "---|" * len(header), *lines[1:]])
+
+
+def command_reference():
+    yield "# Commands"
+    for path, command in commands():
+        context = click.Context(command, info_name=path)
+        prose, _, examples = inspect.cleandoc(command.help).partition("\b\n")
+        examples, _, after = examples.partition("\n\n")
+        yield from (f"## {path}", f"    {path} {' '.join(command.collect_usage_pieces(context))}", prose.strip(), after)
+        yield "\n".join(["```sh", *(line.strip() for line in examples.splitlines()[1:]), "```"])
+        records = [each.get_help_record(context) for each in command.params if isinstance(each, click.Option)]
+        if records:
+            yield table(("option", "effect"), [(f"`{flags}`", " ".join(text.split())) for flags, text in records])
+
+
+def query_reference():
+    def templates(folder):
+        for path in sorted((QUERIES / folder).glob("*.rq")):
+            link = f"[{path.stem}](../{path.relative_to(QUERIES.parent).as_posix()})"
+            yield link, QueryTemplate(path.stem, path.read_text(encoding="utf-8"))
+
+    def parameters(template):
+        return "<br>".join(f"`{each}` {each.purpose}" for each in declared_parameters(template))
+
+    yield from ("# Queries", "## Saved queries", "Run one with [`kgeval query NAME`](store.md#queries).")
+    yield table(
+        ("name", "finds", "parameters; optional in brackets"),
+        [(link, each.description, parameters(each)) for link, each in templates("saved")],
+    )
+    for heading, folder in (("Checks of claims", "."), ("Checks of wikis", "wiki")):
+        yield f"## {heading}"
+        yield table(("query", "asks"), [(link, each.description) for link, each in templates(folder)])
+
+
+def shape_reference():
+    targets = {SH.targetClass: "each {}", SH.targetSubjectsOf: "what has {}", SH.targetObjectsOf: "each distinct {}"}
+    yield from ("# Shapes", "A shape's name is the rule of its findings. [`kgeval validate`](ci.md) runs them.")
+    for path in sorted(SHAPES.glob("*.ttl")):
+        text = path.read_text(encoding="utf-8")
+        graph = Graph().parse(data=text)
+        rows = [
+            (
+                f"`{shorten(shape).partition(':')[2]}`",
+                "warning" if (shape, SH.severity, SH.Warning) in graph else "error",
+                ", ".join(
+                    form.format(f"`{shorten(each)}`") for key, form in targets.items() for each in graph[shape:key]
+                ),
+                str(graph.value(shape, SH.message)),
+            )
+            for shape in sorted(graph.subjects(RDF.type))
+        ]
+        yield from (f"## [{path.name}](../shapes/{path.name})", re.match(r"# (.*)", text)[1])
+        yield table(("shape", "severity", "examines", "message"), rows)
+
+
+def pages():
+    references = {"commands": command_reference, "queries": query_reference, "shapes": shape_reference}
+    for name, parts in references.items():
+        yield Path(__file__).with_name(f"{name}.md"), "\n\n".join(filter(None, (NOTICE, *parts()))) + "\n"
+
+
+if __name__ == "__main__":
+    for page, content in pages():
+        page.write_text(content, encoding="utf-8")

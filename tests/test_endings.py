@@ -1,0 +1,120 @@
+"""A full disk, a closed pipe and Ctrl-C: a message, an exit code, nothing half written and nothing lost."""
+
+import os
+import resource
+import signal
+import subprocess
+import sys
+import time
+
+import pexpect
+import psutil
+import pytest
+from benchmarks.workload import write_workload
+from click.testing import CliRunner
+from support import EXAMPLE
+
+import kgeval
+from kgeval.cli.main import main
+
+KGEVAL = [sys.executable, "-m", "kgeval"]
+CHECK = ["check", EXAMPLE / "claims", "--gold", EXAMPLE]
+
+
+def run(*arguments, room=resource.RLIM_INFINITY, stdout=subprocess.PIPE):
+    """`room` is the size at which a file can grow no further."""
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
+    done = subprocess.run(
+        [*KGEVAL, *arguments], stdout=stdout, stderr=subprocess.PIPE, text=True, preexec_fn=limit, env=environment
+    )
+    assert "Traceback" not in done.stderr and "Exception ignored" not in done.stderr
+    return done
+
+
+@pytest.fixture(scope="module")
+def workload(tmp_path_factory):
+    return write_workload(tmp_path_factory.mktemp("workload"), 400)
+
+
+def test_a_full_disk_keeps_the_earlier_report(tmp_path):
+    (tmp_path / "report.json").write_text("earlier")
+    done = run(*CHECK, "--format", "json", "-o", tmp_path / "report.json", room=1000)
+    assert (done.returncode, "report.json: can't be written" in done.stderr) == (2, True)
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"report.json": "earlier"}
+
+
+def test_a_full_disk_replaces_neither_file_of_an_export(tmp_path):
+    kgeval.check(EXAMPLE / "claims", EXAMPLE, export=tmp_path, only="kiln")
+    before = {path.name: path.read_bytes() for path in tmp_path.iterdir()}
+    assert run(*CHECK, "--export", tmp_path, room=len(before["dataset.nq"])).returncode == 2
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+@pytest.mark.parametrize("room", [1000, 200_000])
+def test_a_full_disk_loses_nothing_stored(tmp_path, workload, room):
+    store = tmp_path / "kg"
+    kgeval.load(EXAMPLE / "claims", store)
+    kgeval.export(store, tmp_path / "before.nq")
+    done = run("load", workload / "claims", "--store", store, room=room)
+    assert (done.returncode, str(store) in done.stderr) == (2, True)
+    assert not list(store.rglob("bulk-*"))
+    assert kgeval.load(tmp_path / "before.nq", store).unchanged == 23
+    assert not kgeval.query("ASK { ?claim prov:wasDerivedFrom doc:d0 }", store=store).boolean
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+@pytest.mark.parametrize("arguments", [CHECK, ["--help"]])
+def test_a_full_stdout(arguments):
+    with open("/dev/full", "w") as full:  # noqa: PTH123
+        done = run(*arguments, stdout=full)
+    assert (done.returncode, "No space left" in done.stderr) == (2, True)
+
+
+def test_a_closed_pipe_is_quiet():
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = run(*CHECK, stdout=writer)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (141, "")
+
+
+def test_a_replaced_file_keeps_its_permissions(cli, tmp_path):
+    (tmp_path / "report").touch(0o600)
+    cli(*CHECK, "-o", tmp_path / "report")
+    assert (tmp_path / "report").read_text().startswith("Score")
+    assert (tmp_path / "report").stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize(("stop", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
+def test_a_terminal_shows_progress_and_a_signal_stops_every_worker(workload, tmp_path, stop, code):
+    arguments = ["check", workload / "claims", "--gold", workload, "--workers", "2", "-o", tmp_path / "report"]
+    command = [str(each) for each in (*KGEVAL, *arguments)]
+    child = pexpect.spawn(command[0], command[1:], encoding="utf-8", timeout=120, env=os.environ | {"TERM": "xterm"})
+    child.expect(r"Checking.*\d%")
+    workers = psutil.Process(child.pid).children(recursive=True)
+    child.sendintr() if stop == signal.SIGINT else child.kill(stop)
+    said = child.read()
+    assert (child.wait(), "Traceback" in said, list(tmp_path.iterdir())) == (code, False, [])
+    deadline = time.monotonic() + 30
+    while any(map(is_at_work, workers)):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    assert len(workers) >= 2
+
+
+def is_at_work(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def test_a_fault_of_its_own_is_not_taken_for_a_failed_check(monkeypatch):
+    monkeypatch.setattr("kgeval.evaluation.check._report", lambda _: 1 / 0)
+    result = CliRunner().invoke(main, [str(each) for each in CHECK])
+    assert (result.exit_code, "KGEVAL_DEBUG" in result.stderr) == (2, True)
+    assert isinstance(CliRunner().invoke(main, ["check", "x"], env={"KGEVAL_DEBUG": "1"}).exception, ZeroDivisionError)
