@@ -4,14 +4,15 @@ import re
 from pathlib import Path
 
 from kgeval.errors import KgevalError, choose_from
-from kgeval.formats.answers import is_question_set, read_question_set
+from kgeval.formats.answers import is_question_set, opens_with_an_item, read_question_set
 from kgeval.formats.claims import claim_files
 from kgeval.formats.importers import triples
 from kgeval.formats.importers.detect import IMPORTERS, importer_for
+from kgeval.formats.json_text import first_keys
 from kgeval.formats.structured import StructuredFile
 from kgeval.formats.suite import claims_suite, gold_file
 from kgeval.formats.table_gold import table_suite
-from kgeval.formats.text import files_in, opening_of
+from kgeval.formats.text import list_folder, opening_of
 from kgeval.formats.wiki_gold import is_wiki_gold, wiki_suite
 from kgeval.model.answers import QuestionSet
 from kgeval.model.suite import Suite
@@ -23,9 +24,8 @@ KINDS = ("claims", "wiki", "answers", "lm-kbc", "text2kgbench", *IMPORTERS)
 def read_gold(path: Path) -> Suite | WikiSuite | QuestionSet:
     if (
         path.is_file()
-        and triples.recognises(path)
-        and path.suffix.lower() != ".jsonl"
-        and "ground_truth" not in opening_of(path)
+        and (triples.recognises(path) or triples.opens_with_a_triple(path))
+        and not opens_with_an_item(path)
     ):
         return table_suite(path)
     if is_question_set(path):
@@ -40,11 +40,18 @@ def kind_of(path: Path, given: str | None = None) -> str:
     if given is not None:
         return given
     if path.is_dir():
-        pages = [file for file in files_in(path, (".md", ".markdown"), recursive=True) if file.stem.lower() != "readme"]
+        pages = [
+            file
+            for file in list_folder(path, (".md", ".markdown"), recursive=True).files
+            if file.stem.lower() != "readme"
+        ]
+        if not pages:
+            return "claims"
         has_claims = any(
             re.search(r"""["']?(s|subject|claims)["']?\s*:|^\s*\[\s*\]""", opening_of(file))
             for file in claim_files(path)
         )
         # Another extractor's folder may have a note or two beside its files.
-        return "wiki" if pages and not has_claims and (len(pages) > 1 or not importer_for(path)) else "claims"
-    return "wiki" if re.match(r'\s*\{[^\[{]*"pages"\s*:', opening_of(path)) else "claims"
+        return "wiki" if not has_claims and (len(pages) > 1 or not importer_for(path)) else "claims"
+    keys = first_keys(path)
+    return "wiki" if "pages" in keys and keys.isdisjoint(("claims", "s", "subject")) else "claims"

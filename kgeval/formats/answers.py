@@ -6,8 +6,9 @@ from typing import Any
 
 from kgeval.errors import KgevalError
 from kgeval.formats.front_matter import scalars
-from kgeval.formats.json_lines import json_rows
-from kgeval.formats.text import opening_of
+from kgeval.formats.json_lines import json_rows, sound_json_rows
+from kgeval.formats.json_text import JSON_LINES_SUFFIXES, first_keys
+from kgeval.formats.text import name_as_text
 from kgeval.model.answers import GivenAnswer, Names, QuestionItem, QuestionSet
 from kgeval.model.results import Finding
 
@@ -15,17 +16,19 @@ _BULLET = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)])\s+")
 
 
 def is_question_set(path: Path) -> bool:
-    return path.is_file() and (
-        path.suffix.lower() == ".jsonl" or bool(re.match(r'\W*"(subject|SubjectEntity)"', opening_of(path)))
-    )
+    """Whether gold is meant as a set of questions, if it is not a table of triples."""
+    is_json_lines = path.is_file() and path.suffix.lower() in JSON_LINES_SUFFIXES
+    return is_json_lines or "subject" in first_keys(path) or opens_with_an_item(path)
+
+
+def opens_with_an_item(path: Path) -> bool:
+    return not first_keys(path).isdisjoint(("ground_truth", "augmented_gt", "subjectentity"))
 
 
 def read_question_set(path: Path) -> QuestionSet:
     items: dict[tuple[str, str], QuestionItem] = {}
     is_lm_kbc = False
-    for line, row in json_rows(path):
-        if isinstance(row, KgevalError):
-            raise row
+    for line, row in sound_json_rows(path):
         is_lm_kbc = "SubjectEntity" in row
         try:
             item = _lm_kbc_item(row) if is_lm_kbc else _item(row)
@@ -33,7 +36,8 @@ def read_question_set(path: Path) -> QuestionSet:
             remedy = (
                 "An item has subject, relation and ground_truth; in LM-KBC, SubjectEntity, Relation and ObjectEntities."
             )
-            raise KgevalError(f"this is not an item ({error!r})", remedy, path, line) from None
+            cause = f"it has no {error}" if isinstance(error, KeyError) else "a value is of the wrong kind"
+            raise KgevalError(f"this is not an item: {cause}", remedy, path, line) from None
         if items.setdefault((item.subject, item.pid or item.relation), item) != item:
             raise KgevalError(f"{item.subject} has two items for {item.relation}", "Keep one.", path, line)
     if not items:
@@ -55,7 +59,7 @@ def read_answers(path: Path) -> tuple[list[GivenAnswer], list[Finding]]:
         Finding(
             rule="answer_unreadable",
             severity="error",
-            file=path.name,
+            file=name_as_text(path.name),
             line=error.line,
             message=f"This row {error.advice}",
         )
@@ -71,7 +75,7 @@ def answer_lines(text: str) -> Names:
 
 
 def _item(row: dict[str, Any]) -> QuestionItem:
-    subject, relation = str(row["subject"]), str(row["relation"])
+    subject, relation = _name(row, "subject"), _name(row, "relation")
     return QuestionItem(
         id=str(row.get("id") or f"{subject} {relation}"),
         subject=subject,
@@ -86,8 +90,10 @@ def _item(row: dict[str, Any]) -> QuestionItem:
 
 
 def _lm_kbc_item(row: dict[str, Any]) -> QuestionItem:
-    subject, relation = str(row["SubjectEntity"]), str(row["Relation"])
+    subject, relation = _name(row, "SubjectEntity"), _name(row, "Relation")
     listed = row["ObjectEntities"] if "ObjectEntities" in row else row["ObjectEntitiesID"]
+    if not isinstance(listed, list | None):
+        raise TypeError
     return QuestionItem(
         id=f"{subject} {relation}",
         subject=subject,
@@ -101,18 +107,23 @@ def _answer(row: dict[str, Any], line: int) -> GivenAnswer | None:
     if {"SubjectEntity", "Relation"} <= row.keys() and {"ObjectEntities", "ObjectEntitiesID"} & row.keys():
         lines = tuple(scalars(row.get("ObjectEntities")))
         return GivenAnswer(
-            subject=str(row["SubjectEntity"]), relation=str(row["Relation"]), lines=lines, ids=_ids(row), line=line
+            subject=_name(row, "SubjectEntity"), relation=_name(row, "Relation"), lines=lines, ids=_ids(row), line=line
         )
+    row = {key.lower(): value for key, value in row.items()}
     if not ({"subject", "relation"} <= row.keys() and {"answer", "error"} & row.keys()):
         return None
     given = row.get("answer")
     return GivenAnswer(
-        subject=str(row["subject"]),
-        relation=str(row["relation"]),
+        subject=_name(row, "subject"),
+        relation=_name(row, "relation"),
         lines=answer_lines(given) if isinstance(given, str) else tuple(scalars(given)),
         error=str(row["error"]) if row.get("error") else None,
         line=line,
     )
+
+
+def _name(row: dict[str, Any], key: str) -> str:
+    return str(row[key]).strip()
 
 
 def _ids(row: dict[str, Any]) -> Names | None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from kgeval.errors import KgevalError
+from kgeval.formats.limits import MAX_ALIASED_VALUES_IN_PAGE
 from kgeval.formats.yaml_tree import Location, parse_yaml
 
 WIKI_LINK = re.compile(r"\[\[([^\[\]\n]+)\]\]")
@@ -12,7 +13,7 @@ WIKI_LINK = re.compile(r"\[\[([^\[\]\n]+)\]\]")
 _BLOCK = re.compile(r"(\s*)---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 _KEY = re.compile(r"([\w][\w .-]*):(?:\s+(.*)|$)")
 # YAML would read [[Ana]] as a list in a list, so links pass through it in private-use brackets.
-_HIDDEN = re.compile("\ue000(\\d+)\ue001")
+_HIDDEN = re.compile("\ue000(\\d{1,9})\ue001")
 
 
 @dataclass
@@ -35,15 +36,16 @@ def split_front_matter(text: str) -> tuple[FrontMatter, str]:
         links.append(link[0])
         return f"\ue000{len(links) - 1}\ue001"
 
+    def show(text: str) -> str:
+        return _HIDDEN.sub(lambda mark: links[int(mark[1])] if int(mark[1]) < len(links) else mark[0], text)
+
     hidden, first = WIKI_LINK.sub(hide, found[2]), found[1].count("\n") + 2
     try:
         entries = _entries(hidden, first)
     except KgevalError:
         entries = _entries_one_by_one(hidden, first, matter.faults)
     for key, value, line in entries:
-        texts = [_HIDDEN.sub(lambda mark: "".join(links[int(mark[1]) :][:1]), each) for each in scalars(value)]
-        earlier, line = matter.values.get(key, ([], line))
-        matter.values[key] = (earlier + texts, line)
+        matter.values.setdefault(show(key), ([], line))[0].extend(map(show, scalars(value)))
     return matter, "\n" * found[0].count("\n") + text[found.end() :]
 
 
@@ -55,7 +57,7 @@ def scalars(value: Any) -> list[str]:
 
 def _entries(text: str, first_line: int) -> list[tuple[str, Any, int]]:
     lines: dict[Location, int] = {}
-    data = parse_yaml(text, "", lines) or {}
+    data = parse_yaml(text, "", lines, max_aliased=MAX_ALIASED_VALUES_IN_PAGE) or {}
     if not isinstance(data, dict):
         raise KgevalError("is not keys and values")
     entries = []

@@ -1,39 +1,47 @@
 """Rows of JSON Lines, or of one JSON array, each with its line."""
 
-import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from kgeval.errors import KgevalError
-from kgeval.formats.text import composed, read_text
+from kgeval.formats.json_text import lines_in_json, parse_json
+from kgeval.formats.text import read_text
+
+Row = dict[str, Any]
 
 
-def json_rows(path: Path) -> Iterator[tuple[int, dict[str, Any] | KgevalError]]:
+def json_rows(path: Path) -> Iterator[tuple[int, Row | KgevalError]]:
     """A row that can't be read comes as its error, so that the caller may go on. Numbers stay as written."""
     text = read_text(path)
-    if text.lstrip().startswith("["):
-        rows = _decoded(text, path, 1)
-        yield from ((1, _checked(row, path, 1)) for row in (rows if isinstance(rows, list) else [rows]))
+    if re.match(r"\s*\[\s*[\[{\]]", text):
+        rows, lines = _decoded(text, path, 1), lines_in_json(text)
+        for index, row in enumerate(rows if isinstance(rows, list) else [rows]):
+            line = lines.get((index,), 1)
+            yield line, _checked(row, path, line)
         return
-    for number, line in enumerate(text.split("\n"), 1):
-        if line.strip():
-            yield number, _checked(_decoded(line, path, number), path, number)
+    for line, written in enumerate(text.split("\n"), 1):
+        if written.strip():
+            yield line, _checked(_decoded(written, path, line), path, line)
+
+
+def sound_json_rows(path: Path) -> Iterator[tuple[int, Row]]:
+    """Raises at the first row that can't be read."""
+    for line, row in json_rows(path):
+        if isinstance(row, KgevalError):
+            raise row
+        yield line, row
 
 
 def _decoded(text: str, path: Path, line: int) -> Any:
     try:
-        value = json.loads(composed(text), parse_int=str, parse_float=str, strict=False)
-        if "\\ud" in text.lower():
-            json.dumps(value, ensure_ascii=False).encode()
-    except json.JSONDecodeError as error:
-        return KgevalError(f"is not valid JSON: {error.msg}", "Mend the syntax there.", path, line + error.lineno - 1)
-    except (RecursionError, UnicodeEncodeError):
-        return KgevalError("nests too deeply, or has half of a \\u surrogate pair", "Mend the row.", path, line)
-    return value
+        return parse_json(text, path, line)
+    except KgevalError as error:
+        return error
 
 
-def _checked(row: Any, path: Path, line: int) -> dict[str, Any] | KgevalError:
+def _checked(row: Any, path: Path, line: int) -> Row | KgevalError:
     if isinstance(row, dict | KgevalError):
         return row
     return KgevalError("is not a JSON object", "Write one object a line.", path, line)

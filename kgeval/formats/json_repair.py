@@ -7,6 +7,9 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
+from kgeval.formats.json_text import RepeatedKeyError, unique_keys
+from kgeval.formats.limits import MAX_REPAIRED_CHARACTERS
+
 
 class Number(str):
     """A JSON number as it was written, so that `1.50` keeps its zero."""
@@ -14,33 +17,32 @@ class Number(str):
     __slots__ = ()
 
 
-class RepeatedKeyError(ValueError):
-    pass
+class Uncounted(str):
+    """Text for `decode_at` to fail on often: each of json's errors would count all the lines before it."""
 
+    __slots__ = ()
 
-def _unique_keys(pairs: Any) -> dict[str, Any]:
-    mapping = dict(pairs)
-    if len(mapping) < len(pairs):
-        raise RepeatedKeyError("a key is given twice")
-    return mapping
+    def count(self, *_: Any) -> int:
+        return 0
+
+    def rfind(self, *_: Any) -> int:
+        return -1
 
 
 _HOOKS: dict[str, Any] = {
     "parse_float": Number,
     "parse_int": Number,
     "parse_constant": str,
-    "object_pairs_hook": _unique_keys,
+    "object_pairs_hook": unique_keys,
 }
 _STRICT = json.JSONDecoder(**_HOOKS)
-# Past this, an object is no claim, and the pure-Python parser would take seconds over it.
-_LONGEST_REPAIRED = 20_000
 _TEXT_VALUE = re.compile(r'("\w+"\s*:\s*")(.*?)("\s*(?:,\s*(?="\w+"\s*:)|,?\s*\}$))', re.DOTALL)
 
 
 def decode_at(text: str, position: int) -> tuple[Any, int] | None:
     """The valid JSON value that starts here, and where it ends."""
     try:
-        # The scanner itself: raw_decode counts the lines before every failure.
+        # The scanner itself: it is quicker than raw_decode.
         value, end = _STRICT.scan_once(text, position)  # type: ignore[attr-defined]
     except (ValueError, StopIteration, RecursionError):
         return None
@@ -49,7 +51,7 @@ def decode_at(text: str, position: int) -> tuple[Any, int] | None:
 
 def repair_object(text: str) -> tuple[dict[str, Any], str] | None:
     """An ill-formed object's content, and what was wrong with it."""
-    if len(text) > _LONGEST_REPAIRED:
+    if len(text) > MAX_REPAIRED_CHARACTERS:
         return None
     for read, fault in _REPAIRS:
         try:

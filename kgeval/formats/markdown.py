@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
@@ -11,14 +12,20 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
+from kgeval.errors import KgevalError
 from kgeval.formats.front_matter import WIKI_LINK
+from kgeval.formats.limits import MAX_NESTING, TOO_DEEP
 from kgeval.model.wiki import Link
 
 _HISTORY = re.compile(
-    r"(?i)^\W*(?:(?:change|revision|version|fact|edit) )?history(?: *[(:&/].*| and .*)?\W*$"
+    r"(?is)^\W*(?:(?:change|revision|version|fact|edit) )?history(?: *[(:&/].*| and .*|\W*)$"
     r"|^\W*superseded\b|\bsuperseded\W*$"
 )
-_LOGSEQ_CODE = re.compile(r"#\+BEGIN_(SRC|QUERY|EXAMPLE|EXPORT)\b.*?#\+END_\1", re.DOTALL | re.IGNORECASE)
+_LOGSEQ_CODE = re.compile(
+    r"#\+BEGIN_(SRC|QUERY|EXAMPLE|EXPORT)\b(?:(?!#\+BEGIN_\1).)*?#\+END_\1", re.DOTALL | re.IGNORECASE
+)
+# A list and its item are a level each.
+_DEEPEST_BLOCK = 2 * MAX_NESTING
 
 
 @dataclass
@@ -26,7 +33,8 @@ class Line:
     number: int
     # As written, but for the marks of its list, quote or heading.
     text: str
-    is_heading: bool
+    # 0 if it is not a heading.
+    heading_level: int
     in_history: bool
     links: list[Link] = field(default_factory=list)
 
@@ -36,7 +44,7 @@ def prose_lines(body: str) -> Iterator[Line]:
     # In a table, the bar of [[ana|Ana]] would end the cell.
     body = WIKI_LINK.sub(lambda link: re.sub(r"(?<!\\)\|", r"\\|", link[0]), body)
     history_level = heading_level = None
-    for token, offset in _blocks(body, 0):
+    for token, offset in _blocks(body, 0, 0):
         if token.type in ("heading_open", "heading_close"):
             heading_level = int(token.tag[1]) if token.nesting == 1 else None
         elif token.type == "inline" and token.map:
@@ -44,27 +52,31 @@ def prose_lines(body: str) -> Iterator[Line]:
                 history_level = heading_level if _HISTORY.search(token.content) else None
             first = offset + token.map[0] + 1
             lines = [
-                Line(first + index, text.strip(), heading_level is not None, history_level is not None)
+                Line(first + index, text.strip(), heading_level or 0, history_level is not None)
                 for index, text in enumerate(token.content.split("\n"))
             ]
             _add_links(token, lines)
             yield from lines
 
 
-def _blocks(body: str, offset: int) -> Iterator[tuple[Token, int]]:
+def _blocks(body: str, offset: int, level: int) -> Iterator[tuple[Token, int]]:
     for token in _parser().parse(body):
+        if token.map and token.nesting == 1 and level + token.level > _DEEPEST_BLOCK:
+            raise KgevalError(TOO_DEEP, "Flatten its lists and quotes.", line=offset + token.map[0] + 1)
         # An outline may be indented with no bullet above it, which Markdown takes for code.
         if token.type == "code_block" and token.map and token.content.lstrip().startswith("- "):
             inner = textwrap.dedent(token.content).lstrip(" \t")
-            yield from _blocks(inner, offset + token.map[0])
+            yield from _blocks(inner, offset + token.map[0], level + token.level)
         else:
             yield token, offset
 
 
 def _add_links(inline: Token, lines: list[Line]) -> None:
-    index = 0
+    index, line_ends = 0, [found.end() for found in re.finditer("\n", inline.content)]
     for child in inline.children or ():
-        index = child.meta.get("line", index + (child.type in ("softbreak", "hardbreak")))
+        if child.type == "wiki_link":
+            index = bisect_right(line_ends, child.meta["position"])
+        index += child.type in ("softbreak", "hardbreak")
         line, address = lines[min(index, len(lines) - 1)], str(child.attrGet("href") or "")
         if child.type == "wiki_link":
             line.links.append(Link(child.content, line.number))
@@ -81,7 +93,7 @@ def _wiki_link(state: StateInline, silent: bool) -> bool:
         return False
     if not silent:
         token = state.push("wiki_link", "", 0)
-        token.content, token.meta = found[1].replace("\\|", "|"), {"line": state.src.count("\n", 0, state.pos)}
+        token.content, token.meta = found[1].replace("\\|", "|"), {"position": state.pos}
     state.pos = found.end()
     return True
 
@@ -89,7 +101,7 @@ def _wiki_link(state: StateInline, silent: bool) -> bool:
 @cache
 def _parser() -> MarkdownIt:
     # Past maxNesting, markdown-it drops text silently. Links inside HTML blocks are links too.
-    parser: Any = MarkdownIt("commonmark", {"maxNesting": 200}).enable("table").disable("html_block")
+    parser: Any = MarkdownIt("commonmark", {"maxNesting": _DEEPEST_BLOCK + 4}).enable("table").disable("html_block")
     parser.inline.ruler.before("link", "wiki_link", _wiki_link)
     parser.normalizeLink = str
     return parser  # type: ignore[no-any-return]

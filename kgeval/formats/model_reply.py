@@ -6,23 +6,31 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from kgeval.errors import KgevalError
-from kgeval.formats.json_repair import decode_at, repair_object
+from kgeval.formats.json_repair import Uncounted, decode_at, repair_object
+from kgeval.formats.limits import TOO_DEEP, nests_too_deeply
 
 _THOUGHT = r"think|thinking|thought|reasoning|reflection|scratchpad|analysis"
 _CLAIM_START = r"""\{\s*["']?(?:[spoach]|subject|predicate|object|doc)["']?\s*:"""
-_COMMENT = r"//[^\n]*|/\*.*?\*/"
 _LANDMARK = re.compile(
     rf"(?P<thought><(?P<tag>{_THOUGHT})>)|(?P<thought_end></(?:{_THOUGHT})>)|(?P<fence>(?:```|~~~)[\w-]*)"
     rf"""|(?P<array>\[)|(?P<object>\{{(?=\s*["']?\w+["']?\s*:))""",
     re.IGNORECASE,
 )
 _RECORD_START = re.compile(_CLAIM_START, re.IGNORECASE)
-_ARRAY_OF_RECORDS = re.compile(rf"\[(?:\s|{_COMMENT})*+(?:\{{|\])|\[[^\[\]{{}}]{{1,200}},\s*{_CLAIM_START}", re.S)
-_GAP = re.compile(rf"(?:[\s,]|{_COMMENT})*+", re.DOTALL)
-_ARRAY_END = re.compile(r"\}[\s,]*\]|\n\s*\]|```")
+# Tried at every bracket of the prose, so it looks only a short way ahead.
+_ARRAY_OF_RECORDS = re.compile(
+    rf"\[\s*+(?:(?://[^\n]{{0,300}}+|/\*.{{0,300}}?\*/)\s*+){{0,10}}+[{{\]]|\[[^\[\]{{}}]{{1,200}},\s*+{_CLAIM_START}",
+    re.DOTALL,
+)
+_GAP = re.compile(r"(?:[\s,]|//[^\n]*|/\*.*?(?:\*/|\Z))*+", re.DOTALL)
+_AFTER_RECORD = re.compile(rf'(?P<next>(?i:{_CLAIM_START})|(?<=\n)\{{"slug"|```)|\}}[\s,]*+\]|\n[^\S\n]*+\]')
+_CLOSING_BRACE = re.compile(r"\s*\}?")
 _WRAPPER = re.compile(r'\{[^\[\]{}]*?"\w+"\s*:\s*(?=\[\s*[{\]])')
 _CLAIMS_KEY = re.compile(r'"claims"\s*:\s*(?=\[)')
 _SLUG_KEY = re.compile(r'"slug"\s*:\s*')
+
+# A shorter record can't nest deeply enough to do harm, and is not worth the time to measure.
+_MEASURED_FROM = 1000
 
 SHAPE_REMEDY = 'Give a JSON array of claims such as [{"s": "ex:ana", "p": "owns", "o": "ex:kiln", "a": "…"}].'
 
@@ -71,7 +79,9 @@ class _Scanner:
         self._file = file
         self._line_ends = [found.end() for found in re.finditer("\n", text)]
         self._reply = Reply()
+        self._prose: list[str] = []
         self._fenced = False
+        self._decodable = text
 
     def scan(self) -> Reply:
         position = 0
@@ -83,10 +93,17 @@ class _Scanner:
             problem = "holds no JSON array of claims" if self._text.strip() else "is empty"
             raise KgevalError(problem, SHAPE_REMEDY, self._file, 1)
         self._prefer_fenced_blocks()
+        self._reply.prose = "".join(self._prose)
         return self._reply
 
     def _line(self, position: int) -> int:
         return bisect_right(self._line_ends, position) + 1
+
+    def _decode(self, position: int) -> tuple[Any, int] | None:
+        decoded = decode_at(self._decodable, position)
+        if decoded is None and not isinstance(self._decodable, Uncounted):
+            self._decodable = Uncounted(self._text)
+        return decoded
 
     def _fault_once(self, rule: str, message: str, position: int) -> None:
         if all(fault.rule != rule for fault in self._reply.faults):
@@ -95,7 +112,7 @@ class _Scanner:
     def _note_prose(self, start: int, end: int) -> None:
         prose = self._text[start:end]
         if prose.strip():
-            self._reply.prose += prose
+            self._prose.append(prose)
             start += len(prose) - len(prose.lstrip())
             self._fault_once("surrounding_text", "Text outside the JSON was passed over. Return JSON alone.", start)
 
@@ -119,7 +136,7 @@ class _Scanner:
         end = found.end()
         if found["thought_end"]:
             # Some chat templates open the block in the prompt: all that came before was reasoning.
-            self._reply, self._fenced = Reply(), False
+            self._reply, self._prose, self._fenced = Reply(), [], False
         elif closing := re.compile(f"</{found['tag']}>", re.IGNORECASE).search(self._text, end):
             end = closing.end()
         elif any(block.records for block in self._reply.blocks):
@@ -137,7 +154,7 @@ class _Scanner:
 
     def _read_object(self, start: int) -> int:
         """An object outside an array: a row of JSON Lines, a wrapper round the array, or a lone claim."""
-        value, end = decode_at(self._text, start) or (None, len(self._text))
+        value, end = self._decode(start) or (None, len(self._text))
         claims_key = _CLAIMS_KEY.search(self._text, start, end) if value and "claims" in value else None
         inner = claims_key or (None if _RECORD_START.match(self._text, start) else _WRAPPER.match(self._text, start))
         if inner is None:
@@ -146,16 +163,19 @@ class _Scanner:
         if block.slug is None:
             message = "The array is wrapped in an object. Return the array alone."
             block.faults.append(Fault("wrapped_array", message, block.line))
+        if value and not claims_key and (unread := _later_arrays(value)):
+            message = f"Only the first array of this object was read, and not {unread[0]!a}. Return one array."
+            block.faults.append(Fault("claim_unreadable", message, block.line))
         array_end = self._read_array(inner.end(), block)
         if value is not None:
             return end
-        closing = re.compile(r"\s*\}?").match(self._text, array_end)
+        closing = _CLOSING_BRACE.match(self._text, array_end)
         return closing.end() if closing else array_end
 
     def _slug(self, start: int, array_start: int, wrapper: dict[str, Any] | None) -> str | None:
         slug = wrapper.get("slug") if wrapper else None
         if wrapper is None and (key := _SLUG_KEY.search(self._text, start, array_start)):
-            slug, _ = decode_at(self._text, key.end()) or (None, 0)
+            slug, _ = self._decode(key.end()) or (None, 0)
         return str(slug) if isinstance(slug, str) else None
 
     def _read_array(self, start: int, block: Block) -> int:
@@ -181,14 +201,14 @@ class _Scanner:
 
     def _read_record(self, start: int, block: Block) -> int:
         line = self._line(start)
-        if decoded := decode_at(self._text, start):
-            block.records.append(Record(decoded[0], line))
+        if decoded := self._decode(start):
+            self._keep(decoded[0], start, decoded[1], line, block)
             return decoded[1]
         end = self._end_of_broken_record(start)
         text = self._text[start:end].rstrip(", \t\n")
         whole = text[: text.rfind("}") + 1]
         if repaired := repair_object(whole):
-            block.records.append(Record(repaired[0], line))
+            self._keep(repaired[0], start, end, line, block)
             block.faults.append(Fault("json_repaired", f"This claim has {repaired[1]}. Return strict JSON.", line))
             return start + len(whole)
         if self._is_cut_at(end) and not text.endswith("}"):
@@ -198,15 +218,18 @@ class _Scanner:
             block.faults.append(Fault("claim_unreadable", "This is not a JSON object. Mend its syntax.", line, text))
         return start + max(len(text), 1)
 
+    def _keep(self, value: Any, start: int, end: int, line: int, block: Block) -> None:
+        if end - start >= _MEASURED_FROM and nests_too_deeply(value):
+            block.faults.append(Fault("claim_unreadable", f"This {TOO_DEEP}. Flatten it.", line, self._text[start:end]))
+        else:
+            block.records.append(Record(value, line))
+
     def _end_of_broken_record(self, start: int) -> int:
         """Its quotes can't be trusted, so it runs to the next claim or to the end of the array."""
-        following = _RECORD_START.search(self._text, start + 1)
-        end = following.start() if following else len(self._text)
-        if (next_row := self._text.find('\n{"slug"', start, end)) >= 0:
-            end = next_row + 1
-        if closing := _ARRAY_END.search(self._text, start, end):
-            return closing.start() if closing[0] == "```" else closing.end() - 1
-        return end
+        found = _AFTER_RECORD.search(self._text, start + (self._text[start] == "{"))
+        if found is None:
+            return len(self._text)
+        return found.start() if found["next"] else found.end() - 1
 
     def _prefer_fenced_blocks(self) -> None:
         """Beside a fenced answer, an array in the prose is an example or a draft."""
@@ -215,3 +238,11 @@ class _Scanner:
             message = "JSON outside the code fence was passed over. Return one array."
             self._reply.faults += [Fault("unfenced_json", message, b.line) for b in blocks if not b.fenced]
             self._reply.blocks = [block for block in blocks if block.fenced]
+
+
+def _later_arrays(wrapper: dict[str, Any]) -> list[str]:
+    """The keys of the arrays of objects that follow the one that is read."""
+    arrays = [
+        key for key, item in wrapper.items() if isinstance(item, list) and (not item or isinstance(item[0], dict))
+    ]
+    return [key for key in arrays[1:] if wrapper[key]]

@@ -1,17 +1,17 @@
 """Read a file of models: for each name, its endpoint, its sampling and the variable that holds its key."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 import msgspec
-import yaml
 from msgspec import Struct
 
 from kgeval.errors import KgevalError
-from kgeval.formats.structured import StructuredFile
-from kgeval.formats.text import composed, read_text
+from kgeval.formats.limits import MAX_CONFIG_BYTES
+from kgeval.formats.structured import COMMA_REMEDY, StructuredFile
 from kgeval.model.chat import ModelSettings
 
 _NOT_SAMPLING = ("model", "messages", "stream")
@@ -22,13 +22,12 @@ class _ModelsFile(Struct, forbid_unknown_fields=True):
 
 
 def read_models(path: Path) -> dict[str, ModelSettings]:
-    file = StructuredFile(path)
+    file = StructuredFile(path, MAX_CONFIG_BYTES)
     models = file.convert(_ModelsFile).models
     # That reader keeps every scalar as text for the schema to convert, and sampling has no schema.
-    text = composed(read_text(path))
-    typed = json.loads(text) if path.suffix.lower() == ".json" else yaml.safe_load(text)
-    for (name, settings), written in zip(list(models.items()), typed["models"].values(), strict=True):
-        models[name] = msgspec.structs.replace(settings, sampling=written.get("sampling") or {})
+    typed = file.parsed(_typed)["models"]
+    for name, settings in models.items():
+        models[name] = msgspec.structs.replace(settings, sampling=typed[name].get("sampling") or {})
         try:
             check_settings(models[name])
         except KgevalError as error:
@@ -43,6 +42,10 @@ def check_settings(settings: ModelSettings) -> None:
         raise KgevalError("a limit is out of range", "Keep concurrency and timeout above 0, and retries at 0 or more.")
     for name in (name for name in _NOT_SAMPLING if name in settings.sampling):
         raise KgevalError(f"'{name}' is not a sampling setting", "Leave it out.")
+    for name, value in settings.sampling.items():
+        # In {temperature: 0,2}, the comma ends the value, and 2 becomes a name.
+        if name.isdigit() or (isinstance(value, str) and re.fullmatch(r"-?\d+,\d+", value)):
+            raise KgevalError("a sampling value has a decimal comma", COMMA_REMEDY)
     try:
         json.dumps(settings.sampling, allow_nan=False)
     except (TypeError, ValueError):
@@ -55,11 +58,17 @@ def sampling_from(pairs: list[str]) -> dict[str, Any]:
     for name, equals, value in (pair.partition("=") for pair in pairs):
         if not name or not equals:
             raise KgevalError(f"'{name}{equals}{value}' is not a setting", "Write NAME=VALUE, as in top_p=0.9.")
-        try:
-            sampling[name] = json.loads(value)
-        except ValueError:
-            sampling[name] = value
+        sampling[name] = _typed(value)
     return sampling
+
+
+def _typed(written: str) -> Any:
+    if re.fullmatch(r"[-+]?\.[0-9]+", written):
+        return float(written)
+    try:
+        return json.loads(written.lower() if written.lower() in ("true", "false") else written)
+    except (ValueError, RecursionError):
+        return written
 
 
 def _is_web_address(url: str) -> bool:

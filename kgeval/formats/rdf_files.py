@@ -1,6 +1,5 @@
 """Tell an RDF file from others, and read it without fetching anything."""
 
-import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,9 +8,12 @@ from typing import Any
 from pyoxigraph import Quad, RdfFormat, parse
 
 from kgeval.errors import KgevalError
-from kgeval.formats.text import opening_of, read_text
+from kgeval.formats.json_text import parse_json
+from kgeval.formats.limits import MEGABYTE
+from kgeval.formats.text import opening_of, read_text, unreadable
+from kgeval.formats.xml_text import read_xml_text
 
-_SUFFIXES = {
+RDF_SUFFIXES = {
     ".ttl": RdfFormat.TURTLE,
     ".turtle": RdfFormat.TURTLE,
     ".trig": RdfFormat.TRIG,
@@ -29,7 +31,9 @@ _OPENINGS = {
     RdfFormat.TRIG: r"(?:\s|#.*\n)*(?:@prefix|@base|PREFIX|BASE) ",
     RdfFormat.N_QUADS: r"<\w+:[^\s>]*> <\w+:[^\s>]*> ",
 }
-_STREAMED_FROM = 50_000_000
+_STREAMED_FROM = 50 * MEGABYTE
+# The others are looked over before they are parsed.
+_STREAMED_FORMATS = (RdfFormat.TURTLE, RdfFormat.TRIG, RdfFormat.N_TRIPLES, RdfFormat.N_QUADS, RdfFormat.N3)
 
 
 def rdf_format_of(path: Path) -> RdfFormat | None:
@@ -37,34 +41,38 @@ def rdf_format_of(path: Path) -> RdfFormat | None:
         return None
     opening = opening_of(path)
     by_content = next((form for form, pattern in _OPENINGS.items() if re.match(pattern, opening)), None)
-    by_name = _SUFFIXES.get(path.suffix.lower())
+    by_name = RDF_SUFFIXES.get(path.suffix.lower())
     # Ontologies are called .owl in any syntax.
     return by_content or by_name if path.suffix.lower() == ".owl" else by_name or by_content
 
 
 def read_rdf_text(path: Path, form: RdfFormat) -> str:
-    text = read_text(path)
+    text = read_xml_text(path) if form == RdfFormat.RDF_XML else read_text(path)
     if form == RdfFormat.JSON_LD:
-        try:
-            _refuse_remote_contexts(json.loads(text), path)
-        except json.JSONDecodeError as error:
-            raise KgevalError(f"is not valid JSON: {error.msg}", "Mend the syntax there.", path, error.lineno) from None
-        except RecursionError:
-            raise KgevalError("nests too deeply", "Flatten it.", path) from None
-    # The text has been decoded, so an XML declaration of its encoding is out of date.
-    return re.sub(r"^\s*<\?xml[^>]*>", "", text) if form == RdfFormat.RDF_XML else text
+        _refuse_remote_contexts(parse_json(text, path), path)
+    return text
 
 
 def read_quads(path: Path, form: RdfFormat) -> Iterator[Quad]:
-    streamed = form != RdfFormat.JSON_LD and path.stat().st_size > _STREAMED_FROM
-    source: dict[str, Any] = {"path": path} if streamed else {"input": read_rdf_text(path, form)}
     try:
+        source: dict[str, Any] = {"path": path} if _is_streamed(path, form) else {"input": read_rdf_text(path, form)}
         yield from parse(**source, format=form, base_iri="http://example.org/")
+    except OSError as error:
+        raise unreadable(path, error) from error
     except SyntaxError as error:
         problem = re.sub(r"^Parser error (?:at|between) line .*?: ", "", error.msg)
         raise KgevalError(
             f"is not valid {form.name}: {problem}", "Mend the syntax there.", path, error.lineno
         ) from None
+
+
+def _is_streamed(path: Path, form: RdfFormat) -> bool:
+    if form not in _STREAMED_FORMATS or path.stat().st_size <= _STREAMED_FROM:
+        return False
+    with path.open("rb") as file:
+        opening = file.read(2)
+    # Oxigraph reads only UTF-8 that has no byte-order mark.
+    return opening.isascii() and b"\0" not in opening
 
 
 def _refuse_remote_contexts(value: Any, path: Path) -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 import msgspec
 
 from kgeval.errors import KgevalError
+from kgeval.formats.json_text import parse_json
 from kgeval.formats.text import AnyPath, read_text
 from kgeval.model.report import SCHEMA, Report
 
@@ -12,10 +13,14 @@ from kgeval.model.report import SCHEMA, Report
 def read_report(given: AnyPath | Report) -> Report:
     if isinstance(given, Report):
         return given
+    text = read_text(Path(given))
     try:
-        data = msgspec.json.decode(read_text(Path(given)))
+        data = msgspec.json.decode(text)
         if isinstance(data, dict) and isinstance(data.get("schema"), int) and data["schema"] > SCHEMA:
             raise KgevalError(f"is a report of schema {data['schema']}", "Upgrade kgeval.", given)
         return msgspec.convert(data, Report)
     except (msgspec.MsgspecError, RecursionError) as error:
+        # If the fault is in the JSON, the slower reader tells its line and cause.
+        if text.lstrip().startswith(("{", "```")):
+            parse_json(text, Path(given))
         raise KgevalError(f"is not a report ({error})", "Make one with `kgeval check --format json`.", given) from None

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import re
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -11,6 +12,8 @@ import msgspec
 from msgspec import Struct, inspect
 
 from kgeval.errors import KgevalError, choose_from
+from kgeval.formats.json_text import lines_in_json, parse_json
+from kgeval.formats.limits import MAX_FILE_BYTES
 from kgeval.formats.text import composed, read_text
 from kgeval.formats.yaml_tree import Location, parse_yaml
 
@@ -28,13 +31,21 @@ _PLAIN_WORDS = {
     "`int`": "a whole number",
     "`null`": "nothing",
 }
+COMMA_REMEDY = "Write a number with a decimal point, and put quotes round text that holds a comma."
 
 
 class StructuredFile:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, limit: int = MAX_FILE_BYTES) -> None:
         self.path = path
-        self._text = composed(read_text(path))
-        self.data: Any = self._json() if path.suffix.lower() == ".json" else parse_yaml(self._text, path)
+        self._text = read_text(path, limit)
+        self._is_json = path.suffix.lower() == ".json"
+        self.data: Any = self.parsed(str)
+
+    def parsed(self, unquoted: Callable[[str], Any]) -> Any:
+        """The content, with each number or unquoted word as `unquoted` reads it. `data` keeps them as text."""
+        if self._is_json:
+            return parse_json(self._text, self.path, number=unquoted)
+        return parse_yaml(composed(self._text), self.path, unquoted=unquoted)
 
     def convert(self, schema: type[T]) -> T:
         return self.convert_part(self.data or {}, schema, ())
@@ -56,32 +67,11 @@ class StructuredFile:
 
     @cached_property
     def lines(self) -> dict[Location, int]:
+        if self._is_json:
+            return lines_in_json(composed(self._text))
         lines: dict[Location, int] = {}
-        # JSON is nearly YAML; where it is not, an error keeps its location and goes without a line.
-        with contextlib.suppress(KgevalError):
-            parse_yaml(self._text.replace("\t", " "), self.path, lines)
+        parse_yaml(composed(self._text), self.path, lines)
         return lines
-
-    def _json(self) -> Any:
-        try:
-            data = json.loads(self._text, parse_float=str, parse_int=str, object_pairs_hook=self._unique)
-            json.dumps(data, ensure_ascii=False).encode()
-        except json.JSONDecodeError as error:
-            problem = f"is not valid JSON: {error.msg} at column {error.colno}"
-            raise KgevalError(problem, "Mend the syntax there.", self.path, error.lineno) from error
-        except UnicodeEncodeError as error:
-            raise KgevalError("has half of a \\u surrogate pair", "Mend the escape.", self.path) from error
-        except RecursionError as error:
-            raise KgevalError("nests too deeply", "Flatten it.", self.path) from error
-        return data
-
-    def _unique(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        mapping: dict[str, Any] = {}
-        for key, value in pairs:
-            if composed(key) in mapping:
-                raise KgevalError(f"has the key '{key}' twice", "Merge the two, or rename one.", self.path)
-            mapping[composed(key)] = value
-        return mapping
 
     def _conform(self, value: Any, expected: inspect.Type, location: Location) -> Any:
         options = expected.types if isinstance(expected, inspect.UnionType) else (expected,)
@@ -89,8 +79,11 @@ class StructuredFile:
             return json.dumps(value)
         if isinstance(value, dict) and (valid := _valid_keys(expected)) is not None:
             for key in value:
+                # In {o: 12,5}, the comma ends the value.
+                if key not in valid and key[:1].isdigit() and value[key] is None:
+                    raise self.error((*location, key), f"a comma cuts '{key}' off its value", COMMA_REMEDY)
                 if key not in valid:
-                    raise self.error((*location, key), f"unknown key '{key}'", choose_from(key, valid, "keys"))
+                    raise self.error((*location, key), f"unknown key '{key}'", choose_from(key.lower(), valid, "keys"))
         if (members := _members(value, expected)) is not None:
             inner = {key: self._conform(item, kind, (*location, key)) for key, item, kind in members}
             value = list(inner.values()) if isinstance(value, list) else inner

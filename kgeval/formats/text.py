@@ -1,50 +1,101 @@
 """The one place where files are found and bytes become text."""
 
 import codecs
+import os
+import re
+import stat
 import unicodedata
 from collections.abc import Collection
 from os import PathLike
 from pathlib import Path
+from typing import NamedTuple
 
 from kgeval.errors import KgevalError
+from kgeval.formats.limits import MAX_FILE_BYTES, MAX_PIPE_BYTES, too_large
 
 AnyPath = str | PathLike[str]
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_WIDE_OPENING = re.compile(rb"\xff\xfe|\xfe\xff|.?\0", re.DOTALL)
+# UTF-8's accented letters and curly quotes, as they look when it is taken for Windows-1252.
+_MOJIBAKE = re.compile("Ã[\u00a1-\u00bf]|â€")
+# Hidden files, Office's lock files, and what macOS adds to an archive.
+_STRAY = (".", "~$", "__MACOSX")
+
+
+class Listing(NamedTuple):
+    files: list[Path]
+    # An error for each entry that may not be read.
+    refused: list[KgevalError]
 
 
 def optional_path(path: AnyPath | None) -> Path | None:
     return None if path is None else Path(path)
 
 
-def read_text(path: Path) -> str:
-    """A file's text, with no byte-order mark and with LF line ends."""
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+    """A file's text, with no byte-order mark and with LF line ends. `limit` is in bytes."""
     try:
-        data = path.read_bytes()
+        data = _read_bytes(path, limit)
     except OSError as error:
-        raise KgevalError(f"can't be read ({error.strerror})", "Check the path.", path) from error
+        raise unreadable(path, error) from error
     text = _decode(data)
     if text is None:
-        raise KgevalError("is not text in UTF-8, UTF-16 or Windows-1252", "Save it as UTF-8.", path)
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        remedy = "Save it as plain text in UTF-8: a spreadsheet as CSV, and an archive unpacked."
+        raise KgevalError("is not text in one of UTF-8, UTF-16 and Windows-1252", remedy, path)
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise KgevalError("has a NUL byte, so it is not text", "Remove it, or export the file as text.", path, line)
+    return _with_line_feeds(text.removeprefix("\ufeff"))
 
 
-def opening_of(path: Path) -> str:
-    """The start of a file, roughly decoded: enough to tell its format by."""
+def unreadable(path: AnyPath, error: OSError) -> KgevalError:
+    return KgevalError(f"can't be read ({error.strerror})", "Check the path.", path)
+
+
+def opening_of(path: Path, size: int = 4000) -> str:
+    """The start of a file, roughly decoded: enough to tell its format by. A pipe has none, as it can be read once."""
+    if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises for a name that is too long)
+        return ""
     try:
         with path.open("rb") as file:
-            return file.read(4000).replace(b"\0", b"").decode(errors="ignore").lstrip("\ufeff")
+            return file.read(size).replace(b"\0", b"").decode(errors="ignore").lstrip("\ufeff")
     except OSError:
         return ""
 
 
+def _read_bytes(path: Path, limit: int) -> bytes:
+    status = path.stat()
+    if stat.S_ISFIFO(status.st_mode):
+        return _read_pipe(path, min(limit, MAX_PIPE_BYTES))
+    if not stat.S_ISREG(status.st_mode):
+        kind = "folder" if stat.S_ISDIR(status.st_mode) else "device"
+        raise KgevalError(f"is a {kind}, not a file", "Give a file.", path)
+    if status.st_size > limit:
+        raise KgevalError(too_large(limit), "Split it, or check that it is the right file.", path)
+    with path.open("rb", buffering=0) as file:
+        return file.readall()
+
+
+def _read_pipe(path: Path, limit: int) -> bytes:
+    # A plain open would wait for ever for a writer.
+    with open(path, "rb", opener=lambda name, flags: os.open(name, flags | os.O_NONBLOCK)) as pipe:
+        os.set_blocking(pipe.fileno(), True)
+        data = pipe.read(limit + 1)
+    if not data or len(data) > limit:
+        problem = too_large(limit) if data else "gave nothing"
+        raise KgevalError(f"is a pipe that {problem}", "Save its content to a file, and give that.", path)
+    return data
+
+
 def _decode(data: bytes) -> str | None:
-    if b"\0" not in data:
+    # Left to choose freely, the library reads short Windows-1252 as UTF-16.
+    is_wide = _WIDE_OPENING.match(data)
+    if not is_wide:
         try:
-            # Incremental, so that output cut in mid-character is still read as UTF-8.
-            decoder = codecs.getincrementaldecoder("utf-8")()
-            text = decoder.decode(data)
-            if not decoder.getstate()[0]:
+            # Not final, so that output cut in mid-character is still read as UTF-8.
+            text, used = codecs.utf_8_decode(data, "strict", False)
+            if used == len(data):
                 return text
             if not text.isascii():
                 return text + "\ufffd"
@@ -52,33 +103,84 @@ def _decode(data: bytes) -> str | None:
             pass
     from charset_normalizer import from_bytes
 
-    best = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
-    return None if best is None or "\0" in str(best) else str(best)
+    best = from_bytes(data, cp_isolation=_WIDE_ENCODINGS if is_wide else ["cp1252"], threshold=1.0).best()
+    return None if best is None or (not is_wide and _MOJIBAKE.search(str(best))) else str(best)
+
+
+def _with_line_feeds(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def composed(text: str) -> str:
     """Text in the form that is compared: NFC, with LF line ends."""
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return unicodedata.normalize("NFC", text)
+    return unicodedata.normalize("NFC", _with_line_feeds(text) if "\r" in text else text)
+
+
+def name_as_text(name: str) -> str:
+    """A file's name in the form that is compared, whatever the encoding that it is stored in."""
+    if name.isascii():
+        return name
+    stored = name.encode(errors="surrogateescape")
+    try:
+        return composed(stored.decode())
+    except UnicodeDecodeError:
+        return stored.decode("cp1252", errors="backslashreplace")
 
 
 def files_in(folder: Path, suffixes: Collection[str], *, recursive: bool = False) -> list[Path]:
-    """The files with one of these suffixes, in any letter case, sorted. Hidden files are passed over."""
+    """The files with one of these suffixes, in any letter case, sorted. Raises if one may not be read."""
+    listing = list_folder(folder, suffixes, recursive=recursive)
+    if listing.refused:
+        raise listing.refused[0]
+    return listing.files
+
+
+def list_folder(folder: Path, suffixes: Collection[str], *, recursive: bool = False) -> Listing:
+    """Stray files are passed over. A link is followed only to a file that is itself inside the folder."""
     if not folder.is_dir():
         raise KgevalError("is not a folder", "Check the path.", folder)
-    return sorted(
-        path
-        for path in (folder.rglob("*") if recursive else folder.iterdir())
-        if path.suffix.lower() in suffixes
-        and not any(part.startswith(".") or part == "__MACOSX" for part in path.relative_to(folder).parts)
-        and path.is_file()
-    )
+    listing, endings = Listing([], []), tuple(suffixes)
+    waiting = [(folder, entry) for entry in reversed(_entries(folder))]
+    while waiting:
+        parent, entry = waiting.pop()
+        is_wanted = entry.name.lower().endswith(endings)
+        try:
+            if entry.is_symlink():
+                if is_wanted or (recursive and os.path.isdir(entry)):  # noqa: PTH112
+                    _check_link(parent / entry.name, folder)
+            elif recursive and entry.is_dir():
+                inner = parent / entry.name
+                waiting += ((inner, each) for each in reversed(_entries(inner)))
+            if is_wanted and entry.is_file():
+                listing.files.append(parent / entry.name)
+            elif is_wanted and not entry.is_dir():
+                raise KgevalError("is a pipe or a device, not a file", "Move it out of the folder.", entry.path)
+        except KgevalError as error:
+            listing.refused.append(error)
+    return listing
+
+
+def _entries(folder: Path) -> list[os.DirEntry[str]]:
+    try:
+        with os.scandir(folder) as entries:
+            kept = [entry for entry in entries if not entry.name.startswith(_STRAY)]
+    except OSError as error:
+        raise unreadable(folder, error) from error
+    return sorted(kept, key=lambda entry: (name_as_text(entry.name), entry.name))
+
+
+def _check_link(link: Path, folder: Path) -> None:
+    try:
+        target = Path(os.path.realpath(link, strict=True))
+    except OSError as error:
+        raise KgevalError(f"is a broken link ({error.strerror})", "Mend it, or delete it.", link) from error
+    if not target.is_relative_to(folder.resolve()):
+        raise KgevalError("is a link that leads out of its folder", "Copy what it leads to into the folder.", link)
 
 
 def child_named(folder: Path, *names: str) -> Path | None:
     """The one entry of a folder that has one of these names, in any letter case."""
-    found = sorted(path for path in folder.iterdir() if path.name.lower() in names)
+    found = [entry.name for entry in _entries(folder) if entry.name.lower() in names]
     if len(found) > 1:
-        raise KgevalError(f"has both {found[0].name} and {found[1].name}", "Keep one of them.", folder)
-    return found[0] if found else None
+        raise KgevalError(f"has both {found[0]} and {found[1]}", "Keep one of them.", folder)
+    return folder / found[0] if found else None

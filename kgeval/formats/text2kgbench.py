@@ -2,11 +2,12 @@
 
 import re
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from kgeval.errors import KgevalError
-from kgeval.formats.json_lines import json_rows
-from kgeval.formats.text import files_in, opening_of
+from kgeval.formats.json_lines import sound_json_rows
+from kgeval.formats.json_text import first_keys
+from kgeval.formats.text import files_in, list_folder, name_as_text
 
 
 class Sentence(NamedTuple):
@@ -16,24 +17,17 @@ class Sentence(NamedTuple):
 
 
 def is_ground_truth(path: Path) -> bool:
-    files = files_in(path, (".jsonl",)) if path.is_dir() else [path]
-    return bool(files) and all(re.match(r'\s*\{[^{]*"sent"\s*:', opening_of(file)) for file in files)
+    files = list_folder(path, (".jsonl",)).files if path.is_dir() else [path]
+    return bool(files) and all("sent" in first_keys(file) for file in files)
 
 
 def read_sentences(path: Path) -> dict[str, Sentence]:
     """By id. As in the benchmark's own script, the last row with an id wins."""
     sentences = {}
-    for line, row in json_rows(path):
-        if isinstance(row, KgevalError):
-            raise row
+    for line, row in sound_json_rows(path):
         try:
-            parts = [
-                [each[key] for key in ("sub", "rel", "obj")] if isinstance(each, dict) else each
-                for each in row["triples"]
-            ]
-            sentences[str(row["id"])] = Sentence(
-                row.get("sent", ""), [(str(s), str(p), str(o)) for s, p, o in parts], line
-            )
+            triples = [_triple(each) for each in row["triples"]]
+            sentences[str(row["id"])] = Sentence(str(row.get("sent") or ""), triples, line)
         except (KeyError, TypeError, ValueError):
             raise KgevalError(
                 "is not a row of Text2KGBench", "Give an `id`, and `triples` of three parts each.", path, line
@@ -41,9 +35,18 @@ def read_sentences(path: Path) -> dict[str, Sentence]:
     return sentences
 
 
+def _triple(given: Any) -> tuple[str, str, str]:
+    subject, relation, value = given if isinstance(given, list) else (given[key] for key in ("sub", "rel", "obj"))
+    return str(subject), str(relation), str(value)
+
+
 def by_ontology(path: Path, suffixes: tuple[str, ...]) -> dict[str, Path]:
     """A folder's files by the name of their ontology, such as `1_movie`."""
-    files = files_in(path, suffixes) if path.is_dir() else [path]
-    return {
-        found[0] if (found := re.search(r"\d+_[a-z]+", file.stem, re.IGNORECASE)) else file.stem: file for file in files
-    }
+    files: dict[str, Path] = {}
+    for file in files_in(path, suffixes) if path.is_dir() else [path]:
+        found = re.search(r"\d+_[a-z]+", file.stem.lower())
+        other = files.setdefault(found[0] if found else name_as_text(file.stem), file)
+        # An ontology may come in two syntaxes, and the first is used.
+        if other != file and other.suffix.lower() == file.suffix.lower():
+            raise KgevalError(f"has both {other.name} and {file.name} for one ontology", "Keep one of them.", path)
+    return files

@@ -6,10 +6,12 @@ from urllib.parse import unquote
 
 from kgeval.errors import KgevalError
 from kgeval.formats.front_matter import WIKI_LINK, FrontMatter, scalars, split_front_matter
+from kgeval.formats.limits import MAX_PAGE_BYTES, too_large
 from kgeval.formats.markdown import Line, prose_lines
 from kgeval.formats.structured import StructuredFile
-from kgeval.formats.text import composed, files_in, read_text
+from kgeval.formats.text import composed, list_folder, name_as_text, read_text
 from kgeval.formats.wiki_facts import facts_in
+from kgeval.formats.wiki_titles import title_heading
 from kgeval.model.periods import DATE_REMEDY, Period, at_precision, parse_epoch, parse_period, why_not_a_date
 from kgeval.model.results import Finding, Severity
 from kgeval.model.wiki import Fact, Link, Page, Wiki
@@ -23,36 +25,71 @@ _HOUSEKEEPING = re.compile(
     r"id|desc|created(_at)?|updated_at|tags|collapsed|heading|(logseq\.|query_|hl_|ls_|nav_|card_).*"
 )
 _FENCED = re.compile(
-    r"(\s*)(`{3,}|~{3,})[ \t]*(?:markdown|md|yaml|text)?[ \t]*\n(.*\n)\2\s*", re.DOTALL | re.IGNORECASE
+    r"(\s*)(`{3,}+|~{3,}+)[ \t]*+(?:markdown|md|yaml|text)?[ \t]*\n(.*\n)\2\s*", re.DOTALL | re.IGNORECASE
 )
+_LOGSEQ_COPIES = re.compile(r"(?:^|/)logseq/(?:bak|version-files)/")
 _BODY_KEYS = ("body", "content", "markdown")
+_PAGE_KEYS = ("path", *_BODY_KEYS)
 
 
 def read_wiki(path: Path, leave_out: Path | None = None) -> Wiki:
     """`leave_out` is the folder of source documents, which may lie inside the wiki's."""
+    refused: list[Finding] = []
     if path.is_dir():
-        inner = leave_out.resolve() if leave_out and path.resolve() in leave_out.resolve().parents else None
-        files = [file for file in page_files(path) if inner is None or inner not in file.resolve().parents]
-        readers = [_read_file(file, file.relative_to(path).as_posix()) for file in files]
+        readers, refused = _read_folder(path, leave_out)
     elif path.suffix.lower() in PAGE_SUFFIXES:
-        readers = [_PageReader(path.name, read_text(path))]
+        readers = [_read_page(name_as_text(path.name), read_text(path, MAX_PAGE_BYTES))]
     else:
         readers = _read_export(StructuredFile(path))
-    return Wiki(tuple(each.page for each in readers), tuple(finding for each in readers for finding in each.findings))
+    findings = (*refused, *(finding for each in readers for finding in each.findings))
+    return Wiki(tuple(each.page for each in readers), findings)
 
 
-def page_files(folder: Path) -> list[Path]:
-    files = files_in(folder, PAGE_SUFFIXES, recursive=True)
-    return [file for file in files if not re.search(r"(^|/)logseq/(bak|version-files)/", file.as_posix())]
+def _read_folder(folder: Path, leave_out: Path | None) -> tuple[list["_PageReader"], list[Finding]]:
+    inner = leave_out.resolve() if leave_out and folder.resolve() in leave_out.resolve().parents else None
+
+    def name_of(file: Path) -> str:
+        return "/".join(map(name_as_text, file.relative_to(folder).parts))
+
+    def is_page(file: Path) -> bool:
+        return not _LOGSEQ_COPIES.search(file.as_posix()) and not (
+            inner and file.parent.resolve().is_relative_to(inner)
+        )
+
+    listing = list_folder(folder, PAGE_SUFFIXES, recursive=True)
+    readers: dict[str, _PageReader] = {}
+    for file in filter(is_page, listing.files):
+        if name_of(file) in readers:
+            raise KgevalError("has the name of another page, with its accents stored differently", "Keep one.", file)
+        readers[name_of(file)] = _read_file(file, name_of(file))
+    refused = [
+        Finding(rule="page_unreadable", severity="error", file=name_of(file), message=f"This {error.advice}")
+        for error in listing.refused
+        if is_page(file := Path(error.file or folder))
+    ]
+    return list(readers.values()), refused
 
 
 def _read_file(file: Path, name: str) -> "_PageReader":
     try:
-        return _PageReader(name, read_text(file))
+        return _read_page(name, read_text(file, MAX_PAGE_BYTES))
     except KgevalError as error:
-        reader = _PageReader(name, "")
-        reader.note("page_unreadable", "error", 1, f"This page {error.advice}")
-        return reader
+        return _unreadable_page(name, error)
+
+
+def _read_page(name: str, text: str, given: FrontMatter | None = None) -> "_PageReader":
+    if len(text) > MAX_PAGE_BYTES:
+        return _unreadable_page(name, KgevalError(too_large(MAX_PAGE_BYTES), "Split it."))
+    try:
+        return _PageReader(name, text, given)
+    except KgevalError as error:
+        return _unreadable_page(name, error)
+
+
+def _unreadable_page(name: str, error: KgevalError) -> "_PageReader":
+    reader = _PageReader(name, "")
+    reader.note("page_unreadable", "error", error.line or 1, f"This page {error.advice}")
+    return reader
 
 
 def _read_export(file: StructuredFile) -> list["_PageReader"]:
@@ -62,23 +99,28 @@ def _read_export(file: StructuredFile) -> list["_PageReader"]:
             (), "is not a wiki's export", 'Give a folder of Markdown, or {"pages": [{"path", "body"}, …]}.'
         )
     readers: dict[str, _PageReader] = {}
-    for index, page in enumerate(pages):
-        if not isinstance(page, dict) or not isinstance(page.get("path"), str) or page["path"] in readers:
+    for index, written in enumerate(pages):
+        pairs = written.items() if isinstance(written, dict) else ()
+        page = {key.lower() if key.lower() in _PAGE_KEYS else key: item for key, item in pairs}
+        if not isinstance(page.get("path"), str) or not page["path"].strip() or page["path"] in readers:
             raise file.error(("pages", index), "this page has no path of its own", "Give each page a different `path`.")
-        body = "".join(str(page.get(key) or "") for key in _BODY_KEYS)
-        given = {key: (scalars(value), 1) for key, value in page.items() if key not in ("path", *_BODY_KEYS)}
-        readers[page["path"]] = _PageReader(page["path"], body, FrontMatter(given))
+        bodies = [page[key] for key in _BODY_KEYS if page.get(key)]
+        if not all(isinstance(body, str) and body == bodies[0] for body in bodies):
+            raise file.error(("pages", index), "this page's body is not one text", "Give its Markdown as `body`.")
+        given = {key: (scalars(value), 1) for key, value in page.items() if key not in _PAGE_KEYS}
+        readers[page["path"]] = _read_page(page["path"], "".join(bodies[:1]), FrontMatter(given))
     return [readers[path] for path in sorted(readers)]
 
 
 class _PageReader:
     def __init__(self, path: str, text: str, given: FrontMatter | None = None) -> None:
-        self._path = composed(path).encode(errors="replace").decode()
+        self._path = path
         self.findings: list[Finding] = []
         self._fields: dict[str, tuple[list[str], int]] = {}
         self._facts: list[Fact] = []
         self._links: list[Link] = []
-        matter, body = split_front_matter(self._unfenced(composed(text)))
+        # Text that was copied from a web page has no-break spaces, after which `#` and `-` mark nothing.
+        matter, body = split_front_matter(self._unfenced(composed(text).removeprefix("\ufeff").replace("\u00a0", " ")))
         for line, problem in matter.faults:
             self.note(
                 "front_matter_invalid",
@@ -131,19 +173,24 @@ class _PageReader:
                 self._take_property(key, [value.strip()], line.number)
             else:
                 self._links += line.links
-                self._facts += (
-                    fact
-                    for fact in facts_in(line)
-                    if not (separator and _HOUSEKEEPING.fullmatch(_field_name(fact.key)))
-                )
+                self._take_facts(line, is_property=bool(separator))
+
+    def _take_facts(self, line: Line, is_property: bool) -> None:
+        try:
+            facts = facts_in(line)
+        except KgevalError as error:
+            self.note("fact_unreadable", "error", line.number, f"This fact {error.advice}")
+        else:
+            self._facts += (
+                each for each in facts if not (is_property and _HOUSEKEEPING.fullmatch(_field_name(each.key)))
+            )
 
     def _page(self, lines: list[Line]) -> Page:
-        heading = next((WIKI_LINK.sub(r"\1", line.text).strip("*_ ") for line in lines[:1] if line.is_heading), None)
         name = unquote(PurePosixPath(Page(path=self._path, title="").slug).name).replace("___", "/")
         sources = tuple(each.strip("[]") for each in self._values("sources"))
         return Page(
             path=self._path,
-            title=", ".join(self._values("title")) or heading or name,
+            title=", ".join(self._values("title")) or title_heading(lines) or name,
             type=next(iter(self._values("type")), None),
             aliases=tuple(self._values("aliases")),
             sources=sources,
@@ -155,7 +202,7 @@ class _PageReader:
             words=sum(
                 len(re.findall(r"[\u3040-\u9fff]{1,2}|\w[^\s\u3040-\u9fff]*", line.text))
                 for line in lines
-                if not line.is_heading
+                if not line.heading_level
             ),
         )
 
@@ -195,4 +242,6 @@ def _items(value: str, may_be_a_list: bool) -> list[str]:
     """`alias:: Page, Pages` is two names; so is `sources: DOC-01, DOC-02`."""
     if not may_be_a_list:
         return [value]
-    return re.split(r",(?![^\[]*\]\])", value) + ([value] if re.fullmatch(r"[^,\[\d]+, [^,\[\d]+", value) else [])
+    return re.split(r",(?![^\[\]]{0,200}+\]\])", value) + (
+        [value] if re.fullmatch(r"[^,\[\d]+, [^,\[\d]+", value) else []
+    )

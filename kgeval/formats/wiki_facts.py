@@ -1,8 +1,11 @@
 """Read a line of a page as a fact."""
 
 import re
+from dataclasses import replace
 
+from kgeval.errors import KgevalError
 from kgeval.formats.front_matter import WIKI_LINK
+from kgeval.formats.limits import MAX_FACT_CHARACTERS
 from kgeval.formats.markdown import Line
 from kgeval.model.wiki import Fact
 
@@ -17,17 +20,23 @@ _FORMS = [
 ]
 _BRACKETS = re.compile(r"(?<!\[)\[\^?([^\[\]\n]+)\](?!\])(?:\([^()\s]*\))?|\((?i:sources?:\s*)?([^()\n]+)\)")
 _SOURCE_ID = re.compile(r"[^\W\d][\w./-]*?[-_ ]?\d[\w./#:§-]*(?:,? (?:pp?\.|§|line) ?[\d–.-]+)?")
+_LONGEST_SOURCE_ID = 200
+_LAST_LINK = re.compile(r"\[\[([^\[\]|]+)\]\]\W*$")
 _STRUCK = re.compile(r"~~(.+?)~~|<(?:del|s)>(.+?)</(?:del|s)>")
 
 
 def facts_in(line: Line) -> list[Fact]:
     """None, one, or two where an old value is struck through beside the new: `owner: ~~Bo~~ Ana`."""
+    if len(line.text) > MAX_FACT_CHARACTERS:
+        if facts_in(replace(line, text=line.text[:MAX_FACT_CHARACTERS])):
+            raise KgevalError(f"is longer than {MAX_FACT_CHARACTERS:,} characters", "Split it.", line=line.number)
+        return []
     text = re.sub(r"^\[[ xX]\]\s+", "", line.text.replace("\\_", "_").replace("\\|", "|")).rstrip("\\ ")
     struck = _STRUCK.match(text)
     if struck:
         text = (struck[1] or struck[2]) + " " + " ".join(f"[{each}]" for each in _citations(text[struck.end() :])[1])
     found = next(filter(None, (form.fullmatch(text.strip()) for form in _FORMS)), None)
-    if not found or line.is_heading:
+    if not found or line.heading_level:
         return []
     groups = found.groupdict()
     key = (groups.get("bold") or groups.get("property") or groups["plain"]).strip("` ")
@@ -55,6 +64,7 @@ def facts_in(line: Line) -> list[Fact]:
 def _citations(text: str) -> tuple[str, tuple[str, ...]]:
     """The text without its citations, and the citations."""
     cited: list[str] = []
+    indent = len(text) - len(text.lstrip())
 
     def take(found: re.Match[str]) -> str:
         parts = [
@@ -62,7 +72,7 @@ def _citations(text: str) -> tuple[str, tuple[str, ...]]:
             for part in re.split(r";|,(?! ?(?:pp?\.|§|line))", re.sub(r"(?i)^sources?:", "", found[1] or found[2]))
         ]
         is_link = found[1] is not None and found[0].endswith(")")
-        has_value_before = bool(text[: found.start()].strip())
+        has_value_before = found.start() > indent
         if found[1] is not None and not is_link:
             is_citation = has_value_before
         else:
@@ -74,11 +84,15 @@ def _citations(text: str) -> tuple[str, tuple[str, ...]]:
 
     rest = _BRACKETS.sub(take, text)
     # A source may be cited by a link that follows the value: `12,000 [[DOC-01]]`.
-    while (last := re.search(r"(?<=[^\s,])\s+\[\[([^\[\]|]+)\]\]\W*$", rest)) and _is_source_id(last[1]):
+    while (last := _LAST_LINK.match(rest, max(rest.rfind("[["), 0))) and _is_source_id(last[1]):
+        before = rest[: last.start()]
+        if not before[-1:].isspace() or before.rstrip()[-1:] in ("", ","):
+            break
         cited.append(last[1])
-        rest = rest[: last.start()]
+        rest = before.rstrip()
     return " ".join(rest.split()).rstrip(",; ").removesuffix(" ."), tuple(dict.fromkeys(cited))
 
 
 def _is_source_id(text: str) -> bool:
-    return bool(_SOURCE_ID.fullmatch(text) and re.match(r"(?i:docs?|src|sources?|ref)[-_/ \d]", text))
+    is_named_so = len(text) <= _LONGEST_SOURCE_ID and re.match(r"(?i:docs?|src|sources?|ref)[-_/ \d]", text)
+    return bool(is_named_so and _SOURCE_ID.fullmatch(text))

@@ -34,8 +34,8 @@ def is_wiki_gold(file: StructuredFile) -> bool:
 def wiki_suite(file: StructuredFile) -> WikiSuite:
     for key, value in file.data.items():
         # A note about the file is harmless; a misspelt section would lose its checks.
-        if key not in _KEYS and (difflib.get_close_matches(key, _KEYS, cutoff=0.8) or "'check" in repr(value)):
-            raise file.error((key,), f"unknown key '{key}'", choose_from(key, _KEYS, "keys"))
+        if key not in _KEYS and (difflib.get_close_matches(key.lower(), _KEYS, cutoff=0.8) or "'check" in repr(value)):
+            raise file.error((key,), f"unknown key '{key}'", choose_from(key.lower(), _KEYS, "keys"))
     settings = file.convert_part({key: file.data[key] for key in _KEYS[-3:] if key in file.data}, _Settings, ())
     if settings.schema_version.partition(".")[0] != "1":
         raise file.error(("schema_version",), f"schema {settings.schema_version} is not known", "kgeval reads 1.0.")
@@ -61,10 +61,14 @@ def read_wiki_answers(path: Path) -> dict[str, WikiAnswer]:
     file = StructuredFile(path)
     if not isinstance(file.data, dict):
         raise file.error((), "is not a map of answers", 'Write {"QUESTION-ID": "the answer", …}.')
-    return {
-        key: file.convert_part(value if isinstance(value, dict) else {"answer": value}, WikiAnswer, (key,))
-        for key, value in file.data.items()
-    }
+    return {key: _answer(file, key, value) for key, value in file.data.items()}
+
+
+def _answer(file: StructuredFile, question: str, value: Any) -> WikiAnswer:
+    given = {key.lower(): item for key, item in value.items()} if isinstance(value, dict) else {"answer": value}
+    if given and given.keys().isdisjoint(("answer", "error")):
+        raise file.error((question,), "the key 'answer' is missing", 'Give text, or {"answer", "citations"}.')
+    return file.convert_part(given, WikiAnswer, (question,))
 
 
 def _entries(file: StructuredFile) -> Iterator[tuple[Location, Any]]:

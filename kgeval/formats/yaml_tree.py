@@ -3,18 +3,19 @@
 PyYAML's own constructors read `NO` as false and `12:30` as 750, so the tree is built from its events.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 import yaml
 
 from kgeval.errors import KgevalError
+from kgeval.formats.limits import MAX_ALIASED_VALUES, MAX_NESTING, TOO_DEEP, nests_too_deeply
 
 Location = tuple[str | int, ...]
 
-MAX_DEPTH = 64
-MAX_ALIASED_NODES = 1_000_000
+# Against the limit on aliases, long text counts as several values.
+_CHARACTERS_PER_VALUE = 100
 _NULLS = {"", "~", "null"}
 _CAUSES = {
     "\t": "There is a tab there: indent with spaces.",
@@ -25,10 +26,20 @@ _USUAL_REMEDY = "Check the indentation and brackets, and put quotes round text w
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
-def parse_yaml(text: str, file: Path | str, lines: dict[Location, int] | None = None) -> Any:
-    """Dicts, lists, text and None. `lines`, if given, is filled with the line of each location."""
+def parse_yaml(
+    text: str,
+    file: Path | str,
+    lines: dict[Location, int] | None = None,
+    *,
+    unquoted: Callable[[str], Any] = str,
+    max_aliased: int = MAX_ALIASED_VALUES,
+) -> Any:
+    """Dicts, lists, text and None. `lines`, if given, is filled with the line of each location.
+
+    `unquoted` is given each value that has no quotes round it.
+    """
     try:
-        return _Builder(yaml.parse(text, Loader=_LOADER), file, lines).document()
+        return _Builder(yaml.parse(text, Loader=_LOADER), file, lines, unquoted, max_aliased).document()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
         nearby = "\n".join(text.split("\n")[max(0, (line or 1) - 2) : line])
@@ -36,39 +47,53 @@ def parse_yaml(text: str, file: Path | str, lines: dict[Location, int] | None = 
         raise KgevalError(f"is not valid YAML: {error.problem}", remedy, file, line) from error
     except yaml.YAMLError as error:
         problem = f"is not valid YAML: {str(error).splitlines()[0]}"
-        raise KgevalError(problem, "Remove the control character.", file) from error
+        control = yaml.reader.Reader.NON_PRINTABLE.search(text)
+        line = text.count("\n", 0, control.start()) + 1 if control else None
+        raise KgevalError(problem, "Remove the control character.", file, line) from error
 
 
 class _Builder:
-    def __init__(self, events: Iterator[Any], file: Path | str, lines: dict[Location, int] | None) -> None:
+    def __init__(
+        self,
+        events: Iterator[Any],
+        file: Path | str,
+        lines: dict[Location, int] | None,
+        unquoted: Callable[[str], Any],
+        max_aliased: int,
+    ) -> None:
         self._events = events
         self._file = file
         self._lines = lines
+        self._unquoted = unquoted
+        self._max_aliased = max_aliased
         self._anchors: dict[str, tuple[Any, int]] = {}
         self._nodes = 0
         self._aliased = 0
 
     def document(self) -> Any:
-        roots = []
+        root = None
         for event in self._events:
-            if isinstance(event, yaml.DocumentStartEvent):
-                roots.append(self._node(next(self._events), ()))
-                if roots[-1] is not None and any(root is not None for root in roots[:-1]):
+            if isinstance(event, yaml.DocumentStartEvent) and (value := self._node(next(self._events), ())) is not None:
+                if root is not None:
                     raise self._error(event, "holds a second YAML document", "Remove the `---` line.")
-        return next((root for root in roots if root is not None), None)
+                if self._aliased and nests_too_deeply(value):
+                    raise self._error(event, f"{TOO_DEEP} through its aliases", "Flatten it.")
+                root = value
+        return root
 
     def _node(self, event: Any, location: Location) -> Any:
         if self._lines is not None:
             self._lines.setdefault(location, event.start_mark.line + 1)
         if isinstance(event, yaml.AliasEvent):
             return self._alias(event)
-        if len(location) > MAX_DEPTH:
-            raise self._error(event, f"nests more than {MAX_DEPTH} levels deep", "Flatten it.")
+        if len(location) >= MAX_NESTING and not isinstance(event, yaml.ScalarEvent):
+            raise self._error(event, TOO_DEEP, "Flatten it.")
         before = self._nodes
         self._nodes += 1
         value: Any
         if isinstance(event, yaml.ScalarEvent):
-            value = None if not event.style and event.value in _NULLS else event.value
+            self._nodes += len(event.value) // _CHARACTERS_PER_VALUE
+            value = event.value if event.style else None if event.value in _NULLS else self._unquoted(event.value)
         elif isinstance(event, yaml.SequenceStartEvent):
             value = [self._node(item, (*location, index)) for index, item in enumerate(self._members())]
         else:
@@ -102,8 +127,8 @@ class _Builder:
         value, size = self._anchors[event.anchor]
         self._nodes += size
         self._aliased += size
-        if self._aliased > MAX_ALIASED_NODES:
-            raise self._error(event, f"aliases expand past {MAX_ALIASED_NODES:,} values", "Use fewer.")
+        if self._aliased > self._max_aliased:
+            raise self._error(event, f"has aliases that expand past {self._max_aliased:,} values", "Use fewer.")
         return value
 
     def _error(self, event: Any, problem: str, remedy: str) -> KgevalError:

@@ -92,19 +92,39 @@ _FORMS = [
     )
 ]
 _DAY_AND_MONTH = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4})")
-_CLOCK_TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d")
+_SHORT_YEAR = re.compile(r"(?:0?[1-9]|[12]\d|3[01])/(?:0?[1-9]|[12]\d|3[01])/\d\d")
+_ISO_TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?!.*[AaPp]\.?[Mm])")
+# As spreadsheets and mail write a time after any date.
+_DATE_AND_TIME = re.compile(
+    r"(?P<date>.+?),?\s(?:at\s)?(?P<hour>\d\d?)(?P<rest>:\d\d(?::\d\d)?)(?:\s?(?P<half>[ap])\.?m\.?)?(?:\s(?:utc|gmt))?",
+    re.IGNORECASE,
+)
+_LONGEST_DATE = 60
 
 
 def is_ambiguous_date(text: str) -> bool:
-    """Whether this could be day-first or month-first, as 03/04/2026 could. Dots mean day-first."""
-    found = _DAY_AND_MONTH.fullmatch(text.strip())
+    """Whether day or month could come first, as in 03/04/2026, or the century is left out. Dots mean day-first."""
+    day = _without_time(text)
+    if _SHORT_YEAR.fullmatch(day):
+        return True
+    found = _DAY_AND_MONTH.fullmatch(day)
     if not found or found[2] == ".":
         return False
     first, second = int(found[1]), int(found[3])
     return first != second and 1 <= first <= 12 and 1 <= second <= 12
 
 
+def _without_time(text: str) -> str:
+    text = text.strip()
+    found = _DATE_AND_TIME.fullmatch(text) if ":" in text and len(text) <= _LONGEST_DATE else None
+    return found["date"] if found else text
+
+
 def why_not_a_date(text: str) -> str:
+    if _SHORT_YEAR.fullmatch(_without_time(text)):
+        return f"'{text}' is ambiguous: its year has only two digits"
+    if re.fullmatch(r"\d{5}(?:[.,]\d+)?", text.strip()):
+        return f"'{text}' is not a date, but may be a spreadsheet's number for one"
     if is_ambiguous_date(text):
         return f"'{text}' is ambiguous: the day or the month could come first"
     return f"'{text}' is not a date between the years 100 and 9999"
@@ -117,10 +137,13 @@ DATE_REMEDY = "Write it as 2026, 2026-03, 2026-03-04 or 2026-03-04T09:30:00Z."
 def parse_period(text: str) -> Period | None:
     """The period that the whole text names; None for anything else, an ambiguous date included."""
     text = text.strip()
-    if len(text) > 60 or is_ambiguous_date(text):
+    if len(text) > _LONGEST_DATE or is_ambiguous_date(text):
         return None
     try:
-        return _moment(text) if _CLOCK_TIME.match(text) else _calendar_period(text)
+        if _ISO_TIME.match(text):
+            return _moment(text)
+        found = _DATE_AND_TIME.fullmatch(text) if ":" in text else None
+        return _moment_of_day(found) if found else _calendar_period(text)
     except (ValueError, OverflowError):
         return None
 
@@ -131,8 +154,17 @@ def _moment(text: str) -> Period:
     return Period(moment, moment + timedelta(microseconds=1), "time")
 
 
+def _moment_of_day(found: re.Match[str]) -> Period | None:
+    day, hour = _calendar_period(found["date"]), int(found["hour"])
+    if day is None or day.precision != "day" or (found["half"] and not 1 <= hour <= 12):
+        return None
+    if found["half"]:
+        hour = hour % 12 + (12 if found["half"] in "pP" else 0)
+    return _moment(f"{day}T{hour:02}{found['rest']}")
+
+
 def _calendar_period(text: str) -> Period | None:
-    text = " ".join(_FILLER.sub(" ", _ORDINAL_ENDING.sub("", text.lower())).split())
+    text = " ".join(_FILLER.sub(" ", _ORDINAL_ENDING.sub("", text.lower().replace("\u2011", "-"))).split())
     if found := _DAY_AND_MONTH.fullmatch(text):
         day, month = int(found[1]), int(found[3])
         return _day(int(found[4]), day, month) if month > 12 else _day(int(found[4]), month, day)

@@ -5,13 +5,15 @@ from pathlib import Path
 from kgeval.errors import KgevalError
 from kgeval.formats.documents import slug_of
 from kgeval.formats.importers import graphrag, kg_gen, lightrag, rdf, triples
+from kgeval.formats.json_text import JSON_LINES_SUFFIXES
+from kgeval.formats.rdf_files import RDF_SUFFIXES
 from kgeval.formats.suite import GOLD_NAMES
 from kgeval.formats.text import files_in
 from kgeval.model.imports import Imported
 
 IMPORTERS = {"graphrag": graphrag, "lightrag": lightrag, "rdf": rdf, "kg-gen": kg_gen, "triples": triples}
 
-_SUFFIXES = (".json", ".jsonl", ".ttl", ".trig", ".nt", ".nq", ".jsonld", ".rdf", *triples.TABLE_SUFFIXES)
+_SUFFIXES = (".json", *JSON_LINES_SUFFIXES, *RDF_SUFFIXES, *triples.TABLE_SUFFIXES)
 
 
 def importer_for(path: Path) -> str | None:
@@ -28,9 +30,9 @@ def read_imported(path: Path, name: str) -> Imported:
     importer = IMPORTERS[name]
     imported: Imported
     if path.is_dir() and name not in ("graphrag", "lightrag") and (files := _files(path)):
-        parts = {slug_of(file): importer.read(file) for file in files}
-        imported = Imported(frozenset.intersection(*(part.lacks for part in parts.values())))
-        for slug, part in parts.items():
+        parts = [(slug_of(file), importer.read(file)) for file in files]
+        imported = Imported(frozenset.intersection(*(part.lacks for _, part in parts)))
+        for slug, part in parts:
             imported.claims += [(claim, own or slug) for claim, own in part.claims]
             imported.findings += part.findings
     else:

@@ -4,14 +4,21 @@ import re
 from pathlib import Path
 from typing import Any
 
-from kgeval.errors import KgevalError, missing_extra
+from kgeval.errors import KgevalError
 from kgeval.formats.documents import slug_of
+from kgeval.formats.importers.parquet import parquet_rows
 from kgeval.formats.importers.records import add_record
 from kgeval.formats.table import read_table
-from kgeval.formats.text import child_named, composed
+from kgeval.formats.text import composed, files_in
 from kgeval.model.imports import Imported
 
 Row = tuple[int | None, dict[str, Any]]
+
+_OPTIONAL_COLUMNS = {
+    "text_units": ("document_id", "document_ids"),
+    "relationships": ("description",),
+    "covariates": ("object_id", "description", "status", "start_date", "end_date", "source_text", "text_unit_id"),
+}
 
 
 def recognises(path: Path) -> bool:
@@ -24,16 +31,13 @@ def read(folder: Path) -> Imported:
     imported = Imported(frozenset({"flags", "direction", "predicates"}))
     slugs = {}
     for _, row in _rows(folder, "documents", "id", "title", "text")[1]:
-        slugs[row["id"]] = slug_of(Path(str(row["title"])))
-        imported.texts[slugs[row["id"]]] = composed(str(row["text"]).removeprefix("\ufeff"))
-    units = {
-        row["id"]: slugs.get(row.get("document_id") or next(iter(row.get("document_ids") or ()), None))
-        for _, row in _rows(folder, "text_units", "id")[1]
-    }
+        slug = slugs[str(row["id"])] = slug_of(Path(str(row["title"])))
+        imported.texts[slug] = composed(str(row["text"]).removeprefix("\ufeff"))
+    units = {str(row["id"]): slugs.get(_document_id(row)) for _, row in _rows(folder, "text_units", "id")[1]}
     name, rows = _rows(folder, "relationships", "source", "target")
     for line, row in rows:
-        fields = {"s": row["source"], "p": "relatedTo", "o": row["target"]}
-        add_record(imported, fields, name, line, imported.lacks | {"anchors", "times"}, row.get("description") or "")
+        fields = {"s": _text(row, "source"), "p": "relatedTo", "o": _text(row, "target")}
+        add_record(imported, fields, name, line, imported.lacks | {"anchors", "times"}, _text(row, "description"))
     name, rows = _rows(folder, "covariates", "subject_id", "type")
     for line, row in rows:
         add_record(
@@ -56,16 +60,27 @@ def _claim(row: dict[str, Any], units: dict[str, str | None]) -> dict[str, Any]:
         "o": _given(row, "object_id") or _given(row, "description"),
     }
     flags = {"not": status == "FALSE", "h": status == "SUSPECTED", "from": start, "to": end}
-    return {**fields, **flags, "a": _given(row, "source_text"), "doc": units.get(row.get("text_unit_id", ""))}
+    return {**fields, **flags, "a": _given(row, "source_text"), "doc": units.get(_text(row, "text_unit_id"))}
+
+
+def _document_id(unit: dict[str, Any]) -> str:
+    """The first, where there is a list of them. In CSV, that list is written as Python prints it."""
+    found = re.search(r"""[^\s,'"\[\]]+""", _text(unit, "document_ids"))
+    return _text(unit, "document_id") or (found[0] if found else "")
+
+
+def _text(row: dict[str, Any], key: str) -> str:
+    return "" if row.get(key) is None else str(row[key])
 
 
 def _given(row: dict[str, Any], key: str) -> str | None:
-    return None if row.get(key) in (None, "", "NONE") else str(row[key])
+    return None if _text(row, key) in ("", "NONE") else _text(row, key)
 
 
 def _file(folder: Path, table: str) -> Path | None:
+    files = {file.name.lower(): file for file in files_in(folder, (".parquet", ".csv"))}
     names = (f"{table}.parquet", f"create_final_{table}.parquet", f"{table}.csv")
-    return next(filter(None, (child_named(folder, name) for name in names)), None)
+    return next((files[name] for name in names if name in files), None)
 
 
 def _rows(folder: Path, table: str, *columns: str) -> tuple[str, list[Row]]:
@@ -73,16 +88,7 @@ def _rows(folder: Path, table: str, *columns: str) -> tuple[str, list[Row]]:
     path = _file(folder, table)
     if path is None:
         return "", []
+    optional = _OPTIONAL_COLUMNS.get(table, ())
     if path.suffix.lower() == ".csv":
-        return path.name, [(row.line, row.cells) for row in read_table(path, *columns).rows]
-    try:
-        import pyarrow.parquet
-    except ImportError:
-        raise missing_extra("Reading GraphRAG's parquet", "graphrag") from None
-    try:
-        found = pyarrow.parquet.read_table(path)
-    except (pyarrow.ArrowException, OSError) as error:
-        raise KgevalError(f"is not a parquet file ({error})", "Export it again.", path) from None
-    for column in (column for column in columns if column not in found.column_names):
-        raise KgevalError(f"has no column '{column}'", "Give a table that GraphRAG wrote.", path)
-    return path.name, list(enumerate(found.to_pylist(), 1))
+        return path.name, [(row.line, row.cells) for row in read_table(path, *columns, optional=optional).rows]
+    return path.name, list(enumerate(parquet_rows(path, columns, optional), 1))

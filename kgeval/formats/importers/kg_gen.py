@@ -5,12 +5,14 @@ from pathlib import Path
 
 from kgeval.formats.importers.records import add_record
 from kgeval.formats.structured import StructuredFile
-from kgeval.formats.text import opening_of
+from kgeval.formats.text import name_as_text, opening_of
 from kgeval.model.imports import Imported
+
+_OPENING = re.compile(r'\s*\{\s*"(?:(?:entities|relations|edges)"\s*:\s*\[\s*["\[\]]|(?:entity|edge)_clusters")')
 
 
 def recognises(path: Path) -> bool:
-    return bool(re.match(r'\s*\{\s*"(?:entities|relations|edges)"\s*:\s*\[\s*["\[\]]', opening_of(path)))
+    return bool(_OPENING.match(opening_of(path)))
 
 
 def read(path: Path) -> Imported:
@@ -22,5 +24,5 @@ def read(path: Path) -> Imported:
         fields = (
             dict(zip("spo", triple, strict=True)) if isinstance(triple, list) and len(triple) == 3 else {"s": triple}
         )
-        add_record(imported, fields, path.name, file.line(("relations", index)))
+        add_record(imported, fields, name_as_text(path.name), file.line(("relations", index)))
     return imported

@@ -6,7 +6,8 @@ from xml.etree import ElementTree
 
 from kgeval.errors import KgevalError
 from kgeval.formats.importers.records import add_record
-from kgeval.formats.text import files_in, opening_of, read_text
+from kgeval.formats.text import files_in, name_as_text, opening_of
+from kgeval.formats.xml_text import read_xml_text
 from kgeval.model.claims import Capability
 from kgeval.model.imports import Imported
 
@@ -16,11 +17,12 @@ def recognises(path: Path) -> bool:
 
 
 def read(path: Path) -> Imported:
-    path = next(iter(files_in(path, (".graphml",))), path) if path.is_dir() else path
+    if path.is_dir():
+        if not recognises(path):
+            raise KgevalError("does not hold just one .graphml file", "Name the file itself.", path)
+        (path,) = files_in(path, (".graphml",))
     imported = Imported(frozenset({"anchors", "flags", "times", "direction"}))
-    text = re.sub(r"^\s*<\?xml[^>]*>", "", read_text(path))
-    if "<!ENTITY" in text:
-        raise KgevalError("declares XML entities, which GraphML has no use for", "Remove its DOCTYPE.", path)
+    text, name = read_xml_text(path), name_as_text(path.name)
     try:
         graph = ElementTree.fromstring(text)
     except ElementTree.ParseError as error:
@@ -36,7 +38,7 @@ def read(path: Path) -> Imported:
             "o": _plain(edge.get("target")),
         }
         lacks = imported.lacks if keywords else frozenset[Capability]({*imported.lacks, "predicates"})
-        add_record(imported, fields, path.name, next(lines, None), lacks, f"{keywords}. {data.get('description', '')}")
+        add_record(imported, fields, name, next(lines, None), lacks, f"{keywords}. {data.get('description', '')}")
     return imported
 
 

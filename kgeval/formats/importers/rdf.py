@@ -7,6 +7,7 @@ from pyoxigraph import Literal, NamedNode, RdfFormat
 
 from kgeval.formats.importers.records import camel_case
 from kgeval.formats.rdf_files import rdf_format_of, read_quads
+from kgeval.formats.text import composed, name_as_text
 from kgeval.model.claims import Claim
 from kgeval.model.imports import Imported
 from kgeval.model.terms import CLAIM_PREFIXES, Term, TermKind, local_name, names_a_node
@@ -23,17 +24,18 @@ def read(path: Path) -> Imported:
     imported = Imported(frozenset({"anchors", "flags", "times"}))
     quads = list(dict.fromkeys(read_quads(path, rdf_format_of(path) or RdfFormat.TRIG)))
     labels = {
-        quad.subject: quad.object.value
+        quad.subject: composed(quad.object.value)
         for quad in reversed(quads)
         if quad.predicate.value in _LABELS
         and isinstance(quad.object, Literal)
         and (quad.object.language or "en").startswith("en")
     }
+    name = name_as_text(path.name)
     blanks: dict[object, int] = {}
 
     def term(node: object) -> Term:
         if isinstance(node, Literal):
-            return Term(node.value, _KINDS.get(node.datatype.value.rpartition("#")[2], "text"))
+            return Term(composed(node.value), _KINDS.get(node.datatype.value.rpartition("#")[2], "text"))
         # A parser's labels for blank nodes change from run to run.
         return Term(
             _short(node.value)
@@ -48,7 +50,7 @@ def read(path: Path) -> Imported:
             if quad.predicate in labels
             else _short(quad.predicate.value).removeprefix("ex:")
         )
-        claim = Claim(term(quad.subject), predicate, term(quad.object), lacks=imported.lacks, file=path.name)
+        claim = Claim(term(quad.subject), predicate, term(quad.object), lacks=imported.lacks, file=name)
         imported.claims.append(
             (claim, local_name(_short(quad.graph_name.value)) if isinstance(quad.graph_name, NamedNode) else None)
         )
@@ -58,5 +60,5 @@ def read(path: Path) -> Imported:
 def _short(address: str) -> str:
     for prefix, namespace in CLAIM_PREFIXES.items():
         if address.startswith(namespace) and address != namespace and "#" not in address.removeprefix(namespace):
-            return f"{prefix}:{unquote(address.removeprefix(namespace))}"
-    return address if names_a_node(address) else f"ex:{address}"
+            return f"{prefix}:{composed(unquote(address.removeprefix(namespace)))}"
+    return composed(address if names_a_node(address) else f"ex:{address}")

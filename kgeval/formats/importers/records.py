@@ -6,14 +6,21 @@ from typing import Any
 from msgspec.structs import replace
 
 from kgeval.formats.claim_record import RecordReader
-from kgeval.formats.model_reply import Record
-from kgeval.model.claims import Capability
+from kgeval.formats.model_reply import Fault, Record
+from kgeval.formats.text import composed
+from kgeval.model.claims import Capability, Claim
 from kgeval.model.imports import Imported
-from kgeval.model.periods import parse_period
+from kgeval.model.periods import is_ambiguous_date, parse_period
 from kgeval.model.results import Finding
 from kgeval.model.terms import Term, names_a_node
 
 _AMOUNT = re.compile(r"\W{0,3}\d[\d.,]*\s?(?:%|[a-zµ°][\w/²°]*(?: [a-z]+)?)?")
+
+
+def read_record(fields: dict[str, Any], file: str, line: int | None) -> tuple[Claim | None, str | None, list[Fault]]:
+    """The claim as it is written, its document, and what could not be used. Flags and numbers may be text."""
+    read = RecordReader(Record(fields, line or 0), file)
+    return read.claim, read.slug, [fault for fault in read.faults if fault.rule != "field_repaired"]
 
 
 def add_record(
@@ -25,26 +32,27 @@ def add_record(
     description: str = "",
 ) -> None:
     """`fields` has the keys of a claim. A record that can't be one becomes a finding."""
-    read = RecordReader(Record(fields, line or 0), file)
-    for fault in (fault for fault in read.faults if fault.rule != "field_repaired"):
+    claim, slug, faults = read_record(fields, file, line)
+    for fault in faults:
         value = fault.lost[:200] if fault.lost else None
         imported.findings.append(
             Finding(rule=fault.rule, severity="error", file=file, line=line, value=value, message=fault.message)
         )
-    if claim := read.claim:
+    if claim:
+        text = claim.object.text
         is_value = (
-            claim.object.kind != "text" or parse_period(claim.object.text) or _AMOUNT.fullmatch(claim.object.text)
+            claim.object.kind != "text" or parse_period(text) or is_ambiguous_date(text) or _AMOUNT.fullmatch(text)
         )
         converted = replace(
             claim,
             subject=node_named(claim.subject.text),
             predicate=camel_case(claim.predicate),
-            object=claim.object if is_value else node_named(claim.object.text),
+            object=claim.object if is_value else node_named(text),
             lacks=imported.lacks if lacks is None else lacks,
-            description=description,
+            description=composed(description),
             line=line,
         )
-        imported.claims.append((converted, read.slug))
+        imported.claims.append((converted, slug))
 
 
 def node_named(name: str) -> Term:

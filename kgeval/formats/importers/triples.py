@@ -1,16 +1,17 @@
 """Triples in CSV, TSV or JSON, under the names that their columns usually have."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
 
-from kgeval.errors import KgevalError
+from kgeval.formats.decimal_commas import use_decimal_points
 from kgeval.formats.importers.records import add_record
-from kgeval.formats.json_lines import json_rows
+from kgeval.formats.json_lines import sound_json_rows
+from kgeval.formats.json_text import JSON_LINES_SUFFIXES, first_keys
 from kgeval.formats.structured import StructuredFile
-from kgeval.formats.table import read_table
-from kgeval.formats.text import opening_of
+from kgeval.formats.table import column_name, read_table
+from kgeval.formats.text import name_as_text, opening_of
 from kgeval.model.claims import Capability
 from kgeval.model.imports import Imported
 
@@ -27,11 +28,14 @@ _COLUMNS = {
     "not": ("negated", "not"),
     "from": ("valid_from", "from"),
     "to": ("valid_to", "to"),
-    "doc": ("document", "doc", "slug", "doc_id"),
+    "doc": ("document", "doc", "slug", "doc_id", "document_id"),
 }
+_WRAPPERS = ("triples", "triplets")
 _CARRIED_BY: dict[Capability, tuple[str, ...]] = {"anchors": ("a",), "flags": ("h", "not"), "times": ("from", "to")}
 _JSON = re.compile(
-    r'\s*(?:\{\s*"trip(?:le|let)s"\s*:\s*)?(?:\[\s*\[\s*"|\[?\s*\{[^{}]*"(?i:subject|sub|subj|head|source)"\s*:\s*"(?!ex:))'
+    r'\s*+(?:\{\s*"trip(?:le|let)s"\s*:\s*+)?'
+    r'(?:\[\s*\[\s*"|\[?\s*\{[^{}]*"(?:subject|sub|subj|head|entity1|source)"\s*:\s*+(?!"ex:))',
+    re.IGNORECASE,
 )
 
 
@@ -42,12 +46,17 @@ def recognises(path: Path) -> bool:
     )
 
 
+def opens_with_a_triple(path: Path) -> bool:
+    """Whether the first object of a JSON file has a subject, a predicate and an object."""
+    return _columns_among(first_keys(path)).keys() >= set("spo")
+
+
 def read(path: Path) -> Imported:
     rows = list(triple_rows(path))
     present = {key for _, fields in rows for key in fields}
     imported = Imported(frozenset(capability for capability, keys in _CARRIED_BY.items() if present.isdisjoint(keys)))
     for line, fields in rows:
-        add_record(imported, fields, path.name, line)
+        add_record(imported, fields, name_as_text(path.name), line)
     return imported
 
 
@@ -55,32 +64,33 @@ def triple_rows(path: Path) -> Iterator[tuple[int | None, dict[str, Any]]]:
     """Each row's line, and its cells by the keys of a claim."""
     for line, row in _rows(path):
         if isinstance(row, dict):
-            cells = {key.strip().lower(): value for key, value in row.items()}
-            found = {key: next((name for name in names if name in cells), None) for key, names in _COLUMNS.items()}
-            yield line, {key: _cell(cells[name]) for key, name in found.items() if name}
+            cells = {column_name(key): value for key, value in row.items()}
+            yield line, {key: _cell(cells[name]) for key, name in _columns_among(cells).items()}
         else:
             yield line, dict(zip("spo", row, strict=True)) if isinstance(row, list) and len(row) == 3 else {"s": row}
 
 
+def _columns_among(present: Collection[str]) -> dict[str, str]:
+    """The column that is used for each key of a claim."""
+    return {key: name for key, names in _COLUMNS.items() for name in reversed(names) if name in present}
+
+
 def _rows(path: Path) -> Iterator[tuple[int | None, Any]]:
-    if path.suffix.lower() in (".jsonl", ".ndjson"):
-        for line, row in json_rows(path):
-            if isinstance(row, KgevalError):
-                raise row
-            yield line, row
+    if path.suffix.lower() in JSON_LINES_SUFFIXES:
+        yield from sound_json_rows(path)
     elif opening_of(path).lstrip().startswith(("[", "{")) and path.suffix.lower() not in TABLE_SUFFIXES:
         file = StructuredFile(path)
-        at = tuple(key for key in ("triples", "triplets") if isinstance(file.data, dict) and key in file.data)[:1]
+        at = [key for key in (file.data if isinstance(file.data, dict) else ()) if key.lower() in _WRAPPERS][:1]
         rows = file.data[at[0]] if at else file.data
         yield from (
             (file.line((*at, index)), row) for index, row in enumerate(rows if isinstance(rows, list) else [rows])
         )
     else:
-        table = read_table(path, *(_COLUMNS[key] for key in "spo"))
-        for line, cells in table.rows:
-            # A spreadsheet that parts its cells with semicolons writes decimal commas.
-            commas = {name: cell.replace(",", ".") for name, cell in cells.items() if re.fullmatch(r"-?\d+,\d+", cell)}
-            yield line, cells | commas if table.delimiter == ";" else cells
+        optional = [name for names in _COLUMNS.values() for name in names]
+        table = read_table(path, *(_COLUMNS[key] for key in "spo"), optional=optional)
+        numeric = [name for key, name in _columns_among(table.columns).items() if key in ("o", "c")]
+        use_decimal_points(table, numeric, path)
+        yield from table.rows
 
 
 def _cell(value: Any) -> Any:

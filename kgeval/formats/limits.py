@@ -1,0 +1,40 @@
+"""The limits on input, each well above real use. docs/limits.md lists them."""
+
+from typing import Any
+
+MEGABYTE = 1_000_000
+
+MAX_FILE_BYTES = 2_000 * MEGABYTE
+# A pipe's size is known only once it is in memory.
+MAX_PIPE_BYTES = 100 * MEGABYTE
+MAX_PAGE_BYTES = 2 * MEGABYTE
+MAX_CONFIG_BYTES = MEGABYTE
+
+MAX_NESTING = 64
+MAX_ALIASED_VALUES = 1_000_000
+MAX_ALIASED_VALUES_IN_PAGE = 1_000
+MAX_XML_ENTITY_CHARACTERS = 256
+MAX_PARQUET_VALUES = 50_000_000
+MAX_FACT_CHARACTERS = 5_000
+# Past this, an object is no claim, and the pure-Python parser would take seconds over it.
+MAX_REPAIRED_CHARACTERS = 20_000
+
+TOO_DEEP = f"nests more than {MAX_NESTING} levels deep"
+
+
+def too_large(limit: int) -> str:
+    return f"is larger than the limit of {limit // MEGABYTE:,} MB"
+
+
+def nests_too_deeply(value: Any) -> bool:
+    level = [value] if isinstance(value, dict | list) else []
+    for _ in range(MAX_NESTING):
+        level = [
+            member
+            for each in level
+            for member in (each.values() if isinstance(each, dict) else each)
+            if isinstance(member, (dict, list))
+        ]
+        if not level:
+            return False
+    return True

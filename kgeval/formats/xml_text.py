@@ -1,0 +1,28 @@
+"""An XML file's text, made safe to hand to any parser."""
+
+import re
+from pathlib import Path
+
+from kgeval.errors import KgevalError
+from kgeval.formats.limits import MAX_XML_ENTITY_CHARACTERS
+from kgeval.formats.text import read_text
+
+_ENTITY = re.compile(r"""<!ENTITY(?:\s+(?P<name>[\w.:-]+)\s+(?P<value>"[^"<]*"|'[^'<]*')\s*>)?""")
+_REFERENCE = re.compile(r"&([^&;]*)")
+
+
+def read_xml_text(path: Path) -> str:
+    """Ontologies use entities for their namespaces, so short ones are allowed."""
+    # The text has been decoded, so a declaration of its encoding is out of date.
+    text = re.sub(r"\A(\s*)<\?xml\s[^>]*>", r"\1", read_text(path))
+    sizes = dict.fromkeys(("amp", "lt", "gt", "quot", "apos"), 1)
+    too_long = MAX_XML_ENTITY_CHARACTERS + 1
+    for entity in _ENTITY.finditer(text):
+        value = entity["value"]
+        size = len(value) + sum(sizes.get(name, too_long) for name in _REFERENCE.findall(value)) if value else too_long
+        if size > MAX_XML_ENTITY_CHARACTERS:
+            problem = f"declares an XML entity that is not plain text of up to {MAX_XML_ENTITY_CHARACTERS} characters"
+            line = text.count("\n", 0, entity.start()) + 1
+            raise KgevalError(problem, "Write its text where it is used.", path, line)
+        sizes[entity["name"]] = max(size, sizes.get(entity["name"], 0))
+    return text
