@@ -52,6 +52,11 @@ def test_a_bad_claim_keeps_its_neighbours(write, bad):
     ]
 
 
+def test_a_second_array_in_a_wrapper_is_not_lost_in_silence(write):
+    submission = read(write, f'{{"facts": [{C}], "more": [{D}]}}')
+    assert [each.rule for each in submission.findings if "'more'" in each.message] == ["claim_unreadable"]
+
+
 def test_no_cut_ever_completes_a_value(write):
     whole = f'[{C},{{"s":"ex:kiln","p":"budget","o":12000,"a":"a budget of 12000"}}]'
     for length in range(len(C) + 1, len(whole) - 1):

@@ -181,6 +181,22 @@ def test_front_matter(page):
     assert (finding.rule, finding.file, finding.line) == ("front_matter_invalid", "page.md", 3)
 
 
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("## Kiln\n## Trials", "Kiln"),
+        ("A draft.\n\n# Kiln\n# History\n## Trials", "Kiln"),
+        ("type:: place\n\n## [[Kiln]]\n## Facts", "Kiln"),
+        ("## Summary\nA kiln.\n# Kiln", "Kiln"),
+        ("# Facts\na.b: 1", "page"),
+        ("A kiln.\n## Facts\n## Trials", "page"),
+        ("A kiln.\n## Early years\n## Trials", "page"),
+    ],
+)
+def test_a_heading_is_the_title_unless_it_names_a_section(page, text, title):
+    assert page(text)[0].title == title
+
+
 def test_a_page_wrapped_in_a_fence(page):
     read, (finding,) = page("```markdown\n---\ntitle: Kiln\n---\na.b: 1\n```\n")
     assert (read.title, read.facts[0].line, finding.rule) == ("Kiln", 5, "code_fence")

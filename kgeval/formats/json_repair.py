@@ -51,7 +51,7 @@ def decode_at(text: str, position: int) -> tuple[Any, int] | None:
 
 def repair_object(text: str) -> tuple[dict[str, Any], str] | None:
     """An ill-formed object's content, and what was wrong with it."""
-    if len(text) > MAX_REPAIRED_CHARACTERS:
+    if not text.startswith("{") or len(text) > MAX_REPAIRED_CHARACTERS:
         return None
     for read, fault in _REPAIRS:
         try:

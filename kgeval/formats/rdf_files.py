@@ -1,5 +1,6 @@
 """Tell an RDF file from others, and read it without fetching anything."""
 
+import mmap
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,7 +10,7 @@ from pyoxigraph import Quad, RdfFormat, parse
 
 from kgeval.errors import KgevalError
 from kgeval.formats.json_text import parse_json
-from kgeval.formats.limits import MEGABYTE
+from kgeval.formats.limits import MAX_NESTING, MEGABYTE, TOO_DEEP
 from kgeval.formats.text import opening_of, read_text, unreadable
 from kgeval.formats.xml_text import read_xml_text
 
@@ -31,6 +32,8 @@ _OPENINGS = {
     RdfFormat.TRIG: r"(?:\s|#.*\n)*(?:@prefix|@base|PREFIX|BASE) ",
     RdfFormat.N_QUADS: r"<\w+:[^\s>]*> <\w+:[^\s>]*> ",
 }
+# Oxigraph overflows its stack on triple terms that nest very deeply.
+_DEEP_TRIPLE_TERM = re.compile(rb"\)>>(?:\s*+\)>>){%d}" % MAX_NESTING)
 _STREAMED_FROM = 50 * MEGABYTE
 # The others are looked over before they are parsed.
 _STREAMED_FORMATS = (RdfFormat.TURTLE, RdfFormat.TRIG, RdfFormat.N_TRIPLES, RdfFormat.N_QUADS, RdfFormat.N3)
@@ -55,8 +58,7 @@ def read_rdf_text(path: Path, form: RdfFormat) -> str:
 
 def read_quads(path: Path, form: RdfFormat) -> Iterator[Quad]:
     try:
-        source: dict[str, Any] = {"path": path} if _is_streamed(path, form) else {"input": read_rdf_text(path, form)}
-        yield from parse(**source, format=form, base_iri="http://example.org/")
+        yield from parse(**_source(path, form), format=form, base_iri="http://example.org/")
     except OSError as error:
         raise unreadable(path, error) from error
     except SyntaxError as error:
@@ -66,13 +68,21 @@ def read_quads(path: Path, form: RdfFormat) -> Iterator[Quad]:
         ) from None
 
 
-def _is_streamed(path: Path, form: RdfFormat) -> bool:
-    if form not in _STREAMED_FORMATS or path.stat().st_size <= _STREAMED_FROM:
-        return False
-    with path.open("rb") as file:
-        opening = file.read(2)
-    # Oxigraph reads only UTF-8 that has no byte-order mark.
-    return opening.isascii() and b"\0" not in opening
+def _source(path: Path, form: RdfFormat) -> dict[str, Any]:
+    if form in _STREAMED_FORMATS and path.stat().st_size > _STREAMED_FROM:
+        with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+            # Oxigraph reads only UTF-8 that has no byte-order mark.
+            if content[:2].isascii() and b"\0" not in content[:2]:
+                _refuse_deep_triple_terms(content, path)
+                return {"path": path}
+    data = read_rdf_text(path, form).encode()
+    _refuse_deep_triple_terms(data, path)
+    return {"input": data}
+
+
+def _refuse_deep_triple_terms(content: bytes | mmap.mmap, path: Path) -> None:
+    if _DEEP_TRIPLE_TERM.search(content):
+        raise KgevalError(f"has a triple term that {TOO_DEEP}", "Flatten it.", path)
 
 
 def _refuse_remote_contexts(value: Any, path: Path) -> None:

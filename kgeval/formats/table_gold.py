@@ -48,5 +48,5 @@ def _gold_claim(row: dict[str, Any], id: str, path: Path, line: int | None) -> t
         negated=claim.negated,
         valid_from=row["from"] if claim.valid_from else None,
         valid_to=row["to"] if claim.valid_to else None,
-        quote=claim.quote,
+        quote=claim.quote or "",
     )

@@ -42,6 +42,9 @@ def parse_yaml(
         return _Builder(yaml.parse(text, Loader=_LOADER), file, lines, unquoted, max_aliased).document()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
+        # libyaml looks ahead, and may reach a limit of its own first.
+        if "nesting depth" in str(error.problem):
+            raise KgevalError(TOO_DEEP, "Flatten it.", file, line) from error
         nearby = "\n".join(text.split("\n")[max(0, (line or 1) - 2) : line])
         remedy = next((advice for sign, advice in _CAUSES.items() if sign in nearby), _USUAL_REMEDY)
         raise KgevalError(f"is not valid YAML: {error.problem}", remedy, file, line) from error

@@ -24,6 +24,8 @@ _RANGE = re.compile(r"(?i:between (.+?) and (.+)|(?:from )?(.*?\d.*?)(?: to | or
 _ROUGHLY = re.compile(r"(?i:(?:about|around|approximately|approx\.?|roughly|some|circa|ca\.|c\.|exactly) |[~≈] ?)")
 _AT_LEAST = re.compile(r"(?i:(?:more than|over|above|at least|no fewer than|no less than) |(?:>=?|≥) ?)")
 _AT_MOST = re.compile(r"(?i:(?:less than|fewer than|under|below|at most|up to|no more than) |(?:<=?|≤) ?)")
+# text2num takes quadratic time over a long run of number words.
+_LONGEST_SPELT_OUT = 10_000
 _SPELT_OUT = re.compile(r"(?i:\b(?:zero|one|two|thr|four|fi[fv]|six|seven|eight|nine|t[ew][ne]|ele|thi|for|hun|tho))")
 
 
@@ -76,7 +78,7 @@ def parse_quantity(text: str) -> Quantity | None:
 
 
 def in_digits(text: str) -> str:
-    if not _SPELT_OUT.search(text) or re.search(r"\d", text):
+    if len(text) > _LONGEST_SPELT_OUT or not _SPELT_OUT.search(text) or re.search(r"\d", text):
         return text
     return str(alpha2digit(re.sub(r"(?i)^a (?=hundred|thousand)", "one ", text), "en", threshold=0))
 
