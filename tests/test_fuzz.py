@@ -101,9 +101,9 @@ def test_yaml(text):
 
 
 PAGE = (
-    "---\n¦\n---\n¦\n\n¦title: ¦aliases: ¦updated: ¦event_start: 2026-03\n¦date_precision: ¦a.b: ¦k:: ¦**k:** ¦- ¦    - "
-    "¦# ¦## History¦> ¦[[¦]]¦[[a|b]]¦[[DOC-1]]¦[DOC-1]¦[¦]¦(¦)¦![¦](a%ff.md)¦~~¦<s>¦</s>¦|¦\n|-|\n¦```¦`¦#+BEGIN_SRC¦,"
-    "¦&x ¦*x¦\ue000¦\ue001¦0¦&#0;¦&#xD800;"
+    "---\n¦\n---\n¦\n\n¦title: ¦aliases: ¦updated: ¦event_start: 2026-03\n¦date_precision: ¦a.b: ¦k:: ¦**k:** "
+    "¦- ¦    - ¦# ¦## History¦> ¦[[¦]]¦[[a|b]]¦[[DOC-1]]¦[DOC-1]¦[¦]¦(¦)¦![¦](a%ff.md)¦~~¦<s>¦</s>¦|¦\n|-|\n¦```¦`"
+    "¦#+BEGIN_SRC¦,¦&x ¦*x¦\ue000¦\ue001¦0¦&#0;¦&#xD800;"
 )
 
 

@@ -268,6 +268,7 @@ def test_dates_that_are_not_guessed(written, cause):
         ("g.json", '{"name": "a",\n"name": "b"}', read_gold, "g.json:2: has the key 'name' twice"),
         ("g.json", "", read_gold, "is empty"),
         ("g.json", as_json([QUESTION], None)[:-2] + ',\n{"subject": "Q3"}]', read_gold, "g.json:2: this is not an"),
+        ("d.json", '[{"s": "ex:a", "p": "b", "o": 1, "c": 0,9}]', claims_in, "with a decimal point"),
         ("r.json", '{"schema": 1,\n', read_report, "r.json:2: is not valid JSON"),
         ("a.json", '{"Q1": {"text": "Ana"}}', read_wiki_answers, "the key 'answer' is missing"),
         ("w.json", '{"pages": [{"path": "a", "body": ["x"]}]}', read_wiki, "body is not one text"),

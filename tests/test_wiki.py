@@ -186,11 +186,13 @@ def test_front_matter(page):
     [
         ("## Kiln\n## Trials", "Kiln"),
         ("A draft.\n\n# Kiln\n# History\n## Trials", "Kiln"),
-        ("type:: place\n\n## [[Kiln]]\n## Facts", "Kiln"),
+        ("type:: place\n\n# [[Kiln]]\n### Facts", "Kiln"),
+        ("A kiln.\n## Trials\n## Facts", "page"),
         ("## Summary\nA kiln.\n# Kiln", "Kiln"),
+        ("- A kiln.\n- # Trials", "page"),
         ("# Facts\na.b: 1", "page"),
         ("A kiln.\n## Facts\n## Trials", "page"),
-        ("A kiln.\n## Early years\n## Trials", "page"),
+        ("A kiln.\n# Early years\n# Trials", "page"),
     ],
 )
 def test_a_heading_is_the_title_unless_it_names_a_section(page, text, title):

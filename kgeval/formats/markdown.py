@@ -36,6 +36,8 @@ class Line:
     # 0 if it is not a heading.
     heading_level: int
     in_history: bool
+    # Inside a list, a quote or a table.
+    is_nested: bool
     links: list[Link] = field(default_factory=list)
 
 
@@ -52,7 +54,7 @@ def prose_lines(body: str) -> Iterator[Line]:
                 history_level = heading_level if _HISTORY.search(token.content) else None
             first = offset + token.map[0] + 1
             lines = [
-                Line(first + index, text.strip(), heading_level or 0, history_level is not None)
+                Line(first + index, text.strip(), heading_level or 0, history_level is not None, token.level > 1)
                 for index, text in enumerate(token.content.split("\n"))
             ]
             _add_links(token, lines)

@@ -24,6 +24,7 @@ _ARRAY_OF_RECORDS = re.compile(
 )
 _GAP = re.compile(r"(?:[\s,]|//[^\n]*|/\*.*?(?:\*/|\Z))*+", re.DOTALL)
 _AFTER_RECORD = re.compile(rf'(?P<next>(?i:{_CLAIM_START})|(?<=\n)\{{"slug"|```)|\}}[\s,]*+\]|\n[^\S\n]*+\]')
+_DECIMAL_COMMA = re.compile(r'"\s*:\s*-?\d+,\d')
 _CLOSING_BRACE = re.compile(r"\s*\}?")
 _WRAPPER = re.compile(r'\{[^\[\]{}]*?"\w+"\s*:\s*(?=\[\s*[{\]])')
 _CLAIMS_KEY = re.compile(r'"claims"\s*:\s*(?=\[)')
@@ -215,7 +216,8 @@ class _Scanner:
             message = "The reply ends inside this claim, which is not used. Raise the token limit."
             block.faults.append(Fault("truncated", message, line, text))
         else:
-            block.faults.append(Fault("claim_unreadable", "This is not a JSON object. Mend its syntax.", line, text))
+            remedy = "Write its number with a decimal point." if _DECIMAL_COMMA.search(text) else "Mend its syntax."
+            block.faults.append(Fault("claim_unreadable", f"This is not a JSON object. {remedy}", line, text))
         return start + max(len(text), 1)
 
     def _keep(self, value: Any, start: int, end: int, line: int, block: Block) -> None:

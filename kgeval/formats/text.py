@@ -21,6 +21,7 @@ _WIDE_OPENING = re.compile(rb"\xff\xfe|\xfe\xff|.?\0", re.DOTALL)
 _MOJIBAKE = re.compile("Ã[\u00a1-\u00bf]|â€")
 # Hidden files, Office's lock files, and what macOS adds to an archive.
 _STRAY = (".", "~$", "__MACOSX")
+_AS_TEXT = "Save it as plain text in UTF-8: a spreadsheet as CSV, and an archive unpacked."
 
 
 class Listing(NamedTuple):
@@ -41,11 +42,10 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
         raise unreadable(path, error) from error
     text = _decode(data)
     if text is None:
-        remedy = "Save it as plain text in UTF-8: a spreadsheet as CSV, and an archive unpacked."
-        raise KgevalError("is not text in one of UTF-8, UTF-16 and Windows-1252", remedy, path)
+        raise KgevalError("is not text in one of UTF-8, UTF-16 and Windows-1252", _AS_TEXT, path)
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
-        raise KgevalError("has a NUL byte, so it is not text", "Remove it, or export the file as text.", path, line)
+        raise KgevalError("has a NUL byte, so it is not text", _AS_TEXT, path, line)
     return _with_line_feeds(text.removeprefix("\ufeff"))
 
 
