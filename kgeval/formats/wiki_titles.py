@@ -9,7 +9,7 @@ _SECTION = re.compile(
     r"(?:key |main |current |open |related |external |further |change |revision |version )?"
     r"(?:history|superseded|facts|summary|overview|introduction|background|description|details|context|status|timeline"
     r"|usage|notes|questions|sources|references|citations|links|backlinks|pages|relationships|properties|contents|reading)"
-    r"|related|see also|about",
+    r"|related|see also|about|features|functionality",
     re.IGNORECASE,
 )
 
