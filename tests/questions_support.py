@@ -28,10 +28,6 @@ def rows(path):
         return list(csv.DictReader(file))
 
 
-def completion(text):
-    return 200, {}, {"choices": [{"message": {"content": text}, "finish_reason": "stop"}]}
-
-
 def library_scores(items, saliency, wanted=None):
     """Each property, with the scores of the wanted nodes: one run of scikit-network's PageRank a property."""
     from scipy.sparse import csr_matrix

@@ -8,8 +8,8 @@ from collections import Counter
 import numpy
 import pytest
 import yaml
-from questions_support import KEEP_ALL, QUESTIONS, completion, library_scores, lines, rows, settings
-from support import scripted_server, shared_data
+from questions_support import KEEP_ALL, QUESTIONS, library_scores, lines, rows, settings
+from support import completion, scripted_server, shared_data
 
 import kgeval
 from kgeval.formats.table import read_table
@@ -297,9 +297,10 @@ def test_init_writes_a_config_that_suits_a_small_corpus(cli, questions, tmp_path
 
 
 def test_a_nested_corpus(write):
-    tree = {"Arts": {"Film": {"Old": ["A", "B", 3]}, "Music": ["A"]}, "Sport": ["C", ""], "Contents": ["Back"]}
+    tree = {"Arts": {"Film": {"Old": ["A", "B", None, 1984]}, "Music": ["A"]}, "Sport": ["C", ""], "Contents": ["Back"]}
     assert [(each.title, each.category) for each in read_corpus(write("c.json", tree))] == [
         ("B", "Film"),
+        ("1984", "Film"),
         ("A", "Music"),
         ("C", "Sport"),
     ]
@@ -328,8 +329,13 @@ def test_tables_as_spreadsheets_save_them(write, content):
         ("corpus.csv", "title,category\n", "lists no article"),
         ("corpus.csv", "title,category\nA,B\n", "no title of the corpus"),
         ("triples.csv", "Q1\tP1\tQ2\nQ1\tP1\tQ2\t['x']\n", "triples.csv:2: is not a triple"),
-        ("triples.csv", "Q1,P1,Q2\n", "triples.csv:1: is not a triple"),
-        ("aliases.jsonl", '{"qid": "Q1"}\n{"qid": \n', "aliases.jsonl:2: can't be read"),
+        ("triples.csv", "Q1 P1,Q2\n", "triples.csv:1: is not a triple"),
+        ("aliases.jsonl", '{"qid": "Q1", "alias": null}\n{"qid": \n', "aliases.jsonl:2: is not valid JSON"),
+        ("aliases.jsonl", '{"qid": "Q1", "aliases": ["A"]}', "aliases.jsonl:1: can't be read: Object missing required"),
+        ("aliases.jsonl", '{"qid": "wd:Q1", "alias": []}', "aliases.jsonl:1: 'wd:Q1' is not an item's id"),
+        ("pid2label.json", '{"country": "P17"}', "'country' is not a property's id"),
+        ("pid2label.json", '{\n"P17": "country"\n"P19": ""}', "pid2label.json:3: is not valid JSON"),
+        ("out/templates.csv", "pid,template\n57,Who made [S]?\n", "templates.csv:2: '57' is not a property's id"),
         ("pid2label.json", "[]", "pid2label.json: can't be read"),
         ("out/templates.csv", "relation,template\ndirector,Who?\n", "templates.csv:2: the template names no subject"),
     ],

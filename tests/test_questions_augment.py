@@ -8,15 +8,14 @@ import threading
 
 import pytest
 import yaml
-from questions_support import QUESTIONS, completion, lines, rows, settings
-from support import ROOT, scripted_server
+from questions_support import QUESTIONS, lines, rows, settings
+from support import ROOT, completion, scripted_server
 
 from kgeval import KgevalError
 from kgeval.questions.article_text import parse_article
-from kgeval.questions.augment import augment
 from kgeval.questions.extraction import chunks
 from kgeval.questions.linking import link
-from kgeval.questions.project import Project
+from kgeval.questions.project import QuestionProject
 
 ARTICLE = """<html about="https://en.wikipedia.org/wiki/Special:Redirect/revision/77"><body>
 <table><tr><td><table><tr><td>Budget</td></tr></table><a href="./Joss_Merrin">Joss Merrin</a></td></tr></table>
@@ -111,7 +110,7 @@ def test_the_cost_is_shown_before_any_is_spent(questions, services, tmp_path):
     assert counts["calls"] == 3
     assert counts["cost"] == pytest.approx((2 * counts["input_tokens"] + 8 * counts["output_tokens"]) / 1e6)
     with pytest.raises(KgevalError, match="no call was made"):
-        augment(Project(tmp_path / "config.yaml"), approve=lambda: False)
+        QuestionProject(tmp_path / "config.yaml").augment(approve=lambda cost: cost.counts["calls"] < 3)
     assert services.prompts == []
     result = questions("augment", "--limit", 4, expect=1)
     assert "That would cost about $" in result.stderr

@@ -14,8 +14,8 @@ from urllib.request import Request, urlopen
 
 import pytest
 from pyoxigraph import Literal
-from questions_support import KEEP_ALL, completion, lines, rows, settings
-from support import ROOT, oxigraph_server, scripted_server, shared_data, table
+from questions_support import KEEP_ALL, lines, rows, settings
+from support import ROOT, completion, oxigraph_server, scripted_server, shared_data, table
 
 import kgeval
 from kgeval.clients import wikimedia

@@ -5,22 +5,39 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
 import kgeval
 from kgeval.cli.check import deliver, report_options
 from kgeval.cli.options import PATH, all_option, emit, is_terminal, output_options, together
 
 if TYPE_CHECKING:
-    from kgeval.questions.project import Project
+    from kgeval.questions.project import QuestionProject
     from kgeval.questions.summary import Summary
 
 summary_options = together(output_options("table", "json"), all_option)
 limit_option = click.option("--limit", type=click.IntRange(1), metavar="N", help="Only the first N.")
 
 
-@click.group()
+class _Stage(click.Command):
+    def parse_args(self, context: click.Context, arguments: list[str]) -> list[str]:
+        try:
+            return super().parse_args(context, arguments)
+        except click.NoSuchOption as error:
+            if error.option_name not in ("--config", "--work-dir"):
+                raise
+            example = f"kgeval questions --config bench.yaml {self.name}"
+            raise click.UsageError(f"{error.option_name} goes before the command: {example}", context) from None
+
+
+class _Stages(click.Group):
+    command_class = _Stage
+
+
+@click.group(cls=_Stages)
 @click.option("--config", type=PATH, metavar="FILE", help="The benchmark's settings, as init writes them.  [required]")
 @click.option("--work-dir", type=PATH, metavar="DIR", help="Where the store and the results go.  [default: work_dir]")
+# MUSART's command lines have it.
 @click.option("-v", "--verbose", is_flag=True, hidden=True, expose_value=False)
 def questions(config: Path | None, work_dir: Path | None) -> None:
     """Build a knowledge benchmark from Wikidata, given Wikipedia titles and their domains.
@@ -33,23 +50,20 @@ def questions(config: Path | None, work_dir: Path | None) -> None:
     """
 
 
-def _config() -> Path:
-    """Asked for here, so that a subcommand's --help needs none."""
+def _project() -> "QuestionProject":
+    """--config is required only here, so that a subcommand's --help needs none."""
+    from kgeval.questions.project import QuestionProject
+
     group = click.get_current_context().parent
     if group is None or group.params["config"] is None:
         raise click.UsageError("Give --config FILE before the command.", group)
-    return Path(group.params["config"])
-
-
-def _project() -> "Project":
-    from kgeval.questions.project import Project
-
-    group = click.get_current_context().parent
-    return Project(_config(), group.params["work_dir"] if group else None)
+    return QuestionProject(group.params["config"], work_dir=group.params["work_dir"])
 
 
 def _show(summary: "Summary", form: str, output: Path | None, everything: bool) -> None:
-    emit(summary.to_json() if form == "json" else summary.to_text(is_terminal(output), everything), output)
+    from kgeval.questions.summary_text import render_summary
+
+    emit(summary.to_json() if form == "json" else render_summary(summary, is_terminal(output), everything), output)
     sys.exit(0 if summary.passed else 1)
 
 
@@ -58,64 +72,90 @@ def _show(summary: "Summary", form: str, output: Path | None, everything: bool) 
 @click.option("--contact", metavar="ADDRESS", help="Your e-mail address or web page, for Wikimedia.")
 @summary_options
 def init(corpus: Path | None, contact: str | None, **shown: Any) -> None:
-    """Write a commented config, with thresholds that suit the corpus."""
-    from kgeval.questions.starter import init
+    """Write a commented config.
 
-    _show(init(_config(), corpus, contact), **shown)
+    Its thresholds suit the size of the corpus.
+
+    \b
+    Example:
+      kgeval questions --config bench.yaml init --corpus titles.csv --contact you@your.org
+    """
+    _show(_project().init(corpus=corpus, contact=contact), **shown)
 
 
 @questions.command()
 @limit_option
 @summary_options
 def collect(limit: int | None, **shown: Any) -> None:
-    """Fetch the titles' statements into the store, or load a snapshot. It resumes after a kill."""
-    from kgeval.questions.collect import collect
+    """Fetch the titles' statements, or load a snapshot.
 
-    _show(collect(_project(), limit), **shown)
+    They go into the store. One that was stopped goes on where it was; one that finished shows what has changed.
+
+    \b
+    Example:
+      kgeval questions --config bench.yaml collect --limit 100
+    """
+    _show(_project().collect(limit=limit), **shown)
 
 
 @questions.command()
 @summary_options
 def saliency(**shown: Any) -> None:
-    """Find the relations that are typical of each domain."""
-    from kgeval.questions.saliency import saliency
+    """Find the relations that are typical of each domain.
 
-    _show(saliency(_project()), **shown)
+    \b
+    Example:
+      kgeval questions --config bench.yaml saliency
+    """
+    _show(_project().saliency(), **shown)
 
 
 @questions.command()
 @summary_options
 def select(**shown: Any) -> None:
-    """Apply the filters, and show the funnel."""
-    from kgeval.questions.selection import select
+    """Apply the filters, and show the funnel.
 
-    _show(select(_project()), **shown)
+    \b
+    Example:
+      kgeval questions --config bench.yaml select --format json -o funnel.json
+    """
+    _show(_project().select(), **shown)
 
 
 @questions.command()
 @summary_options
 def build(**shown: Any) -> None:
-    """Write items.jsonl: questions, gold and exemplars."""
-    from kgeval.questions.build import build
+    """Write items.jsonl: questions, gold and exemplars.
 
-    _show(build(_project()), **shown)
+    \b
+    Example:
+      kgeval questions --config bench.yaml build
+    """
+    _show(_project().build(), **shown)
 
 
 @questions.command()
 @click.option("--answers", type=PATH, metavar="FILE", help="Then grade these answers against the items.")
 @report_options
 def run(answers: Path | None, fail_under: float | None, **shown: Any) -> None:
-    """Do saliency, select and build."""
-    from kgeval.questions.build import run
+    """Do saliency, select and build.
 
-    if answers is None and (fail_under is not None or shown["form"] not in ("table", "json")):
-        raise click.UsageError("--fail-under and the CI formats are for grading: give --answers too.")
+    \b
+    Examples:
+      kgeval questions --config bench.yaml run
+      kgeval questions --config bench.yaml run --answers answers.jsonl --fail-under 60
+    """
+    from kgeval.questions.summary_text import render_summary
+
     project = _project()
-    summary = run(project)
     if answers is None:
-        return _show(summary, **shown)
-    click.echo(summary.to_text(), err=True)
-    items = project.output("build")
+        # A gate that pyproject.toml sets for every command is no mistake here.
+        is_gated = click.get_current_context().get_parameter_source("fail_under") is ParameterSource.COMMANDLINE
+        if is_gated or shown["form"] not in ("table", "json"):
+            raise click.UsageError("--fail-under, HTML and the CI formats are for grading: give --answers too.")
+        return _show(project.run(), **shown)
+    click.echo(render_summary(project.run()), err=True)
+    items = project.items_file
     return deliver(lambda **rest: kgeval.check(answers, items, **rest), answers, fail_under=fail_under, **shown)
 
 
@@ -123,20 +163,28 @@ def run(answers: Path | None, fail_under: float | None, **shown: Any) -> None:
 @click.option("--against", type=PATH, metavar="FILE", required=True, help="Another build's items.jsonl.")
 @summary_options
 def repro_check(against: Path, **shown: Any) -> None:
-    """Compare this build with another. Exits 1 if they differ."""
-    from kgeval.questions.repro import repro_check
+    """Compare this build with another.
 
-    _show(repro_check(_project(), against), **shown)
+    Exits 1 if they differ in anything but exemplars.
+
+    \b
+    Example:
+      kgeval questions --config bench.yaml repro-check --against published/items.jsonl
+    """
+    _show(_project().repro_check(against), **shown)
 
 
 @questions.command("fetch-articles")
 @limit_option
 @summary_options
 def fetch_articles(limit: int | None, **shown: Any) -> None:
-    """Fetch the corpus's articles, for augment."""
-    from kgeval.questions.articles import fetch_articles
+    """Fetch the corpus's articles, for augment.
 
-    _show(fetch_articles(_project(), limit), **shown)
+    \b
+    Example:
+      kgeval questions --config bench.yaml fetch-articles --limit 20
+    """
+    _show(_project().fetch_articles(limit=limit), **shown)
 
 
 @questions.command()
@@ -146,24 +194,18 @@ def fetch_articles(limit: int | None, **shown: Any) -> None:
 @click.option("--retry-unreadable", is_flag=True, help="Pay again for replies that could not be read.")
 @click.option("-y", "--yes", is_flag=True, help="In a terminal, do not ask before spending.")
 @summary_options
-def augment(
-    limit: int | None, extract_only: bool, dry_run: bool, retry_unreadable: bool, yes: bool, **shown: Any
-) -> None:
-    """Add the answers that each article gives, as a model finds them. Exits 1 if any item got no reply."""
-    from kgeval.questions.augment import augment
+def augment(yes: bool, form: str, output: Path | None, everything: bool, **options: Any) -> None:
+    """Add the answers that each article gives.
 
-    def approve() -> bool:
-        return yes or not sys.stdin.isatty() or click.confirm("Go on?", err=True)
+    A model finds them. Exits 1 if any item got no reply.
 
-    summary = augment(
-        _project(),
-        limit,
-        extract_only=extract_only,
-        dry_run=dry_run,
-        retry_unreadable=retry_unreadable,
-        approve=approve,
-    )
-    _show(summary, **shown)
+    \b
+    Examples:
+      kgeval questions --config bench.yaml augment --dry-run
+      kgeval questions --config bench.yaml augment --limit 20
+    """
+    approve = None if yes or not sys.stdin.isatty() else lambda _: click.confirm("Go on?", err=True)
+    _show(_project().augment(approve=approve, **options), form, output, everything)
 
 
 @questions.command()
@@ -177,7 +219,12 @@ def augment(
 )
 @summary_options
 def audit(guessable_from: float, **shown: Any) -> None:
-    """Report visible answers, guessable pairs, doubtful aliases and ended answers."""
-    from kgeval.questions.audit import audit
+    """Find what would make the scores mislead.
 
-    _show(audit(_project(), guessable_from), **shown)
+    It reports visible answers, guessable pairs, doubtful aliases and ended answers.
+
+    \b
+    Example:
+      kgeval questions --config bench.yaml audit --guessable-from 0.8 --all
+    """
+    _show(_project().audit(guessable_from=guessable_from), **shown)

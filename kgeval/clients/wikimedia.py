@@ -29,8 +29,9 @@ class TooLargeError(KgevalError):
 
 def user_agent(contact: str | None) -> str:
     if not contact or not _CONTACT.search(contact) or not (contact.isascii() and contact.isprintable()):
-        remedy = "Set `contact` in the config to your own e-mail address or web page, in ASCII."
-        raise KgevalError("Wikimedia needs a way to reach whoever runs this", remedy)
+        remedy = "Set `contact` to your own e-mail address or web page, in ASCII."
+        given = f", and {contact!r} is not one" if contact else ""
+        raise KgevalError(f"Wikimedia needs a way to reach whoever runs this{given}", remedy)
     return f"{USER_AGENT} ({contact}) bot"
 
 

@@ -2,7 +2,6 @@
 
 import gzip
 import http.client
-import json
 import logging
 import unicodedata
 import zlib
@@ -13,9 +12,11 @@ from urllib.error import HTTPError
 from urllib.parse import quote, urlencode
 from urllib.request import Request, urlopen
 
+import msgspec
+from msgspec import Struct, field
+
 from kgeval.clients.sparql import EndpointError
 from kgeval.clients.wikimedia import patiently
-from kgeval.errors import KgevalError
 
 TITLES_A_REQUEST = 50
 
@@ -39,10 +40,34 @@ class Resolution(NamedTuple):
     reason: str = ""
 
 
+class _Move(Struct):
+    source: str = field(name="from")
+    to: str
+    tofragment: str = ""
+
+
+class _Page(Struct):
+    title: str
+    missing: bool = False
+    invalid: bool = False
+    pageprops: dict[str, str] = {}
+
+
+class _Found(Struct):
+    normalized: list[_Move] = []
+    redirects: list[_Move] = []
+    pages: list[_Page] = []
+
+
+class _Reply(Struct):
+    query: _Found | None = None
+    more: dict[str, str | int] | None = field(name="continue", default=None)
+    error: dict[str, Any] = {}
+    warnings: Any = None
+
+
 class Wikipedia:
     def __init__(self, url: str, user_agent: str, seconds: float, delay: float) -> None:
-        if not url.startswith(("http://", "https://")):
-            raise KgevalError(f"'{url}' is not a wiki's address", "Set `wikipedia` to an http:// or https:// address.")
         self._url = url.rstrip("/")
         self._headers = {"User-Agent": user_agent, "Accept-Encoding": "gzip"}
         self._seconds = seconds
@@ -52,17 +77,15 @@ class Wikipedia:
         """Each title's item, through normalisation and redirects."""
         # The API would split a title at a bar, and drop what follows a hash.
         sent = {title: unicodedata.normalize("NFC", title) for title in titles if not set(title) & set("|#\x1f")}
-        moves: dict[str, dict[str, Any]] = {}
-        pages: dict[str, dict[str, Any]] = {}
-        more: dict[str, str] | None = {} if sent else None
+        moves: dict[str, _Move] = {}
+        pages: dict[str, _Page] = {}
+        more: dict[str, str | int] | None = {} if sent else None
         while more is not None:
             parameters = {**_PAGE_QUERY, "titles": "|".join(sent.values()), **more}
-            reply = patiently(partial(self._api, parameters), self._delay)
-            found = reply.get("query", {})
-            moves |= {move["from"]: move for move in (*found.get("normalized", ()), *found.get("redirects", ()))}
-            for page in found.get("pages", ()):
-                pages.setdefault(page["title"], {}).update(page)
-            more = reply.get("continue")
+            found, more = patiently(partial(self._api, parameters), self._delay)
+            moves |= {move.source: move for move in (*found.normalized, *found.redirects)}
+            for page in found.pages:
+                pages.setdefault(page.title, page).pageprops |= page.pageprops
         invalid = Resolution(None, "not a valid title")
         return {title: _follow(sent[title], moves, pages) if title in sent else invalid for title in titles}
 
@@ -76,22 +99,22 @@ class Wikipedia:
                 return None
             raise
 
-    def _api(self, parameters: dict[str, str]) -> dict[str, Any]:
+    def _api(self, parameters: dict[str, str | int]) -> tuple[_Found, dict[str, str | int] | None]:
+        """What was found, and the parameters that ask for the rest."""
         url, form = f"{self._url}/w/api.php", urlencode(parameters)
         body, wait = self._send(url, form.encode()) if len(form) > _LONGEST_URL else self._send(f"{url}?{form}")
         try:
-            reply: dict[str, Any] = json.loads(body)
-            code = reply.get("error", {}).get("code")
-        except (ValueError, AttributeError):
+            reply = msgspec.json.decode(body, type=_Reply)
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
             raise self._error("did not send a whole API reply", None, body) from None
         # Lag and throttling come under status 200.
-        if code in ("maxlag", "ratelimited"):
+        if (code := reply.error.get("code")) in ("maxlag", "ratelimited"):
             raise self._error(f"asked for a pause ({code})", 429, body, wait)
-        if code or "query" not in reply:
-            raise self._error(f"answered with an error: {reply.get('error', 'no query in the reply')}", 400, body)
-        if "warnings" in reply:
-            _log.warning("%s warns: %s", self._url, json.dumps(reply["warnings"])[:300])
-        return reply
+        if reply.error or reply.query is None:
+            raise self._error(f"answered with an error: {reply.error or 'no query in the reply'}", 400, body)
+        if reply.warnings:
+            _log.warning("%s warns: %s", self._url, str(reply.warnings)[:300])
+        return reply.query, reply.more
 
     def _send(self, url: str, form: bytes | None = None) -> tuple[bytes, str | None]:
         """The body, and any Retry-After."""
@@ -116,21 +139,20 @@ def _body(response: Any) -> bytes:
     return gzip.decompress(body) if response.headers["Content-Encoding"] == "gzip" else body
 
 
-def _follow(title: str, moves: dict[str, dict[str, Any]], pages: dict[str, dict[str, Any]]) -> Resolution:
+def _follow(title: str, moves: dict[str, _Move], pages: dict[str, _Page]) -> Resolution:
     seen = set()
     while title in moves:
         if title in seen:
             return Resolution(None, "redirects in a circle")
         seen.add(title)
         move = moves[title]
-        title = move["to"]
-        if move.get("tofragment"):
+        title = move.to
+        if move.tofragment:
             return Resolution(None, f"redirects to a section of {title}")
-    page = pages.get(title, {"missing": True})
-    properties = page.get("pageprops", {})
-    if page.get("missing") or page.get("invalid"):
+    page = pages.get(title)
+    if page is None or page.missing or page.invalid:
         return Resolution(None, "no such article")
-    if "disambiguation" in properties:
+    if "disambiguation" in page.pageprops:
         return Resolution(None, "a disambiguation page")
-    qid = properties.get("wikibase_item")
+    qid = page.pageprops.get("wikibase_item")
     return Resolution(qid, "" if qid else "the article has no Wikidata item")

@@ -7,8 +7,9 @@ from typing import Any
 from kgeval.questions.build import Item, read_items
 from kgeval.questions.files import write_json
 from kgeval.questions.name_keys import name_key
-from kgeval.questions.project import Project
 from kgeval.questions.summary import Summary
+from kgeval.questions.workspace import Workspace
+from kgeval.reports.plain_text import counted
 
 GUESSABLE_FROM = 0.5
 
@@ -17,8 +18,8 @@ _SHORT = 2
 Row = dict[str, Any]
 
 
-def audit(project: Project, guessable_from: float = GUESSABLE_FROM) -> Summary:
-    items = read_items(project)
+def audit(workspace: Workspace, guessable_from: float) -> Summary:
+    items = read_items(workspace)
     forms = {qid: names for item in items for qid, names in (item.ended_answers | item.ground_truth).items()}
     baselines = sorted(_baselines(items, forms), key=lambda row: -row["baseline"])
     tables = {
@@ -32,18 +33,23 @@ def audit(project: Project, guessable_from: float = GUESSABLE_FROM) -> Summary:
             if len(name_key(name)) <= _SHORT and (name.isascii() or not name_key(name))
         ],
         "ended_answers": [
-            {"item": _id(item), "question": item.question, "answer": names[-1], "in_gold": qid in item.ground_truth}
+            {
+                "item": _id(item),
+                "question": item.question,
+                "answer": _shown(qid, names),
+                "in_gold": qid in item.ground_truth,
+            }
             for item in items
             for qid, names in item.ended_answers.items()
         ],
     }
-    baseline = round(sum(row["hits"] for row in baselines) / max(1, len(items)), 4)
+    baseline = round(sum(row["hits"] for row in baselines) / len(items), 4)
     counts = {name: len(rows) for name, rows in tables.items()}
-    path = project.folder / "audit.json"
+    path = workspace.folder / "audit.json"
     write_json(path, {**tables, "baselines": baselines})
-    found = ", ".join(f"{count:,} {name.replace('_', ' ')}" for name, count in counts.items())
+    found = ", ".join(f"{name.replace('_', ' ')} {count:,}" for name, count in counts.items())
     message = (
-        f"{len(items):,} items: {found}.\n"
+        f"{counted(len(items), 'item')}: {found}.\n"
         f"Each pair's commonest answer is among the gold of {baseline:.1%} of them. All rows are in {path}."
     )
     return Summary(message, {"items": len(items), **counts, "baseline": baseline}, tables)
@@ -51,6 +57,10 @@ def audit(project: Project, guessable_from: float = GUESSABLE_FROM) -> Summary:
 
 def _id(item: Item) -> str:
     return item.id or f"{item.subject}-{item.relation}"
+
+
+def _shown(qid: str, names: Sequence[str]) -> str:
+    return names[-1] if names else qid
 
 
 def _visible(items: Sequence[Item]) -> Iterator[Row]:
@@ -76,7 +86,7 @@ def _baselines(items: Sequence[Item], forms: dict[str, list[str]]) -> Iterator[R
     for (category, relation), members in sorted(pairs.items()):
         for qid, hits in Counter(qid for item in members for qid in item.ground_truth).most_common(1):
             row = {"category": category, "relation": relation, "items": len(members)}
-            yield {**row, "answer": (forms[qid] or [qid])[-1], "hits": hits, "baseline": round(hits / len(members), 4)}
+            yield {**row, "answer": _shown(qid, forms[qid]), "hits": hits, "baseline": round(hits / len(members), 4)}
 
 
 def _shared(forms: dict[str, list[str]]) -> Iterator[Row]:

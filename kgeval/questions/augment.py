@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 
+from kgeval.clients.chat import missing_credentials
 from kgeval.errors import KgevalError
 from kgeval.questions.article_text import ArticleText
 from kgeval.questions.articles import fetched_articles
@@ -19,9 +20,9 @@ from kgeval.questions.journal import open_journal
 from kgeval.questions.knowledge import Knowledge
 from kgeval.questions.linking import Link, link, look_up, possible_targets
 from kgeval.questions.name_keys import name_key
-from kgeval.questions.project import Project
 from kgeval.questions.providers import extraction_model
 from kgeval.questions.summary import Summary
+from kgeval.questions.workspace import Workspace
 
 _COLUMNS = (
     *("source_file", "entity", "property", "tier", "extraction_text", "char_interval", "extraction_class"),
@@ -46,19 +47,19 @@ class _Reading:
 
 
 def augment(
-    project: Project,
-    limit: int | None = None,
+    workspace: Workspace,
+    limit: int | None,
     *,
-    extract_only: bool = False,
-    dry_run: bool = False,
-    retry_unreadable: bool = False,
-    approve: Callable[[], bool] = lambda: True,
+    extract_only: bool,
+    dry_run: bool,
+    retry_unreadable: bool,
+    approve: Callable[[Summary], bool] | None,
 ) -> Summary:
     """`approve` is asked once the cost has been logged, and before any call."""
-    settings, items = project.config.augment, read_items(project)
+    settings, items = workspace.config.augment, read_items(workspace)
     name = re.sub(r"[^\w.-]", "_", settings.model_id)
-    folder, output = project.folder / f"extractions_{name}", project.folder / f"items_augmented_{name}.jsonl"
-    readings, unfetched = _plan(project, items[:limit])
+    folder, output = workspace.folder / f"extractions_{name}", workspace.folder / f"items_augmented_{name}.jsonl"
+    readings, unfetched = _plan(workspace, items[:limit])
     with open_journal(folder / "replies.sqlite") as journal:
         replies = journal.read(REPLIES, str)
         due = {
@@ -71,15 +72,18 @@ def augment(
         if dry_run:
             return cost
         if due:
+            model = extraction_model(settings)
             _log.info("%s", cost.message)
-            if not approve():
+            if error := missing_credentials(model):
+                raise error
+            if approve and not approve(cost):
                 raise KgevalError("no call was made", "Run it again, with --limit if you want fewer.")
-            errors = make_calls(list(due.values()), extraction_model(settings), journal)
+            errors = make_calls(list(due.values()), model, journal)
             replies = journal.read(REPLIES, str)
         for reading in readings:
             _read_replies(reading, replies, errors, settings)
         if not extract_only:
-            known = look_up(project, set(_targets(readings, settings)), journal)
+            known = look_up(workspace, set(_targets(readings, settings)), journal)
             for reading in readings:
                 found = (
                     (each, link(each, reading.article.links, settings.submention_pass, known.subjects))
@@ -98,19 +102,23 @@ def augment(
         "not_verbatim": sum(span is None for each in readings for span in each.spans.values()),
         "failed": len(failed),
     }
-    message = ", ".join(f"{count:,} {what.replace('_', ' ')}" for what, count in counts.items())
+    message = ", ".join(f"{what.replace('_', ' ')} {count:,}" for what, count in counts.items()).capitalize()
     table = [{"subject": item.subject_title, "relation": item.relation, "reason": reason} for item, reason in failed]
     return Summary(f"{message}: {folder if extract_only else output}", {**counts}, {"failed": table}, not failed)
 
 
-def _plan(project: Project, items: Sequence[Item]) -> tuple[list[_Reading], list[Item]]:
-    settings, subjects, wanted = project.config.augment, project.knowledge.subjects, {item.subject for item in items}
-    fetched = fetched_articles(project, (title for title, qid in subjects.items() if qid in wanted))
+def _plan(workspace: Workspace, items: Sequence[Item]) -> tuple[list[_Reading], list[Item]]:
+    settings, subjects, wanted = (
+        workspace.config.augment,
+        workspace.knowledge.subjects,
+        {item.subject for item in items},
+    )
+    fetched = fetched_articles(workspace, (title for title, qid in subjects.items() if qid in wanted))
     articles = {
         subjects[title]: each for title, each in fetched.items() if subjects.get(title) in wanted and each.content
     }
     if not articles:
-        raise KgevalError("holds none of these items' articles", "Run fetch-articles first.", project.folder / "html")
+        raise KgevalError("holds none of these items' articles", "Run fetch-articles first.", workspace.folder / "html")
     readings = []
     for item in (item for item in items if item.subject in articles):
         calls = (Call(item, text) for text in chunks(articles[item.subject].content, settings.max_char_buffer))

@@ -3,6 +3,8 @@
 import logging
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TypeVar
 
 from msgspec import Struct
 
@@ -12,11 +14,14 @@ from kgeval.questions.candidates import common_filters
 from kgeval.questions.exemplars import Exemplars, shown_answers
 from kgeval.questions.files import read_lines, write_lines
 from kgeval.questions.knowledge import Knowledge
-from kgeval.questions.project import Project
 from kgeval.questions.saliency import saliency
 from kgeval.questions.selection import CARDINALITY_COLUMNS, CARDINALITY_FILE, Selected, select
-from kgeval.questions.summary import Summary
+from kgeval.questions.summary import Summary, combined
 from kgeval.questions.templates import SUBJECT, Relation, templates_for
+from kgeval.questions.workspace import Workspace
+from kgeval.reports.plain_text import counted, spreadsheet_text
+
+T = TypeVar("T")
 
 _log = logging.getLogger(__name__)
 
@@ -36,33 +41,38 @@ class Item(Struct, omit_defaults=True, gc=False):
     ended_answers: dict[str, list[str]] = {}
 
 
-def run(project: Project) -> Summary:
-    common = common_filters(project)
-    return saliency(project, common) + select(project, common) + build(project)
+def run(workspace: Workspace) -> Summary:
+    common = common_filters(workspace)
+    return combined(saliency(workspace, common), select(workspace, common), build(workspace))
 
 
-def build(project: Project) -> Summary:
-    selected = list(read_lines(project.result_of("select"), Selected, "Run select again."))
-    if not selected:
-        raise KgevalError("holds no item", "Run select again.", project.output("select"))
-    templates = templates_for(_relations(selected), project.config.build, project.folder)
+def build(workspace: Workspace) -> Summary:
+    selected = _read_result(workspace, "select", Selected)
+    templates = templates_for(_relations(selected), workspace.config.build, workspace.templates)
 
     def question(item: Selected) -> str:
         return templates[item.relation].replace(SUBJECT, item.subject_title)
 
-    exemplars, known = _exemplars(project, selected, question), project.knowledge
+    exemplars, known = _exemplars(workspace, selected, question), workspace.knowledge
     items = (
         _item(item, question(item), exemplars[item.category, item.relation_label].block_for(item), known)
         for item in selected
     )
-    write_lines(project.output("build"), items)
-    project.finished("build")
-    message = f"{len(selected):,} questions on {len(templates):,} relations: {project.output('build')}"
+    with workspace.writing("build") as path:
+        write_lines(path, items)
+    message = f"{counted(len(selected), 'question')} on {counted(len(templates), 'relation')}: {path}"
     return Summary(message, {"items": len(selected), "relations": len(templates)})
 
 
-def read_items(project: Project) -> list[Item]:
-    return list(read_lines(project.result_of("build"), Item, "Run build again."))
+def read_items(workspace: Workspace) -> list[Item]:
+    return _read_result(workspace, "build", Item)
+
+
+def _read_result(workspace: Workspace, stage: str, schema: type[T]) -> list[T]:
+    path, remedy = workspace.result_of(stage), f"Run {stage} again."
+    if rows := list(read_lines(path, schema, remedy)):
+        return rows
+    raise KgevalError("holds no item", remedy, path)
 
 
 def _relations(selected: Sequence[Selected]) -> list[Relation]:
@@ -75,11 +85,10 @@ def _relations(selected: Sequence[Selected]) -> list[Relation]:
 
 
 def _exemplars(
-    project: Project, selected: Sequence[Selected], question: Callable[[Selected], str]
+    workspace: Workspace, selected: Sequence[Selected], question: Callable[[Selected], str]
 ) -> dict[tuple[str, str], Exemplars]:
-    settings, by_share = project.config.build, project.config.select.cardinality == "share"
-    rows = [row.cells for row in read_table(project.folder / CARDINALITY_FILE, *CARDINALITY_COLUMNS).rows]
-    single, several = ({row["relation_label"] for row in rows if row[flag] == "1"} for flag in CARDINALITY_COLUMNS[1:])
+    settings, by_share = workspace.config.build, workspace.config.select.cardinality == "share"
+    single, several = _cardinalities(workspace.folder / CARDINALITY_FILE, {item.relation_label for item in selected})
     pairs = defaultdict(list)
     for item in selected:
         pairs[item.category, item.relation_label].append(item)
@@ -89,9 +98,30 @@ def _exemplars(
         several_only = not by_share and label in several and label not in single
         exemplars[category, label] = Exemplars(pool, question, settings, several_only)
     if short := sorted(pair for pair, each in exemplars.items() if len(each.chosen) < settings.n_icl):
-        listed = ", ".join(" / ".join(pair) for pair in short[:3])
-        _log.warning("%d pairs have fewer than %d exemplars, such as %s.", len(short), settings.n_icl, listed)
+        listed = ", ".join(" / ".join(pair) for pair in short[:3]) + (", …" if len(short) > 3 else "")
+        _log.warning(
+            "Fewer than %d exemplars were found for %s: %s.", settings.n_icl, counted(len(short), "pair"), listed
+        )
     return exemplars
+
+
+def _cardinalities(path: Path, labels: set[str]) -> tuple[set[str], set[str]]:
+    """The relations that are single-valued, and those with enough items that are not."""
+    remedy = "Run select again."
+    try:
+        table = read_table(path, *CARDINALITY_COLUMNS)
+    except KgevalError as error:
+        raise KgevalError(error.problem, remedy, path, error.line) from None
+    rows = {spreadsheet_text(cells["relation_label"]): cells for _, cells in table.rows}
+    single, several = set[str](), set[str]()
+    for label in sorted(labels):
+        for column, found in zip(CARDINALITY_COLUMNS[1:], (single, several), strict=True):
+            flag = rows.get(spreadsheet_text(label), {}).get(column)
+            if flag not in ("0", "1"):
+                raise KgevalError(f"has no {column} for '{label}'", remedy, path)
+            if flag == "1":
+                found.add(label)
+    return single, several
 
 
 def _item(item: Selected, question: str, examples: str, known: Knowledge) -> Item:

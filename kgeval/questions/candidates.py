@@ -13,7 +13,9 @@ from kgeval.formats.table import read_table
 from kgeval.formats.text import read_text
 from kgeval.questions.config import BUNDLED, DATA
 from kgeval.questions.knowledge import Knowledge, Statement
-from kgeval.questions.project import Project
+from kgeval.questions.name_keys import tidy
+from kgeval.questions.workspace import Workspace
+from kgeval.reports.plain_text import counted
 
 _log = logging.getLogger(__name__)
 
@@ -60,16 +62,19 @@ class Funnel:
         self.keep(stage, (item for item in self.items if counts[item[column]] >= least), remedy)
 
 
-def common_filters(project: Project) -> Funnel:
-    known, settings = project.knowledge, project.config.saliency
-    categories = {known.subjects[each.title]: each.category for each in project.corpus if each.title in known.subjects}
-    if absent := [each.title for each in project.corpus if each.title not in known.subjects]:
+def common_filters(workspace: Workspace) -> Funnel:
+    known, settings = workspace.knowledge, workspace.config.saliency
+    categories = {
+        known.subjects[each.title]: each.category for each in workspace.corpus if each.title in known.subjects
+    }
+    if absent := [each.title for each in workspace.corpus if each.title not in known.subjects]:
         if not categories:
             problem = f"no title of the corpus, such as '{absent[0]}', is a subject in the store"
             raise KgevalError(
-                problem, "Titles must be exact. Run collect, or check `title2qid`.", project.config.corpus
+                problem, "Titles must be exact. Run collect, or check `title2qid`.", workspace.config.corpus
             )
-        _log.warning("%d titles, such as '%s', are not in the store; collect says why.", len(absent), absent[0])
+        count = counted(len(absent), "title")
+        _log.warning("The store lacks %s of the corpus, such as '%s'; collect says why.", count, absent[0])
     items = [
         item
         for subject in sorted(categories)
@@ -104,8 +109,7 @@ def _blocklist(path: str | None, known: Knowledge) -> set[str]:
     if path is None:
         return set()
     if path != BUNDLED:
-        lines = (line.strip() for line in read_text(Path(path)).split("\n"))
-        return {line for line in lines if line and not line.startswith("#")}
+        return _own_blocklist(Path(path), known)
     labels = {
         row.cells["pid"]: row.cells["label"] for row in read_table(DATA / "generic_relations.csv", "pid", "label").rows
     }
@@ -117,3 +121,13 @@ def _blocklist(path: str | None, known: Knowledge) -> set[str]:
             advice = "To block it, list its id in a file named by `saliency.generic_relations`."
             _log.warning("%s is '%s' here, so the blocklist's '%s' misses it. %s", pid, now, label, advice)
     return set(labels.values())
+
+
+def _own_blocklist(path: Path, known: Knowledge) -> set[str]:
+    blocked = {line for line in map(tidy, read_text(path).split("\n")) if line and not line.startswith("#")}
+    pids = {statement.pid for each in known.statements.values() for statement in each}
+    if idle := sorted(blocked - pids - {known.named(pid).shown for pid in pids}):
+        _log.warning(
+            "%s: no relation here has the label or id on %s: %s.", path, counted(len(idle), "line"), "; ".join(idle[:5])
+        )
+    return blocked

@@ -1,5 +1,6 @@
 """Fill the store, from Wikidata or from a snapshot."""
 
+import shlex
 from collections.abc import Mapping, Sequence
 
 from kgeval.errors import KgevalError
@@ -7,36 +8,37 @@ from kgeval.model.changes import Change
 from kgeval.questions.files import write_csv, write_lines
 from kgeval.questions.journal import open_journal
 from kgeval.questions.knowledge import Knowledge
-from kgeval.questions.project import Project
 from kgeval.questions.records import NAMES_SUFFIX
 from kgeval.questions.snapshot import read_snapshot, write_snapshot
 from kgeval.questions.summary import Summary
 from kgeval.questions.wikidata import Wikidata
 from kgeval.questions.wikidata_rows import Entity
+from kgeval.questions.workspace import Workspace
+from kgeval.reports.plain_text import counted
 
 _NO_STATEMENTS = "no statement with an item as its value; a scholarly article is at another endpoint"
 
 
-def collect(project: Project, limit: int | None = None) -> Summary:
-    titles = [article.title for article in project.corpus[:limit]]
-    if "triples" in project.snapshot:
+def collect(workspace: Workspace, limit: int | None) -> Summary:
+    titles = [article.title for article in workspace.corpus[:limit]]
+    if "triples" in workspace.snapshot:
         if limit is not None:
             raise KgevalError("--limit does not apply to a snapshot", "Leave it out, or remove `triples`.")
-        known = project.read_snapshot()
+        known = workspace.read_snapshot()
         unresolved = {title: _why_absent(title, known) for title in titles if title not in known.subjects}
-        return _report(project, known, project.keep(known), unresolved)
-    with open_journal(project.folder / "cache" / "collect.sqlite") as journal:
-        known, unresolved = _fetch(Wikidata(project.config, journal), titles)
+        return _report(workspace, known, workspace.keep(known), unresolved)
+    with open_journal(workspace.folder / "cache" / "collect.sqlite") as journal:
+        known, unresolved = _fetch(Wikidata(workspace.config, journal), titles)
         if not any(known.statements.values()):
-            _write_unresolved(project, unresolved)
+            _write_unresolved(workspace, unresolved)
             journal.clear()
-            remedy = f"See {project.folder / 'unresolved.csv'}, and check `endpoint`."
-            raise KgevalError(f"none of the {len(titles)} titles gave a statement", remedy)
-        write_snapshot(known, project.folder, project.snapshot)
-        changes = project.keep(read_snapshot(project.snapshot, known), None if limit is None else set(titles))
+            remedy = f"See {workspace.folder / 'unresolved.csv'}, and check `endpoint`."
+            raise KgevalError("no title of the corpus gave a statement", remedy)
+        changes = workspace.keep(read_snapshot(workspace.snapshot, known), None if limit is None else set(titles))
+        write_snapshot(known, workspace.folder, workspace.snapshot)
         # The next collect asks afresh, to see what changed.
         journal.clear()
-    return _report(project, known, changes, unresolved)
+    return _report(workspace, known, changes, unresolved)
 
 
 def _fetch(wikidata: Wikidata, titles: Sequence[str]) -> tuple[Knowledge, dict[str, str]]:
@@ -69,13 +71,13 @@ def _why_absent(title: str, known: Knowledge) -> str:
     return "not a subject of the snapshot" + (f"; did you mean '{close}'?" if close else "")
 
 
-def _write_unresolved(project: Project, unresolved: Mapping[str, str]) -> None:
-    write_csv(project.folder / "unresolved.csv", ("title", "reason"), unresolved.items())
+def _write_unresolved(workspace: Workspace, unresolved: Mapping[str, str]) -> None:
+    write_csv(workspace.folder / "unresolved.csv", ("title", "reason"), unresolved.items())
 
 
-def _report(project: Project, known: Knowledge, changes: list[Change], unresolved: Mapping[str, str]) -> Summary:
-    write_lines(project.folder / "corpus.jsonl", project.corpus)
-    _write_unresolved(project, unresolved)
+def _report(workspace: Workspace, known: Knowledge, changes: list[Change], unresolved: Mapping[str, str]) -> Summary:
+    write_lines(workspace.folder / "corpus.jsonl", workspace.corpus)
+    _write_unresolved(workspace, unresolved)
     added, closed, unchanged = (sum(getattr(each, key) for each in changes) for key in ("added", "closed", "unchanged"))
     statements = sum(map(len, known.statements.values()))
     changed = [
@@ -89,11 +91,12 @@ def _report(project: Project, known: Knowledge, changes: list[Change], unresolve
         if (each.added or each.closed) and (closed or unchanged)
     ]
     message = (
-        f"{len(known.statements):,} subjects and {statements:,} statements; {len(unresolved):,} titles unresolved. "
-        f"Records in {project.store}: {added:,} added, {closed:,} closed, {unchanged:,} unchanged."
+        f"{counted(len(known.statements), 'subject')} and {counted(statements, 'statement')}; "
+        f"{counted(len(unresolved), 'title')} unresolved. "
+        f"Records in {workspace.store}: {added:,} added, {closed:,} closed, {unchanged:,} unchanged."
     )
     if changed:
-        message += f"\n`kgeval query changes --store {project.store}` lists each change."
+        message += f"\n`kgeval query changes --store {shlex.quote(str(workspace.store))}` lists each change."
     counts = {"subjects": len(known.statements), "statements": statements, "unresolved": len(unresolved)}
     return Summary(
         message,

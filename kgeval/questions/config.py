@@ -1,17 +1,23 @@
 """The settings of a benchmark: MUSART's keys, and some more."""
 
+import re
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from kgeval.errors import KgevalError
+from kgeval.formats.models import check_settings
 from kgeval.formats.structured import StructuredFile
+from kgeval.formats.yaml_tree import Location
+from kgeval.model.chat import ModelSettings
 
 DATA = Path(__file__).parent / "data"
 BUNDLED = "bundled"
 SNAPSHOT_KEYS = ("triples", "title2qid", "aliases", "pid2label")
+
+_ADDRESS = re.compile(r"https?://(\[[\dA-Fa-f:]+\]|[\w-]{1,63}(\.[\w-]{1,63})*)(:\d{1,5})?(/[!-~]*)?", re.ASCII)
 
 Count = Annotated[int, Meta(ge=0)]
 Positive = Annotated[int, Meta(ge=1)]
@@ -19,8 +25,8 @@ Amount = Annotated[float, Meta(ge=0, le=1e9)]
 Share = Annotated[float, Meta(ge=0, le=1)]
 
 
-class _Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    pass
+class _Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+    """Defaults are left out of the digest of a stage's inputs, so that a new setting makes no older result stale."""
 
 
 class SaliencySettings(_Section, frozen=True):
@@ -56,7 +62,7 @@ class BuildSettings(_Section, frozen=True):
 
 
 class AugmentSettings(_Section, frozen=True):
-    model_id: str = "gemini-3.1-flash-lite"
+    model_id: Annotated[str, Meta(min_length=1, max_length=200)] = "gemini-3.1-flash-lite"
     base_url: str | None = None
     max_char_buffer: Annotated[int, Meta(ge=100)] = 200_000
     tier1_only: bool = True
@@ -89,19 +95,47 @@ class Config(_Section, frozen=True):
 def read_config(path: Path) -> Config:
     """Paths written in the file are taken from its folder."""
     if not path.exists():
-        raise KgevalError("does not exist", f"Write it with `kgeval questions --config {path} init`.", path)
+        raise KgevalError("does not exist", "Check the path, or write it with the command `init`.", path)
     file = StructuredFile(path)
     config = file.convert(Config)
+    _check_addresses(config, file)
     written = file.data or {}
-
-    def beside(name: str | None) -> str | None:
-        return None if name is None else str(path.parent / Path(name).expanduser())
-
+    paths: dict[str, Any] = {
+        key: _beside(file, (key,), getattr(config, key))
+        for key in ("corpus", "work_dir", *SNAPSHOT_KEYS)
+        if written.get(key) is not None
+    }
     # Null, which turns the blocklist off, is not the same as absent.
-    blocklist = (written.get("saliency") or {}).get("generic_relations", BUNDLED)
+    is_off = (written.get("saliency") or {}).get("generic_relations", BUNDLED) is None
+    blocklist = None if is_off else config.saliency.generic_relations
+    if blocklist != BUNDLED:
+        blocklist = _beside(file, ("saliency", "generic_relations"), blocklist)
     return replace(
         config,
-        **{key: beside(written[key]) for key in ("corpus", "work_dir", *SNAPSHOT_KEYS) if written.get(key)},
-        saliency=replace(config.saliency, generic_relations=BUNDLED if blocklist == BUNDLED else beside(blocklist)),
-        build=replace(config.build, templates=beside(config.build.templates)),
+        **paths,
+        saliency=replace(config.saliency, generic_relations=blocklist),
+        build=replace(config.build, templates=_beside(file, ("build", "templates"), config.build.templates)),
     )
+
+
+def _beside(file: StructuredFile, location: Location, name: str | None) -> str | None:
+    if name is None:
+        return None
+    if not name.strip() or re.search(r"[\x00-\x1f]", name):
+        remedy = "Give a path. In double quotes a backslash is an escape, so use single quotes or forward slashes."
+        raise file.error(location, f"{name!r} is not a path", remedy)
+    try:
+        return str(file.path.parent / Path(name).expanduser())
+    except RuntimeError:
+        raise file.error(location, f"'{name}' names no user's home folder", "Write the path in full.") from None
+
+
+def _check_addresses(config: Config, file: StructuredFile) -> None:
+    for key in ("endpoint", "wikipedia"):
+        if not _ADDRESS.fullmatch(address := getattr(config, key)):
+            raise file.error((key,), f"'{address}' is not an address", "Give an http:// or https:// address in ASCII.")
+    for section, base_url in (("build", config.build.base_url), ("augment", config.augment.base_url)):
+        try:
+            check_settings(ModelSettings(model="any", base_url=base_url))
+        except KgevalError as error:
+            raise file.error((section, "base_url"), error.problem, error.remedy) from None

@@ -9,9 +9,15 @@ from msgspec import Struct
 
 from kgeval.errors import KgevalError
 from kgeval.formats.table import read_table
+from kgeval.formats.text import opening_of
+from kgeval.formats.yaml_tree import MAX_DEPTH
 from kgeval.questions.files import read_json, read_lines
+from kgeval.questions.name_keys import tidy
+from kgeval.reports.plain_text import counted
 
 _REMEDY = "A corpus is a CSV with the columns title and category, or JSON objects with lists of titles as leaves."
+# The navigation links of Wikipedia's lists of good articles, which MUSART's corpus has.
+_NOT_A_DOMAIN = "Contents"
 
 _log = logging.getLogger(__name__)
 
@@ -23,41 +29,53 @@ class Article(Struct, frozen=True):
 
 
 def read_corpus(path: Path) -> list[Article]:
-    if path.suffix.lower() in (".csv", ".tsv"):
-        listed = list(_from_table(path))
-    elif path.name == "corpus.jsonl":
-        listed = list(read_lines(path, Article, _REMEDY))
-    else:
-        listed = list(_from_tree(read_json(path, dict[str, Any], _REMEDY), (), path))
     articles: dict[str, Article] = {}
-    repeated = []
-    for article in (each for each in listed if each.category != "Contents" and each.title.strip()):
+    repeated, navigation = [], 0
+    for article in _listed(path):
+        if article.category == _NOT_A_DOMAIN:
+            navigation += 1
+            continue
         if articles.pop(article.title, None):
             repeated.append(article.title)
         articles[article.title] = article
+    if navigation:
+        _log.warning("%s: the category '%s' is left out, with %s.", path, _NOT_A_DOMAIN, counted(navigation, "title"))
     if repeated:
-        _log.warning("%s repeats %d titles, such as %s. The last listing counts.", path, len(repeated), repeated[:3])
+        count = counted(len(repeated), "title")
+        _log.warning("%s repeats %s, such as '%s'. The last listing counts.", path, count, repeated[0])
     if not articles:
         raise KgevalError("lists no article", _REMEDY, path)
     return list(articles.values())
 
 
+def _listed(path: Path) -> Iterator[Article]:
+    suffix = path.suffix.lower()
+    if suffix == ".jsonl":
+        return read_lines(path, Article, "A line has title, category_path and category, as collect writes them.")
+    if suffix == ".json" or opening_of(path).lstrip().startswith("{"):
+        return _from_tree(read_json(path, dict[str, Any], _REMEDY), (), path)
+    return _from_table(path)
+
+
 def _from_table(path: Path) -> Iterator[Article]:
     for line, cells in read_table(path, "title", "category").rows:
-        title, category = cells["title"].strip(), cells["category"].strip()
-        if title and not category:
-            raise KgevalError(f"'{title}' has no category", "Give it one, or remove the row.", path, line)
+        title, category = tidy(cells["title"]), tidy(cells["category"])
         if not title:
             _log.warning("%s:%d has no title, and is left out.", path, line)
-        yield Article(title, (category,), category)
+        elif not category:
+            raise KgevalError(f"'{title}' has no category", "Give it one, or remove the row.", path, line)
+        else:
+            yield Article(title, (category,), category)
 
 
 def _from_tree(tree: Any, keys: tuple[str, ...], path: Path) -> Iterator[Article]:
+    if len(keys) > MAX_DEPTH:
+        raise KgevalError(f"nests more than {MAX_DEPTH} levels deep", "Flatten it.", path)
     if isinstance(tree, dict):
         for key, branch in tree.items():
-            yield from _from_tree(branch, (*keys, key), path)
+            yield from _from_tree(branch, (*keys, tidy(key)), path)
         return
-    titles = [title for title in tree if isinstance(title, str)] if isinstance(tree, list) else []
+    titles = [tidy(each) for each in tree if isinstance(each, str) and each.strip()] if isinstance(tree, list) else []
     if not isinstance(tree, list) or len(titles) < len(tree):
         _log.warning("%s: under %s, what is not a title in a list is left out.", path, " > ".join(keys))
     yield from (Article(title, keys, keys[:2][-1]) for title in titles)

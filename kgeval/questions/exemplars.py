@@ -54,4 +54,4 @@ def _permutation(seed: int, length: int) -> tuple[int, ...]:
 
 def shown_answers(item: Selected) -> list[str]:
     pairs = zip(item.object_title, item.object_label, strict=True)
-    return [title or (labels if isinstance(labels, str) else labels[0]) for title, labels in pairs]
+    return [title or (labels if isinstance(labels, str) else next(iter(labels), "")) for title, labels in pairs]

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from kgeval.clients.chat import ChatClient
+from kgeval.formats.json_repair import decode_at
 from kgeval.formats.text import composed
 from kgeval.model.chat import Exchange, ModelSettings, estimated_tokens
 from kgeval.progress import progress
@@ -14,6 +15,7 @@ from kgeval.questions.build import Item
 from kgeval.questions.config import AugmentSettings
 from kgeval.questions.journal import Journal
 from kgeval.questions.summary import Summary
+from kgeval.reports.plain_text import counted
 
 REPLIES = "extraction"
 
@@ -66,7 +68,10 @@ def estimate(calls: Sequence[Call], settings: AugmentSettings) -> Summary:
     if settings.input_price is not None and settings.output_price is not None:
         cost = round((sent * settings.input_price + received * settings.output_price) / 1e6, 6)
         in_money = f"That would cost about ${cost:,.4f}."
-    message = f"{len(calls):,} calls to {settings.model_id}: about {sent:,} tokens in and {received:,} out. {in_money}"
+    message = (
+        f"{counted(len(calls), 'call')} to {settings.model_id}: "
+        f"about {sent:,} tokens in and {received:,} out. {in_money}"
+    )
     return Summary(message, {"calls": len(calls), "input_tokens": sent, "output_tokens": received, "cost": cost})
 
 
@@ -91,16 +96,15 @@ def make_calls(calls: Sequence[Call], model: ModelSettings, journal: Journal) ->
 
 def mentions_in(reply: str) -> list[str] | None:
     """None if the reply is not a list of values."""
-    found = re.search(r"[\[{].*[\]}]", reply.rpartition("</think>")[2], re.DOTALL)
-    try:
-        values = json.loads(found[0]) if found else None
-        json.dumps(values, ensure_ascii=False).encode()
-    except (ValueError, RecursionError):
-        return None
+    answer = reply.rpartition("</think>")[2]
+    start = re.search(r"[\[{]", answer)
+    values, _ = (decode_at(answer, start.start()) if start else None) or (None, 0)
     values = values.get("values") if isinstance(values, dict) else values
     if not isinstance(values, list) or not all(isinstance(value, str) for value in values):
         return None
-    return [composed(value.strip()) for value in values if value.strip()]
+    if re.search("[\ud800-\udfff]", "".join(values)):
+        return None
+    return [composed(str(value).strip()) for value in values if value.strip()]
 
 
 def span_of(mention: str, text: str) -> tuple[int, int] | None:

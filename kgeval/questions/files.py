@@ -1,4 +1,4 @@
-"""The JSON, JSON Lines and CSV files that pass between stages."""
+"""The JSON, JSON Lines and CSV files that pass between stages, as typed values."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -7,32 +7,37 @@ from typing import TypeVar
 import msgspec
 
 from kgeval.errors import KgevalError
+from kgeval.formats.json_lines import json_rows
 from kgeval.formats.output import replacing, write_text
+from kgeval.formats.structured import StructuredFile
 from kgeval.formats.table import table_text
-from kgeval.formats.text import read_text
+from kgeval.model.report import to_json
+from kgeval.reports.plain_text import spreadsheet_text
 
 T = TypeVar("T")
 
 
 def read_json(path: Path, schema: type[T], remedy: str) -> T:
     try:
-        return msgspec.json.decode(read_text(path), type=schema)
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise KgevalError(f"can't be read: {error}", remedy, path) from error
+        data = StructuredFile(path).data
+    except KgevalError as error:
+        raise _with_remedy(error, remedy) from None
+    return _converted(data, schema, remedy, path, None)
 
 
 def read_lines(path: Path, schema: type[T], remedy: str) -> Iterator[T]:
-    decoder = msgspec.json.Decoder(schema)
-    for number, line in enumerate(read_text(path).split("\n"), 1):
-        if line.strip():
-            try:
-                yield decoder.decode(line)
-            except (msgspec.DecodeError, RecursionError) as error:
-                raise KgevalError(f"can't be read: {error}", remedy, path, number) from error
+    return (row for _, row in read_numbered_lines(path, schema, remedy))
+
+
+def read_numbered_lines(path: Path, schema: type[T], remedy: str) -> Iterator[tuple[int, T]]:
+    for line, row in json_rows(path):
+        if isinstance(row, KgevalError):
+            raise _with_remedy(row, remedy)
+        yield line, _converted(row, schema, remedy, path, line)
 
 
 def write_json(path: Path, value: object) -> None:
-    write_text(path, msgspec.json.format(msgspec.json.encode(value)).decode() + "\n")
+    write_text(path, to_json(value))
 
 
 def write_lines(path: Path, rows: Iterable[object]) -> None:
@@ -42,4 +47,17 @@ def write_lines(path: Path, rows: Iterable[object]) -> None:
 
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    write_text(path, table_text([header, *rows]))
+    write_text(path, table_text([header, *([spreadsheet_text(str(cell)) for cell in row] for row in rows)]))
+
+
+def _converted(value: object, schema: type[T], remedy: str, path: Path, line: int | None) -> T:
+    try:
+        # The readers keep numbers as text.
+        return msgspec.convert(value, schema, strict=False)
+    except msgspec.ValidationError as error:
+        raise KgevalError(f"can't be read: {error}", remedy, path, line) from error
+
+
+def _with_remedy(error: KgevalError, remedy: str) -> KgevalError:
+    """A syntax error in a file that a stage wrote is not the user's to mend."""
+    return KgevalError(error.problem, remedy if error.line else error.remedy, error.file, error.line)

@@ -1,9 +1,8 @@
 """Replies that have been received, kept as they come, so that a kill loses none."""
 
 import sqlite3
-import threading
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,39 +13,49 @@ from kgeval.errors import KgevalError
 
 T = TypeVar("T")
 
+_REMEDY = "Check the free space. If it is damaged, delete it: what it held is asked for again."
+
 
 class Journal:
-    def __init__(self, connection: sqlite3.Connection) -> None:
-        self._connection = connection
-        self._lock = threading.Lock()
-        connection.execute("CREATE TABLE IF NOT EXISTS replies (kind, key, value, PRIMARY KEY (kind, key))")
+    def __init__(self, path: Path) -> None:
+        self._path = path
 
     def read(self, kind: str, schema: type[T]) -> dict[str, T]:
-        with self._lock:
-            rows = self._connection.execute("SELECT key, value FROM replies WHERE kind = ?", (kind,))
-            return {key: msgspec.json.decode(value, type=schema) for key, value in rows}
+        with self._transaction() as database:
+            select = "SELECT CAST(key AS TEXT), IFNULL(CAST(value AS BLOB), '') FROM replies WHERE kind = ?"
+            return {key: msgspec.json.decode(value, type=schema) for key, value in database.execute(select, [kind])}
 
     def write(self, kind: str, replies: Mapping[str, object]) -> None:
         rows = [(kind, key, msgspec.json.encode(value)) for key, value in replies.items()]
-        with self._lock, self._connection:
-            self._connection.executemany("INSERT OR REPLACE INTO replies VALUES (?, ?, ?)", rows)
+        with self._transaction() as database:
+            database.executemany("INSERT OR REPLACE INTO replies VALUES (?, ?, ?)", rows)
 
     def clear(self) -> None:
-        with self._lock, self._connection:
-            self._connection.execute("DELETE FROM replies")
+        with self._transaction() as database:
+            database.execute("DELETE FROM replies")
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        """Each has its own connection, so that a call in flight at Ctrl-C can still keep its reply."""
+        try:
+            with closing(sqlite3.connect(self._path, timeout=60)) as database, database:
+                database.execute("CREATE TABLE IF NOT EXISTS replies (kind, key, value, PRIMARY KEY (kind, key))")
+                yield database
+        except (sqlite3.Error, msgspec.DecodeError, UnicodeDecodeError) as error:
+            raise KgevalError(f"can't be used ({error})", _REMEDY, self._path) from error
 
 
 @contextmanager
 def open_journal(path: Path) -> Iterator[Journal]:
     """One process at a time, since two would ask for the same things."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        with (
-            portalocker.Lock(path.with_suffix(".lock"), timeout=0, fail_when_locked=True),
-            closing(sqlite3.connect(path, check_same_thread=False)) as connection,
-        ):
-            yield Journal(connection)
-    except portalocker.LockException:
-        raise KgevalError("is in use by another process", "Wait for that one to finish.", path) from None
-    except sqlite3.DatabaseError as error:
-        raise KgevalError(f"can't be used ({error})", "Check the disk, or delete it to start again.", path) from error
+    with ExitStack() as stack:
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            stack.enter_context(portalocker.Lock(path.with_suffix(".lock"), timeout=0, fail_when_locked=True))
+        except portalocker.LockException:
+            raise KgevalError("is in use by another process", "Wait for that one to finish.", path) from None
+        except OSError as error:
+            raise KgevalError(
+                f"can't be made ({error.strerror})", "Check the path and the free space.", path
+            ) from error
+        yield Journal(path)

@@ -1,10 +1,15 @@
 """What is known from Wikidata, whether it was collected or came as a snapshot."""
 
+import re
 from typing import NamedTuple
 
 from msgspec import Struct
 
 UNKNOWN_TIME = "unknown"
+
+
+def is_property_id(text: str) -> bool:
+    return bool(re.fullmatch(r"P[0-9]+", text))
 
 
 class Statement(NamedTuple):

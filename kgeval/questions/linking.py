@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from kgeval.questions.journal import Journal
 from kgeval.questions.knowledge import Knowledge, Names
-from kgeval.questions.project import Project
 from kgeval.questions.snapshot import read_aliases, read_title_index
 from kgeval.questions.wikidata import Wikidata
+from kgeval.questions.workspace import Workspace
 
 _SUBMENTION = "hyperlink_submention"
 
@@ -37,9 +37,9 @@ def link(mention: str, links: Mapping[str, str], submentions: bool, items: Mappi
     return None
 
 
-def look_up(project: Project, titles: Collection[str], journal: Journal) -> Knowledge:
+def look_up(workspace: Workspace, titles: Collection[str], journal: Journal) -> Knowledge:
     """The items and names of link targets: from the store, then from the snapshot's index or from Wikidata."""
-    known, files = project.knowledge, project.snapshot
+    known, files = workspace.knowledge, workspace.snapshot
     items = {names.title: qid for qid, names in known.names.items() if names.title} | known.subjects
     unknown, names = sorted(set(titles) - items.keys()), {}
     if unknown and "title2qid" in files:
@@ -49,7 +49,7 @@ def look_up(project: Project, titles: Collection[str], journal: Journal) -> Know
             items[title] = index[title]
             names[index[title]] = Names((), aliases.get(index[title], ()), title)
     elif unknown and "triples" not in files:
-        wikidata = Wikidata(project.config, journal)
+        wikidata = Wikidata(workspace.config, journal)
         resolved = {title: found.qid for title, found in wikidata.resolve(unknown).items() if found.qid}
         items |= resolved
         names = {

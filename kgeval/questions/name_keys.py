@@ -1,12 +1,18 @@
 """When two spellings are the same name."""
 
-import unicodedata
 from functools import lru_cache
+
+from kgeval.formats.text import composed
+from kgeval.matching.words import words
+
+
+def tidy(text: str) -> str:
+    """A title or a label as Wikimedia keeps it: accents composed, and single ordinary spaces."""
+    return " ".join(composed(text).split())
 
 
 @lru_cache(maxsize=65536)
 def name_key(name: str) -> str:
-    """Its words in lower case, with no punctuation, and with no leading "the"."""
-    folded = unicodedata.normalize("NFKC", name).casefold().replace(".", "")
-    words = "".join(each if unicodedata.category(each)[0] in "LMN" else " " for each in folded).split()
-    return " ".join(words[1:] if len(words) > 1 and words[0] == "the" else words)
+    """Its words as the grader folds them, with initials run together, and with no leading "the"."""
+    parts = words(name.replace(".", ""))
+    return " ".join(parts[1:] if len(parts) > 1 and parts[0] == "the" else parts)

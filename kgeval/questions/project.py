@@ -1,130 +1,87 @@
-"""A benchmark in the making: its config, its store, and whether each stage's files are up to date."""
+"""The builder's public surface: one method for each subcommand of `kgeval questions`."""
 
-import hashlib
-import logging
-from functools import cached_property
+from collections.abc import Callable
 from pathlib import Path
 
-import msgspec
-from msgspec.structs import replace
-
 from kgeval.errors import KgevalError
-from kgeval.formats.text import AnyPath, read_text
-from kgeval.graph.store_folder import is_store
-from kgeval.model.changes import Change
-from kgeval.questions import store
-from kgeval.questions.config import BUNDLED, SNAPSHOT_KEYS, read_config
-from kgeval.questions.corpus import Article, read_corpus
-from kgeval.questions.files import read_json, write_json
-from kgeval.questions.knowledge import Knowledge
-from kgeval.questions.snapshot import COLLECTED, read_snapshot
-
-OUTPUTS = {"saliency": "cat2relations.jsonl", "select": "selected_items.jsonl", "build": "items.jsonl"}
-
-_UNFINISHED = "unfinished"
-
-_log = logging.getLogger(__name__)
+from kgeval.formats.text import AnyPath, optional_path
+from kgeval.questions import articles, audit, augment, build, collect, repro, saliency, selection, starter
+from kgeval.questions.summary import Summary
+from kgeval.questions.workspace import Workspace
 
 
-class Project:
-    def __init__(self, config: AnyPath, work_dir: AnyPath | None = None) -> None:
-        self.config_file = Path(config)
-        self.config = read_config(self.config_file)
-        self.folder = Path(work_dir or self.config.work_dir)
-        self.store = self.folder / "store"
-        self.snapshot = {key: Path(path) for key in SNAPSHOT_KEYS if (path := getattr(self.config, key))}
+class QuestionProject:
+    """A question benchmark: a config file and its working folder. Each method reads both afresh."""
 
-    @cached_property
-    def corpus(self) -> list[Article]:
-        if self.config.corpus:
-            return read_corpus(Path(self.config.corpus))
-        if (self.folder / "corpus.jsonl").exists():
-            return read_corpus(self.folder / "corpus.jsonl")
-        raise KgevalError("names no corpus", "Set `corpus` to a file of titles and categories.", self.config_file)
+    def __init__(self, config: AnyPath, *, work_dir: AnyPath | None = None) -> None:
+        self._config = Path(config)
+        self._work_dir = optional_path(work_dir)
 
-    @cached_property
-    def knowledge(self) -> Knowledge:
-        self._update_store()
-        return store.recall(self.store)
+    @property
+    def items_file(self) -> Path:
+        """The built questions, for `kgeval.check` and `kgeval.run_answers`. Raises if they are missing or stale."""
+        return self._open().result_of("build")
 
-    def keep(self, known: Knowledge, only_titles: set[str] | None = None) -> list[Change]:
-        self._stamp("store", _UNFINISHED)
-        changes = store.keep(known, self.store, only_titles)
-        self._stamp("store", self._snapshot_digest)
-        vars(self).pop("knowledge", None)
-        return changes
+    def init(self, *, corpus: AnyPath | None = None, contact: str | None = None) -> Summary:
+        """Write a commented config, with thresholds that suit the corpus."""
+        return starter.init(self._config, optional_path(corpus), contact, self._work_dir)
 
-    def read_snapshot(self) -> Knowledge:
-        """The files that the config names; for the rest, the store's knowledge or the files of MUSART's collect."""
-        if "triples" not in self.snapshot and is_store(self.store):
-            return read_snapshot(self.snapshot, store.recall(self.store))
-        collected = {key: self.folder / name for key, name in COLLECTED.items() if (self.folder / name).exists()}
-        files = collected | self.snapshot
-        if "triples" not in files:
-            raise self._first("collect", "has no statements yet", self.folder)
-        for key in (key for key in ("title2qid", "pid2label") if key not in files):
-            raise KgevalError(f"the snapshot has no `{key}`", f"Set `{key}` beside `triples`.", self.config_file)
-        return read_snapshot(files, Knowledge())
+    def collect(self, *, limit: int | None = None) -> Summary:
+        """Fetch the titles' statements into the store, or load the snapshot."""
+        return collect.collect(self._open(), _checked(limit))
 
-    def output(self, stage: str) -> Path:
-        return self.folder / OUTPUTS[stage]
+    def saliency(self) -> Summary:
+        """Find the relations that are typical of each domain."""
+        return saliency.saliency(self._open())
 
-    def result_of(self, stage: str) -> Path:
-        """A stage's file, unless it is missing or stale. One that kgeval did not write is taken as it is."""
-        if not self.output(stage).exists():
-            raise self._first(stage, "does not exist", self.output(stage))
-        if stage in self._stamps() and self._stamps()[stage] != self._inputs(stage):
-            raise self._first(stage, "was made from other settings or data", self.output(stage))
-        return self.output(stage)
+    def select(self) -> Summary:
+        """Apply the filters."""
+        return selection.select(self._open())
 
-    def finished(self, stage: str) -> None:
-        self._stamp(stage, self._inputs(stage))
+    def build(self) -> Summary:
+        """Write the questions, their gold and their exemplars."""
+        return build.build(self._open())
 
-    def _update_store(self) -> None:
-        stamp = self._stamps().get("store")
-        if stamp == _UNFINISHED and "triples" not in self.snapshot:
-            raise self._first("collect", "was left half loaded", self.store)
-        # What a file took the place of is no longer open in the store.
-        removed = sorted(set((stamp or "").split()[1:]) - self.snapshot.keys())
-        if removed and "triples" not in self.snapshot:
-            raise self._first("collect", f"was loaded with `{removed[0]}`, which is no longer set", self.store)
-        if not is_store(self.store) or stamp != self._snapshot_digest:
-            known = self.read_snapshot()
-            _log.info("Loading the snapshot into %s.", self.store)
-            self.keep(known)
+    def run(self) -> Summary:
+        """Do saliency, select and build."""
+        return build.run(self._open())
 
-    @cached_property
-    def _snapshot_digest(self) -> str:
-        digests = {}
-        for key, path in self.snapshot.items():
-            if not path.is_file():
-                raise KgevalError("is not a file", f"Check `{key}` in {self.config_file}.", path)
-            with path.open("rb") as file:
-                digests[key] = hashlib.file_digest(file, "sha256").hexdigest()
-        return " ".join([_digest(digests), *digests])
+    def audit(self, *, guessable_from: float = audit.GUESSABLE_FROM) -> Summary:
+        """Report visible answers, guessable pairs, doubtful aliases and ended answers."""
+        return audit.audit(self._open(), guessable_from)
 
-    def _inputs(self, stage: str) -> str:
-        """A digest of what a stage's result depends on, wherever the files are."""
-        self._update_store()
-        config, blocklist = self.config, self.config.saliency.generic_relations
-        blocked = read_text(Path(blocklist)) if blocklist and blocklist != BUNDLED else blocklist
-        inputs = [store.last_change(self.store), self.corpus, replace(config.saliency, generic_relations=blocked)]
-        if stage != "saliency":
-            inputs.append(config.select)
-        if stage == "build":
-            inputs += [config.build.n_icl, config.build.seed]
-        return _digest(inputs)
+    def repro_check(self, against: AnyPath) -> Summary:
+        """Compare this build with another's items.jsonl. It has not passed if they differ."""
+        return repro.repro_check(self._open(), Path(against))
 
-    def _stamps(self) -> dict[str, str]:
-        path = self.folder / "stages.json"
-        return read_json(path, dict[str, str], "Delete it.") if path.exists() else {}
+    def fetch_articles(self, *, limit: int | None = None) -> Summary:
+        """Fetch the corpus's articles, for augment."""
+        return articles.fetch_articles(self._open(), _checked(limit))
 
-    def _stamp(self, stage: str, digest: str) -> None:
-        write_json(self.folder / "stages.json", self._stamps() | {stage: digest})
+    def augment(
+        self,
+        *,
+        limit: int | None = None,
+        extract_only: bool = False,
+        dry_run: bool = False,
+        retry_unreadable: bool = False,
+        approve: Callable[[Summary], bool] | None = None,
+    ) -> Summary:
+        """Add the answers that each article gives. `approve` is given the cost, and asked before any call."""
+        return augment.augment(
+            self._open(),
+            _checked(limit),
+            extract_only=extract_only,
+            dry_run=dry_run,
+            retry_unreadable=retry_unreadable,
+            approve=approve,
+        )
 
-    def _first(self, command: str, problem: str, place: Path) -> KgevalError:
-        return KgevalError(problem, f"Run `kgeval questions --config {self.config_file} {command}` first.", place)
+    def _open(self) -> Workspace:
+        return Workspace(self._config, self._work_dir)
 
 
-def _digest(value: object) -> str:
-    return hashlib.sha256(msgspec.json.encode(value)).hexdigest()[:16]
+def _checked(limit: int | None) -> int | None:
+    if limit is not None and limit < 1:
+        raise KgevalError(f"the limit is {limit}", "Give 1 or more, or no limit.")
+    return limit

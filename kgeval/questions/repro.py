@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from kgeval.errors import KgevalError
-from kgeval.questions.files import read_lines
-from kgeval.questions.project import Project
+from kgeval.questions.files import read_numbered_lines
 from kgeval.questions.summary import Summary
+from kgeval.questions.workspace import Workspace
+from kgeval.reports.plain_text import counted
 
 Key = tuple[str, ...]
 Rows = dict[Key, list[dict[str, Any]]]
@@ -18,8 +19,8 @@ _MUSART_COLUMNS = {*_KEY, "object", "subject_title", "question", "icl_examples",
 _REMEDY = "Give an items.jsonl, with subject, relation and category in each row."
 
 
-def repro_check(project: Project, against: Path) -> Summary:
-    ours, theirs = _read(project.result_of("build")), _read(against)
+def repro_check(workspace: Workspace, against: Path) -> Summary:
+    ours, theirs = _read(workspace.result_of("build")), _read(against)
     own_columns, other_columns = (
         {name for rows in side.values() for row in rows for name in row} for side in (ours, theirs)
     )
@@ -45,7 +46,7 @@ def repro_check(project: Project, against: Path) -> Summary:
                     differences.append(_difference(key, name, one.get(name), another.get(name)))
     items, reference = (sum(map(len, side.values())) for side in (ours, theirs))
     message = (
-        f"{items:,} items against {reference:,}; {len(differences):,} differences. "
+        f"{counted(items, 'item')} against {reference:,}; {counted(len(differences), 'difference')}. "
         f"Exemplars, which fail nothing, differ in {other_exemplars:,} ({other_exemplars / items:.1%}).\n"
     )
     counts = {"items": items, "reference": reference, "differences": len(differences), "exemplars": other_exemplars}
@@ -55,12 +56,12 @@ def repro_check(project: Project, against: Path) -> Summary:
 
 
 def _difference(key: Key, what: str, ours: object, theirs: object) -> dict[str, str]:
-    return {"item": " / ".join(key), "what": what, "this build": str(ours)[:160], "reference": str(theirs)[:160]}
+    return {"item": " / ".join(key), "what": what, "this_build": str(ours)[:160], "reference": str(theirs)[:160]}
 
 
 def _read(path: Path) -> Rows:
     rows = defaultdict(list)
-    for number, row in enumerate(read_lines(path, dict[str, Any], _REMEDY), 1):
+    for line, row in read_numbered_lines(path, dict[str, Any], _REMEDY):
         row |= {new: row.pop(old) for old, new in _LEGACY.items() if old in row}
         try:
             if "object" in row:
@@ -69,7 +70,7 @@ def _read(path: Path) -> Rows:
                 row[name] = {qid: sorted(set(forms)) for qid, forms in row[name].items()}
             rows[tuple(str(row[name]) for name in _KEY)].append(row)
         except (KeyError, TypeError, AttributeError) as error:
-            raise KgevalError(f"row {number} is not an item ({error})", _REMEDY, path) from error
+            raise KgevalError(f"is not an item ({error!r})", _REMEDY, path, line) from error
     if not rows:
         raise KgevalError("holds no item", _REMEDY, path)
     return {key: sorted(each, key=lambda row: str(row.get("object"))) for key, each in rows.items()}

@@ -12,8 +12,9 @@ from kgeval.questions.candidates import Candidate, Funnel, common_filters
 from kgeval.questions.config import SaliencySettings
 from kgeval.questions.files import write_lines
 from kgeval.questions.pagerank import category_scores, count_items, layer_mass
-from kgeval.questions.project import Project
 from kgeval.questions.summary import Summary
+from kgeval.questions.workspace import Workspace
+from kgeval.reports.plain_text import counted
 
 Scores = list[tuple[str, float]]
 
@@ -30,14 +31,14 @@ class CategoryRelations(Struct, omit_defaults=True):
     cat_wise_mapping: Scores | None = None
 
 
-def saliency(project: Project, common: Funnel | None = None) -> Summary:
-    rows = salient_relations((common or common_filters(project)).items, project.config.saliency)
-    write_lines(project.output("saliency"), rows)
-    project.finished("saliency")
+def saliency(workspace: Workspace, common: Funnel | None = None) -> Summary:
+    rows = salient_relations((common or common_filters(workspace)).items, workspace.config.saliency)
+    with workspace.writing("saliency") as path:
+        write_lines(path, rows)
     if barren := [row.category for row in rows if not row.salient_relations]:
         _log.warning("Nothing is salient for %s. `saliency.measure: lift` allows for size.", ", ".join(barren))
     pairs = sum(len(row.salient_relations or ()) for row in rows)
-    message = f"{pairs:,} salient pairs in {len(rows) - len(barren):,} categories: {project.output('saliency')}"
+    message = f"{counted(pairs, 'salient pair')} in {counted(len(rows) - len(barren), 'domain')}: {path}"
     return Summary(message, {"salient_pairs": pairs})
 
 

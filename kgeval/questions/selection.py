@@ -1,6 +1,5 @@
 """Narrow the candidates down to the items that are asked."""
 
-import difflib
 import logging
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -8,14 +7,15 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from kgeval.errors import KgevalError
+from kgeval.errors import KgevalError, choose_from
 from kgeval.questions.candidates import Candidate, Funnel, common_filters
 from kgeval.questions.config import SelectSettings
 from kgeval.questions.files import read_lines, write_csv, write_lines
 from kgeval.questions.knowledge import Knowledge
-from kgeval.questions.project import Project
 from kgeval.questions.saliency import CategoryRelations
 from kgeval.questions.summary import Summary
+from kgeval.questions.workspace import Workspace
+from kgeval.reports.plain_text import counted
 
 CARDINALITY_FILE = "relation_cardinality.csv"
 CARDINALITY_COLUMNS = ("relation_label", "single_valued", "enough_multi_valued")
@@ -37,12 +37,16 @@ class Selected(Struct, omit_defaults=True, gc=False):
     multi_valued: int
     ended_objects: tuple[str, ...] = ()
 
+    def __post_init__(self) -> None:
+        if not len(self.object) == len(self.object_title) == len(self.object_label):
+            raise ValueError("object, object_title and object_label differ in length")
 
-def select(project: Project, common: Funnel | None = None) -> Summary:
-    salient = _salient_pairs(project.result_of("saliency"))
-    common = common or common_filters(project)
-    known, settings, funnel = project.knowledge, project.config.select, Funnel(common.items)
-    setting = "min_lift" if project.config.saliency.measure == "lift" else "threshold"
+
+def select(workspace: Workspace, common: Funnel | None = None) -> Summary:
+    salient = _salient_pairs(workspace.result_of("saliency"))
+    common = common or common_filters(workspace)
+    known, settings, funnel = workspace.knowledge, workspace.config.select, Funnel(common.items)
+    setting = "min_lift" if workspace.config.saliency.measure == "lift" else "threshold"
     kept = (item for item in funnel.items if _is_among(item, salient))
     funnel.keep("salient relations", kept, f"Lower `saliency.{setting}`.")
     if settings.categories:
@@ -58,17 +62,22 @@ def select(project: Project, common: Funnel | None = None) -> Summary:
     if settings.exclude_pairs:
         _exclude(funnel, set(settings.exclude_pairs), common.items)
 
-    folder = project.folder
+    with workspace.writing("select") as path:
+        write_lines(path, (_selected(item, known) for item in funnel.items))
+        _write_tables(workspace.folder, common, funnel, multi, settings)
+    message = f"{counted(len(funnel.items), 'item')} selected: {path}"
+    return Summary(message, {"selected": len(funnel.items)}, {"common_filters": common.rows, "funnel": funnel.rows})
+
+
+def _write_tables(
+    folder: Path, common: Funnel, funnel: Funnel, multi: dict[str, int], settings: SelectSettings
+) -> None:
     flags = ((label, int(not count), int(count >= settings.min_multi_valued)) for label, count in sorted(multi.items()))
     write_csv(folder / CARDINALITY_FILE, CARDINALITY_COLUMNS, flags)
     for name, rows in (("common_filters.csv", common.rows), ("funnel.csv", funnel.rows)):
         write_csv(folder / name, list(rows[0]), (list(row.values()) for row in rows))
     columns = ("category", "relation", "items", "distinct_objects", "top_objects")
     write_csv(folder / "cat_relation_range.csv", columns, _ranges(funnel.items))
-    write_lines(project.output("select"), (_selected(item, known) for item in funnel.items))
-    project.finished("select")
-    message = f"{len(funnel.items):,} items selected: {project.output('select')}"
-    return Summary(message, {"selected": len(funnel.items)}, {"common_filters": common.rows, "funnel": funnel.rows})
 
 
 def _salient_pairs(path: Path) -> set[tuple[str, str]]:
@@ -90,10 +99,7 @@ def _is_among(item: Candidate, pairs: set[tuple[str, str]]) -> bool:
 def _keep_categories(funnel: Funnel, wanted: Sequence[str]) -> None:
     present = sorted({item.category for item in funnel.items})
     for name in (name for name in wanted if name not in present):
-        close = difflib.get_close_matches(name, present, n=1, cutoff=0.7)
-        _log.warning(
-            "select.categories: '%s' matches no item.%s", name, f" Did you mean '{close[0]}'?" if close else ""
-        )
+        _log.warning("select.categories: '%s' matches no item. %s", name, choose_from(name, present, "categories"))
     remedy = f"Set `select.categories` to some of: {', '.join(present)}."
     funnel.keep("category whitelist", (item for item in funnel.items if item.category in wanted), remedy)
 

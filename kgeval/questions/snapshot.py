@@ -3,8 +3,9 @@
 import ast
 import logging
 import re
+import warnings
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from pathlib import Path
 
@@ -14,8 +15,11 @@ from msgspec.structs import replace
 from kgeval.errors import KgevalError
 from kgeval.formats.output import write_text
 from kgeval.formats.table import read_rows, read_table, table_text
-from kgeval.questions.files import read_json, read_lines, write_json, write_lines
-from kgeval.questions.knowledge import Knowledge, Names, Statement
+from kgeval.formats.text import composed, opening_of
+from kgeval.questions.files import read_json, read_numbered_lines, write_json, write_lines
+from kgeval.questions.knowledge import Knowledge, Names, Statement, is_property_id
+from kgeval.questions.name_keys import tidy
+from kgeval.reports.plain_text import counted
 
 # Where collect writes each file, by the key of the config that replaces it.
 COLLECTED = {
@@ -25,7 +29,10 @@ COLLECTED = {
     "pid2label": "pid2label.json",
 }
 
-_TRIPLE = re.compile(r"Q\d+ P\d+ [A-Z]\d+(-[FS]\d+)?")
+_TRIPLE = re.compile(r"Q\d+ P\d+ [A-Z]\d+(-[FS]\d+)?", re.ASCII)
+# MUSART writes tabs, but the file is named .csv, so a spreadsheet saves it with commas or semicolons.
+_DELIMITER = re.compile(r'\d[" ]*([\t,;])[" ]*P\d')
+_ENTITY_ID = re.compile(r"[QPL]?\d+", re.ASCII)
 _TRIPLE_REMEDY = "A row is subject, property and object ids, then two lists of labels or none, with tabs and no header."
 
 _log = logging.getLogger(__name__)
@@ -33,7 +40,7 @@ _log = logging.getLogger(__name__)
 
 class _Aliases(Struct):
     qid: str
-    alias: list[str] | str | int | float | None = None
+    alias: list[str] | str | None
 
 
 def read_snapshot(files: Mapping[str, Path], base: Knowledge) -> Knowledge:
@@ -50,35 +57,36 @@ def read_snapshot(files: Mapping[str, Path], base: Knowledge) -> Knowledge:
         aliases = read_aliases(files["aliases"])
         names = {entity: replace(each, aliases=aliases.get(entity, ())) for entity, each in names.items()}
     if "pid2label" in files:
-        labels = read_json(files["pid2label"], dict[str, str | None], 'It is one object: {"P17": "country"}.')
+        labels = _read_property_labels(files["pid2label"])
         for pid in {statement.pid for each in known.statements.values() for statement in each}:
             names[pid] = replace(names[pid], labels=(label,) if (label := labels.get(pid)) else ())
     return Knowledge(subjects, known.statements, names, known.revisions)
 
 
 def read_title_index(path: Path) -> dict[str, str]:
+    rows: Iterable[tuple[int | None, str, str]]
     if path.suffix.lower() == ".json":
-        return read_json(path, dict[str, str], 'It is one object: {"Gabon": "Q1000"}.')
+        rows = (
+            (None, *pair) for pair in read_json(path, dict[str, str], 'It is one object: {"Gabon": "Q1000"}.').items()
+        )
+    else:
+        rows = ((line, cells["title"], cells["qid"]) for line, cells in read_table(path, "qid", "title").rows)
     index, empty = {}, 0
-    for line, cells in read_table(path, "qid", "title").rows:
-        qid = cells["qid"].strip()
-        if not qid or not cells["title"]:
-            empty += 1
-        elif re.fullmatch(r"[QPL]?\d+", qid):
-            index[cells["title"]] = f"Q{qid}" if qid.isdigit() else qid
+    for line, title, qid in rows:
+        if title.strip() and qid.strip():
+            index[tidy(title)] = _entity_id(qid, path, line)
         else:
-            raise KgevalError(f"'{qid}' is not an item's id", "Write it as Q42 or 42.", path, line)
+            empty += 1
     if empty:
-        _log.warning("%s: %d rows have an empty cell, and are left out.", path, empty)
+        _log.warning("%s: left out, for want of a title or an id: %s.", path, counted(empty, "row"))
     return index
 
 
 def read_aliases(path: Path) -> dict[str, tuple[str, ...]]:
-    rows = read_lines(path, _Aliases, 'A line is {"qid": "Q1000", "alias": ["GAB"]}.')
-    return {
-        row.qid: tuple(row.alias) if isinstance(row.alias, list) else () if row.alias is None else (str(row.alias),)
-        for row in rows
-    }
+    aliases = {}
+    for line, row in read_numbered_lines(path, _Aliases, 'A line is {"qid": "Q1000", "alias": ["GAB"]}.'):
+        aliases[_entity_id(row.qid, path, line)] = (row.alias,) if isinstance(row.alias, str) else (*(row.alias or ()),)
+    return aliases
 
 
 def write_snapshot(known: Knowledge, folder: Path, inputs: Mapping[str, Path]) -> None:
@@ -103,21 +111,40 @@ def write_snapshot(known: Knowledge, folder: Path, inputs: Mapping[str, Path]) -
         write_json(paths["pid2label"], {entity: label for entity, label in labels.items() if entity[0] == "P"})
 
 
+def _entity_id(written: str, path: Path, line: int | None) -> str:
+    text = written.strip().upper()
+    if not _ENTITY_ID.fullmatch(text):
+        raise KgevalError(f"'{written}' is not an item's id", "Write it as Q42 or 42.", path, line)
+    return f"Q{text}" if text.isdigit() else text
+
+
+def _read_property_labels(path: Path) -> dict[str, str]:
+    remedy = 'It is one object: {"P17": "country"}.'
+    labels = read_json(path, dict[str, str | None], remedy)
+    for key in (key for key in labels if not is_property_id(key)):
+        raise KgevalError(f"'{key}' is not a property's id", remedy, path)
+    return {pid: tidy(label) for pid, label in labels.items() if label}
+
+
 def _read_triples(path: Path) -> Knowledge:
     statements: dict[str, dict[Statement, None]] = defaultdict(dict)
     labels: dict[str, dict[str, None]] = defaultdict(dict)
-    unreadable = []
-    for line, cells in read_rows(path, "\t"):
-        if len(cells) == 4 or not _TRIPLE.fullmatch(" ".join(cells[:3])):
+    unreadable, delimiter = [], _DELIMITER.search(opening_of(path))
+    for line, cells in read_rows(path, delimiter[1] if delimiter else "\t"):
+        ids = [cell.strip() for cell in cells[:3]]
+        if len(cells) in (1, 2, 4) or not all(ids) or not _TRIPLE.fullmatch(" ".join(ids)):
             raise KgevalError("is not a triple", _TRIPLE_REMEDY, path, line)
-        subject, pid, target = cells[:3]
+        subject, pid, target = ids
         statements[subject][Statement(pid, target)] = None
         for entity, cell in zip((subject, target), cells[3:], strict=False):
             if (found := _labels_in(cell)) is None:
                 unreadable.append(line)
             labels[entity].update(dict.fromkeys(found or ()))
     if unreadable:
-        _log.warning("%s:%d: %d label cells are not lists, and count as empty.", path, unreadable[0], len(unreadable))
+        count = counted(len(unreadable), "cell")
+        _log.warning(
+            "%s:%d: labels that are not a list, such as ['Gabon'], are left out: %s.", path, unreadable[0], count
+        )
     if not statements:
         raise KgevalError("holds no triple", _TRIPLE_REMEDY, path)
     return Knowledge(
@@ -129,7 +156,11 @@ def _read_triples(path: Path) -> Knowledge:
 @lru_cache(maxsize=65536)
 def _labels_in(cell: str) -> tuple[str, ...] | None:
     try:
-        labels = ast.literal_eval(cell.strip() or "[]")
+        # Python would warn of a stray backslash.
+        with warnings.catch_warnings(action="ignore"):
+            labels = ast.literal_eval(cell.strip() or "[]")
+        # This fails on what is not text, and on half of a surrogate pair.
+        "".join(labels).encode()
     except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
         return None
-    return tuple(labels) if isinstance(labels, list) and all(isinstance(each, str) for each in labels) else None
+    return tuple(map(composed, labels)) if isinstance(labels, list) else None

@@ -6,23 +6,28 @@ from collections import Counter
 from pathlib import Path
 from string import Template
 
+from kgeval.clients.wikimedia import user_agent
 from kgeval.errors import KgevalError
 from kgeval.formats.output import write_text
-from kgeval.formats.text import read_text
-from kgeval.questions.config import DATA, SaliencySettings, SelectSettings
+from kgeval.formats.text import child_named, read_text
+from kgeval.questions.config import DATA, Config, SaliencySettings, SelectSettings
 from kgeval.questions.corpus import read_corpus
 from kgeval.questions.summary import Summary
+from kgeval.reports.plain_text import counted
 
 # About the size of the corpus that MUSART's thresholds were chosen for.
 _FULL_SIZE = 25_000
 
 
-def init(path: Path, corpus: Path | None = None, contact: str | None = None) -> Summary:
+def init(path: Path, corpus: Path | None, contact: str | None, work_dir: Path | None) -> Summary:
     if path.exists():
         raise KgevalError("already exists", "Edit it, or give --config another name.", path)
-    corpus = corpus or next(
-        (each for each in (path.with_name("corpus.csv"), path.with_name("corpus.json")) if each.exists()), None
-    )
+    if path.suffix.lower() == ".json":
+        raise KgevalError("would hold YAML, for the sake of its comments", "Give a name that ends in .yaml.", path)
+    if contact is not None:
+        user_agent(contact)
+    if corpus is None and path.parent.is_dir():
+        corpus = child_named(path.parent, "corpus.csv", "corpus.json")
     if corpus is None:
         raise KgevalError("there is no corpus.csv or corpus.json beside it", "Name one: init --corpus FILE.", path)
     sizes = Counter(article.category for article in read_corpus(corpus))
@@ -40,11 +45,16 @@ def init(path: Path, corpus: Path | None = None, contact: str | None = None) -> 
     }
     text = Template(read_text(DATA / "config.yaml")).substitute(
         thresholds,
-        corpus=json.dumps(os.path.relpath(corpus, path.parent), ensure_ascii=False),
+        corpus=_written(corpus, path),
+        work_dir=_written(work_dir, path) if work_dir else Config().work_dir,
         contact=json.dumps(contact, ensure_ascii=False),
         titles=f"{sizes.total():,}",
     )
     write_text(path, text)
     following = "Run collect, then run." if contact else "Set `contact` in it; then run collect, then run."
-    message = f"Wrote {path}, for {sizes.total():,} titles in {len(sizes):,} categories. {following}"
+    message = f"Wrote {path}, for {counted(sizes.total(), 'title')} in {counted(len(sizes), 'domain')}. {following}"
     return Summary(message, {"titles": sizes.total(), **thresholds})
+
+
+def _written(path: Path, config: Path) -> str:
+    return json.dumps(Path(os.path.relpath(path, config.parent)).as_posix(), ensure_ascii=False)

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import msgspec
 from pyoxigraph import Store
 
+from kgeval.errors import KgevalError
 from kgeval.graph.iris import iri, minted
 from kgeval.graph.ledger import SUPERSEDED, Ledger
 from kgeval.graph.records import DEFAULT_GRAPH, DocumentRecords, identity_of
@@ -55,14 +56,20 @@ def recall(folder: Path) -> Knowledge:
             {qid: listing.revision for qid, listing in listings.items() if listing.revision is not None},
         )
 
+    try:
+        return with_store(folder, read)
+    except msgspec.DecodeError as error:
+        remedy = "Restore it from an export, or delete it and run collect."
+        raise KgevalError(f"holds a damaged record ({error})", remedy, folder) from None
+
+
+def change_times(folder: Path) -> list[str]:
+    """When each load and retraction took place. Two stores with the same times hold the same."""
+
+    def read(store: Store) -> list[str]:
+        return sorted(str(quad.object) for quad in store.quads_for_pattern(None, iri("prov:endedAtTime"), None))
+
     return with_store(folder, read)
-
-
-def last_change(folder: Path) -> int:
-    """A number that grows with every load and retraction."""
-    return with_store(
-        folder, lambda store: sum(1 for _ in store.quads_for_pattern(None, iri("prov:endedAtTime"), None))
-    )
 
 
 class _Reader:

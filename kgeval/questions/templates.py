@@ -9,10 +9,14 @@ from typing import NamedTuple
 from kgeval.clients.chat import ChatClient
 from kgeval.errors import KgevalError
 from kgeval.formats.output import write_text
-from kgeval.formats.table import Table, read_table, table_text
-from kgeval.formats.text import read_text
+from kgeval.formats.table import Table, read_rows, read_table, table_text
+from kgeval.formats.text import composed
+from kgeval.progress import progress
 from kgeval.questions.config import DATA, BuildSettings
+from kgeval.questions.knowledge import is_property_id
+from kgeval.questions.name_keys import tidy
 from kgeval.questions.providers import template_model
+from kgeval.reports.plain_text import counted, spreadsheet_text
 
 SUBJECT = "[S]"
 BUNDLED_TEMPLATES = DATA / "templates.csv"
@@ -47,36 +51,51 @@ def fault_in(template: str) -> str | None:
         f"it must hold {SUBJECT} exactly once": template.count(SUBJECT) != 1,
         "it must end with a question mark": not template.endswith("?"),
         "it holds another placeholder": re.search(r"\{\w+\}|\[[A-RT-Z]\]", template),
+        "it must not start as a spreadsheet's formula does": spreadsheet_text(template) != template,
     }
     return next((fault for fault, found in faults.items() if found), None)
 
 
-def templates_for(relations: Sequence[Relation], settings: BuildSettings, folder: Path) -> dict[str, str]:
+def templates_for(relations: Sequence[Relation], settings: BuildSettings, path: Path) -> dict[str, str]:
     """By property id. A file that the config names is used alone, as MUSART would use it."""
-    path = Path(settings.templates) if settings.templates else folder / "templates.csv"
     tables = [_read(path)] if settings.templates else [_read(path), _read(BUNDLED_TEMPLATES)]
     if settings.templates and not path.exists():
         _log.warning("%s does not exist, so no relation has a template yet.", path)
     templates, missing = {}, []
     for relation in relations:
-        rows = [table[key] for table in tables for key in (relation.pid, relation.label) if key in table]
+        rows = [table[key] for table in tables for key in map(_key, (relation.pid, relation.label)) if key in table]
         row = min(rows, key=lambda each: each.source == "fallback", default=None)
         templates[relation.pid] = _checked(row) if row else f"What is the {relation.label} of {SUBJECT}?"
         if row is None or row.source == "fallback":
             missing.append(relation)
     if missing and (model := template_model(settings)):
-        client = ChatClient(model)
-        for relation in list(missing):
-            if written := _ask(client, relation):
-                _append(path, relation, written)
-                _log.info("Review this template, added to %s: %s: %s", path, relation.label, written)
-                templates[relation.pid] = written
-                missing.remove(relation)
+        written = _written_by(ChatClient(model), missing, path)
+        templates |= written
+        missing = [each for each in missing if each.pid not in written]
     if missing:
-        listed = ", ".join(f"{each.label} ({each.pid})" for each in missing[:10])
-        advice = f"Add rows to {path}, or set `build.template_llm`."
-        _log.warning("%d relations have only the fallback wording, among them %s. %s", len(missing), listed, advice)
+        listed = ", ".join(f"{each.label} ({each.pid})" for each in missing[:10]) + (", …" if len(missing) > 10 else "")
+        advice = f"Add rows with the columns pid and template to {path}, or set `build.template_llm`."
+        _log.warning(
+            "Only the fallback wording exists for %s: %s. %s", counted(len(missing), "relation"), listed, advice
+        )
     return templates
+
+
+def _written_by(client: ChatClient, relations: Sequence[Relation], path: Path) -> dict[str, str]:
+    written = {}
+    with progress("Wording templates", len(relations)) as advance:
+        for relation in relations:
+            if template := _ask(client, relation):
+                _append(path, relation, template)
+                _log.info("Review this template, added to %s: %s: %s", path, relation.label, template)
+                written[relation.pid] = template
+            advance(1)
+    return written
+
+
+def _key(name: str) -> str:
+    """A label or an id, however it was typed, and whether or not it was escaped for a spreadsheet."""
+    return spreadsheet_text(tidy(name).casefold())
 
 
 def _table(path: Path) -> Table:
@@ -86,9 +105,12 @@ def _table(path: Path) -> Table:
 def _read(path: Path) -> dict[str, _Template]:
     templates = {}
     for line, cells in _table(path).rows if path.exists() else ():
-        key = cells.get("pid", "").strip() or cells.get("relation", "").strip()
-        if key and (text := cells["template"].strip()):
-            templates[key] = _Template(text, cells.get("source", "").strip() or "manual", path, line)
+        pid = cells.get("pid", "").strip().upper()
+        if pid and not is_property_id(pid):
+            raise KgevalError(f"'{cells['pid']}' is not a property's id", "Write it as P57.", path, line)
+        key = _key(pid or cells.get("relation", ""))
+        if key and (text := composed(cells["template"].strip())):
+            templates[key] = _Template(text, cells.get("source", "").strip().lower(), path, line)
         else:
             _log.warning("%s:%d lacks a relation or a template, and is left out.", path, line)
     return templates
@@ -120,13 +142,16 @@ def _ask(client: ChatClient, relation: Relation) -> str | None:
 
 
 def _append(path: Path, relation: Relation, template: str) -> None:
-    """In the file's own columns. The last row of a relation is the one that counts."""
-    table = _table(path) if path.exists() else Table(_COLUMNS, ",", [])
-    columns = table.columns if "source" in table.columns else [*table.columns, "source"]
-    if path.exists() and columns == table.columns:
-        above = read_text(path).rstrip("\n") + "\n"
+    """In the file's own columns, below all that it has. The last row of a relation is the one that counts."""
+    if path.exists():
+        table = _table(path)
+        rows = [cells for _, cells in read_rows(path, table.delimiter)]
     else:
-        rows = ([row.cells.get(name, "") for name in columns] for row in table.rows)
-        above = table_text([columns, *rows], table.delimiter)
-    cells = {"relation": relation.label, "template": template, "source": "llm", "pid": relation.pid}
-    write_text(path, above + table_text([[cells.get(name, "") for name in columns]], table.delimiter))
+        table, rows = Table(_COLUMNS, ",", []), [_COLUMNS]
+    columns = table.columns
+    if "source" not in columns:
+        header = rows[-len(table.rows) - 1]
+        header.append("source")
+        columns = [*columns, "source"]
+    cells = {"relation": spreadsheet_text(relation.label), "template": template, "source": "llm", "pid": relation.pid}
+    write_text(path, table_text([*rows, [cells.get(name, "") for name in columns]], table.delimiter))

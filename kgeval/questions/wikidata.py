@@ -73,6 +73,9 @@ class Wikidata:
                     size, successes = (len(batch) + 1) // 2, 0
                     _log.warning("The %s of %d timed out or came cut. Asking for %d.", kind, len(batch), size)
                     continue
+                except (LookupError, TypeError, ValueError, AttributeError) as error:
+                    problem = f"sent {kind} that do not fit Wikidata's model ({error!r})"
+                    raise KgevalError(problem, "Check `endpoint` in the config.", self._endpoint.url) from error
                 self._journal.write(page, replies)
                 known |= replies
                 del missing[: len(batch)]

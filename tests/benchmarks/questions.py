@@ -70,11 +70,11 @@ def compare_saliency(folder):
 
     from kgeval.questions.candidates import common_filters
     from kgeval.questions.pagerank import category_scores, count_items, layer_mass
-    from kgeval.questions.project import Project
     from kgeval.questions.saliency import salient_relations
+    from kgeval.questions.workspace import Workspace
 
-    project = Project(folder / "config.yaml")
-    items, settings = common_filters(project).items, project.config.saliency
+    workspace = Workspace(folder / "config.yaml")
+    items, settings = common_filters(workspace).items, workspace.config.saliency
 
     def closed_form():
         mass = layer_mass(settings)

@@ -1,10 +1,11 @@
 # Paths are relative to this file. The thresholds count items (a subject with one property), and suit $titles titles.
 corpus: $corpus
-work_dir: output
+work_dir: $work_dir
 
 # Your own e-mail address or web page. Wikimedia requires one of whoever runs collect or fetch-articles.
 contact: $contact
 endpoint: https://query.wikidata.org/sparql
+wikipedia: https://en.wikipedia.org
 api_delay: 0.5                  # seconds after each request
 
 # To build from a snapshot, with no network:
@@ -37,5 +38,6 @@ build:
 
 augment:
   model_id: gemini-3.1-flash-lite
+  # base_url: http://localhost:8080/v1   # for a server of your own
   # input_price: 0.25           # for a million tokens, to show the cost in money
   # output_price: 1.5

@@ -1,0 +1,52 @@
+"""The file that gives a working folder's format version, and what each result in it was made from."""
+
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from kgeval.errors import KgevalError
+from kgeval.questions.files import read_json, write_json
+
+# Of the whole folder: this file, the stages' files, the kept replies, and the literals in the store.
+FORMAT_VERSION = 1
+UNFINISHED = "unfinished"
+
+_NAME = "kgeval-questions.json"
+_REMEDY = "Restore it from a backup; or delete it, and run collect and run again."
+
+
+class _Version(Struct, frozen=True):
+    format: int
+
+
+class State(_Version, frozen=True):
+    loading: bool = False
+    # The hash of each snapshot file in the store, by its key in the config. None until the first load.
+    snapshot: dict[str, str] | None = None
+    # A digest of each stage's inputs.
+    stages: dict[str, str] = {}
+
+
+class Manifest:
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / _NAME
+        if folder.exists() and not folder.is_dir():
+            raise KgevalError("is a file, not a working folder", "Set `work_dir` or --work-dir to a folder.", folder)
+        if not self._path.exists():
+            write_json(self._path, State(FORMAT_VERSION))
+        version = read_json(self._path, _Version, _REMEDY).format
+        if version > FORMAT_VERSION:
+            problem = f"is a working folder of format {version}, and this kgeval reads up to format {FORMAT_VERSION}"
+            raise KgevalError(problem, "Upgrade kgeval.", folder)
+
+    @property
+    def state(self) -> State:
+        return read_json(self._path, State, _REMEDY)
+
+    def record(self, **changes: Any) -> None:
+        write_json(self._path, replace(self.state, **changes))
+
+    def record_stage(self, stage: str, inputs: str) -> None:
+        self.record(stages=self.state.stages | {stage: inputs})
