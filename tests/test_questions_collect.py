@@ -4,6 +4,7 @@ import bz2
 import gzip
 import json
 import re
+import shutil
 import subprocess
 import sys
 import threading
@@ -289,6 +290,31 @@ def test_a_refusal_stops_at_once(questions, proxy, tmp_path, reply, said):
     assert said in questions("collect", expect=2).stderr
     assert len(proxy.batches) == 2
     assert "collect` first" in questions("run", expect=2).stderr
+
+
+@pytest.mark.parametrize("row", [{}, "row", {"item": {"value": "Q999"}}, {"item": {"value": "Q1"}, "statement": {}}])
+def test_rows_that_are_not_wikidatas_are_refused(questions, proxy, row):
+    proxy.faults = {1: lambda _: (200, {}, {"head": {}, "results": {"bindings": [row]}})}
+    assert "statements that do not fit Wikidata's model" in questions("collect", expect=2).stderr
+
+
+def test_an_api_reply_of_another_shape_is_asked_for_again(questions, proxy, waits):
+    proxy.api_faults = [(200, {}, {"query": {"pages": {"1": {}}}}), (200, {}, {"query": {"redirects": [{}]}})]
+    questions("collect")
+    assert waits == [2, 4]
+
+
+def test_a_title_stays_text_in_the_query(questions, tmp_path):
+    hostile = ['x"@en } ?page schema:name ?title . VALUES ?x { "', "a\\", "\\u0022 }", "$batch \\1", "a' # b"]
+    questions("collect", titles=["Vell", *hostile])
+    assert [row["title"] for row in rows(tmp_path / "out" / "unresolved.csv")] == hostile
+    assert recall(tmp_path / "out" / "store").subjects == {"Vell": "Q2"}
+
+
+def test_a_lost_store_is_not_rebuilt_from_the_snapshot_that_has_no_ranks(questions, tmp_path):
+    questions("collect")
+    shutil.rmtree(tmp_path / "out" / "store")
+    assert "store: is missing" in questions("run", expect=2).stderr
 
 
 def test_one_item_that_always_times_out_ends_the_run(questions, proxy):

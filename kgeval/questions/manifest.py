@@ -11,7 +11,6 @@ from kgeval.questions.files import read_json, write_json
 
 # Of the whole folder: this file, the stages' files, the kept replies, and the literals in the store.
 FORMAT_VERSION = 1
-UNFINISHED = "unfinished"
 
 _NAME = "kgeval-questions.json"
 _REMEDY = "Restore it from a backup; or delete it, and run collect and run again."
@@ -21,12 +20,18 @@ class _Version(Struct, frozen=True):
     format: int
 
 
+class Result(Struct, frozen=True):
+    # A digest of the data and settings, and the hash of the stage's file.
+    inputs: str
+    output: str
+
+
 class State(_Version, frozen=True):
     loading: bool = False
     # The hash of each snapshot file in the store, by its key in the config. None until the first load.
     snapshot: dict[str, str] | None = None
-    # A digest of each stage's inputs.
-    stages: dict[str, str] = {}
+    # None for a stage that started to write and did not finish.
+    stages: dict[str, Result | None] = {}
 
 
 class Manifest:
@@ -48,5 +53,5 @@ class Manifest:
     def record(self, **changes: Any) -> None:
         write_json(self._path, replace(self.state, **changes))
 
-    def record_stage(self, stage: str, inputs: str) -> None:
-        self.record(stages=self.state.stages | {stage: inputs})
+    def record_stage(self, stage: str, result: Result | None) -> None:
+        self.record(stages=self.state.stages | {stage: result})

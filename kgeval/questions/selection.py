@@ -82,7 +82,10 @@ def _write_tables(
 
 def _salient_pairs(path: Path) -> set[tuple[str, str]]:
     pairs = set()
-    for row in read_lines(path, CategoryRelations, "Run saliency again."):
+    rows = list(read_lines(path, CategoryRelations, "Run saliency again."))
+    if not rows:
+        raise KgevalError("holds no category", "Raise `saliency.top_k` if it is low, and run saliency again.", path)
+    for row in rows:
         if row.salient_relations is None and row.cat_wise_mapping is None:
             raise KgevalError(f"has no salient_relations for '{row.category}'", "Run saliency again.", path)
         legacy = [label for label, _ in row.cat_wise_mapping or ()]

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from kgeval.errors import KgevalError
 from kgeval.formats.output import write_text
 from kgeval.formats.table import read_rows, read_table, table_text
-from kgeval.formats.text import composed, opening_of
+from kgeval.formats.text import opening_of
 from kgeval.questions.files import read_json, read_numbered_lines, write_json, write_lines
 from kgeval.questions.knowledge import Knowledge, Names, Statement, is_property_id
 from kgeval.questions.name_keys import tidy
@@ -163,4 +163,4 @@ def _labels_in(cell: str) -> tuple[str, ...] | None:
         "".join(labels).encode()
     except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
         return None
-    return tuple(map(composed, labels)) if isinstance(labels, list) else None
+    return tuple(map(tidy, labels)) if isinstance(labels, list) else None

@@ -1,6 +1,6 @@
 """Keep Wikidata's knowledge in a store, and read it back."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -42,7 +42,7 @@ def keep(known: Knowledge, folder: Path, only_titles: Collection[str] | None = N
         gone = sorted(held - {change.document for change in changes})
         return changes + ledger.load([DocumentRecords(slug, []) for slug in gone], SOURCE, now)
 
-    return with_store(folder, load, write=True, create=True)
+    return _using(folder, load, write=True)
 
 
 def recall(folder: Path) -> Knowledge:
@@ -56,11 +56,7 @@ def recall(folder: Path) -> Knowledge:
             {qid: listing.revision for qid, listing in listings.items() if listing.revision is not None},
         )
 
-    try:
-        return with_store(folder, read)
-    except msgspec.DecodeError as error:
-        remedy = "Restore it from an export, or delete it and run collect."
-        raise KgevalError(f"holds a damaged record ({error})", remedy, folder) from None
+    return _using(folder, read)
 
 
 def change_times(folder: Path) -> list[str]:
@@ -69,7 +65,17 @@ def change_times(folder: Path) -> list[str]:
     def read(store: Store) -> list[str]:
         return sorted(str(quad.object) for quad in store.quads_for_pattern(None, iri("prov:endedAtTime"), None))
 
-    return with_store(folder, read)
+    return _using(folder, read)
+
+
+def _using(folder: Path, work: Callable[[Store], T], *, write: bool = False) -> T:
+    try:
+        return with_store(folder, work, write=write, create=write)
+    except (OSError, RuntimeError, msgspec.DecodeError) as error:
+        # Raised below, since this error's traceback would keep the store open.
+        problem = f"can't be used ({error})"
+    remedy = "Check the free space. If it is damaged, restore it from an export, or delete it and run collect."
+    raise KgevalError(problem, remedy, folder)
 
 
 class _Reader:

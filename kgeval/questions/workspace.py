@@ -19,7 +19,7 @@ from kgeval.questions import store
 from kgeval.questions.config import BUNDLED, SNAPSHOT_KEYS, read_config
 from kgeval.questions.corpus import Article, read_corpus
 from kgeval.questions.knowledge import Knowledge
-from kgeval.questions.manifest import UNFINISHED, Manifest
+from kgeval.questions.manifest import Manifest, Result
 from kgeval.questions.snapshot import COLLECTED, read_snapshot
 
 # In the order in which the stages run.
@@ -77,25 +77,30 @@ class Workspace:
 
     def result_of(self, stage: str) -> Path:
         """A stage's file, unless it is missing or stale. One that kgeval did not write is taken as it is."""
+        path = self.output(stage)
         if fault := self._fault_in(stage):
             earlier = list(OUTPUTS)[: list(OUTPUTS).index(stage)]
-            raise self._first("run" if any(map(self._fault_in, earlier)) else stage, fault, self.output(stage))
-        return self.output(stage)
+            raise self._first("run" if any(map(self._fault_in, earlier)) else stage, fault, path)
+        if (result := self._manifest.state.stages.get(stage)) and result.output != _hash_of(path):
+            _log.warning("%s has been edited or cut since %s wrote it, and is used as it is.", path, stage)
+        return path
 
     @contextmanager
     def writing(self, stage: str) -> Iterator[Path]:
         """Each file is written whole, but a stage that is stopped may have replaced only some of its files."""
-        self._manifest.record_stage(stage, UNFINISHED)
+        self._manifest.record_stage(stage, None)
         yield self.output(stage)
-        self._manifest.record_stage(stage, self._inputs(stage))
+        self._manifest.record_stage(stage, Result(self._inputs(stage), _hash_of(self.output(stage))))
 
     def _fault_in(self, stage: str) -> str | None:
-        made_from = self._manifest.state.stages.get(stage)
+        stages = self._manifest.state.stages
         if not self.output(stage).exists():
             return "does not exist"
-        if made_from == UNFINISHED:
+        if stage not in stages:
+            return None
+        if (result := stages[stage]) is None:
             return f"may be out of date, since the last {stage} did not finish"
-        return "was made from other settings or data" if made_from and made_from != self._inputs(stage) else None
+        return None if result.inputs == self._inputs(stage) else "was made from other settings or data"
 
     def _update_store(self) -> None:
         state = self._manifest.state
@@ -114,15 +119,7 @@ class Workspace:
 
     @cached_property
     def _snapshot_digests(self) -> dict[str, str]:
-        digests = {}
-        for key, path in self.snapshot.items():
-            try:
-                with path.open("rb") as file:
-                    digests[key] = hashlib.file_digest(file, "sha256").hexdigest()
-            except OSError as error:
-                remedy = f"Check `{key}` in {self.config_file}."
-                raise KgevalError(f"can't be read ({error.strerror})", remedy, path) from error
-        return digests
+        return {key: _hash_of(path, f"Check `{key}` in {self.config_file}.") for key, path in self.snapshot.items()}
 
     def _inputs(self, stage: str) -> str:
         """A digest of what a stage's result depends on, wherever the files are."""
@@ -139,3 +136,11 @@ class Workspace:
 
     def _first(self, command: str, problem: str, place: Path) -> KgevalError:
         return KgevalError(problem, f"Run `kgeval questions {shlex.join(self._options)} {command}` first.", place)
+
+
+def _hash_of(path: Path, remedy: str = "Check the path.") -> str:
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise KgevalError(f"can't be read ({error.strerror})", remedy, path) from error
