@@ -174,6 +174,44 @@ def test_gold_is_the_best_rank_and_the_rest_are_ended_answers(questions, proxy, 
     assert items(tmp_path / "out")["Q1-P190"]["object"] == ["Q3", "Q4"]
 
 
+def test_dates_quantities_and_empty_answers_are_asked_for_on_request(questions, write, tmp_path):
+    kinds, out = {"answer_kinds": ["none", "date", "quantity", "entity"]}, tmp_path / "out"
+    questions("collect")
+    questions("run")
+    entities, triples = items(out), (out / "triples.csv").read_text()
+    assert "these `answer_kinds`" in questions("run", expect=2, **kinds).stderr
+    questions("collect", **kinds)
+    questions("run", **kinds)
+    built = items(out)
+    assert {key: item["ground_truth"] for key, item in built.items() if key not in entities} == {
+        "Q1-P1082": {"QUANTITY:5200": ["5200"]},
+        "Q1-P2044": {"QUANTITY:1250.5:Q30": ["1250.5 metre"]},
+        "Q1-P571": {"DATE:1891-03-12": ["1891-03-12"]},
+        "Q2-P571": {"DATE:1204": ["1204"]},
+        "Q2-P6": {},
+    }
+    assert built["Q1-P6"]["icl_examples"] == "Who heads the government of Vell?\nnone\n\n"
+    assert (out / "triples.csv").read_text() == triples
+    given = {"Q1-P1082": "5,200", "Q1-P2044": "0.9 km", "Q1-P571": "12 March 1891", "Q2-P571": "1205", "Q2-P6": "none"}
+    answers = [{"subject": key[:2], "relation": key[3:], "answer": text} for key, text in given.items()]
+    report = kgeval.check(write("answers.jsonl", answers), out / "items.jsonl")
+    assert {check.id for check in report.checks if check.outcome == "pass"} == {"Q1-P1082", "Q1-P571", "Q2-P6"}
+    assert report.metrics["verdicts"]["outdated"] == 1
+    height = "SELECT ?amount ?unit { wd:Q1 wdt:P2044 ?amount . ?c rdf:object ?amount ; kg:unit/rdfs:label ?unit }"
+    assert table(kgeval.query(height, store=out / "store")) == [("1250.5", "metre")]
+    audit = json.loads(questions("audit", "--format", "json", **kinds).stdout)["tables"]
+    assert [row["alias"] for row in audit["short_aliases"]] == ["OS"]
+    write("out/html/Kelmouth.html", "<p>A town.</p>")
+    cost = json.loads(questions("augment", "--dry-run", "--format", "json", **kinds).stdout)
+    assert cost["counts"]["calls"] == sum(key.startswith("Q1-") for key in entities)
+
+
+def test_only_the_kinds_that_are_listed_are_kept(questions, tmp_path):
+    for command in ("collect", "run"):
+        questions(command, answer_kinds=["date"])
+    assert list(items(tmp_path / "out")) == ["Q1-P571", "Q2-P571"]
+
+
 def test_unresolved_titles_are_listed_with_the_reason(questions, tmp_path):
     assert "Nowhere" in questions("collect").stdout
     assert {row["title"]: row["reason"] for row in rows(tmp_path / "out" / "unresolved.csv")} == {

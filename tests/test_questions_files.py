@@ -131,6 +131,8 @@ def test_a_bad_corpus_is_refused(write, content, said):
         ("endpoint: http://[", "endpoint: .* is not an address"),
         ("wikipedia: 127.0.0.1:8080", "wikipedia: .* is not an address"),
         ("augment: {base_url: 'http://127.0.0.1:port'}", "augment.base_url"),
+        ("answer_kinds: [dates]", "answer_kinds.*unknown value"),
+        ("triples: t.csv\nanswer_kinds: [date]", ":2: answer_kinds: a snapshot holds only entities"),
         ("- a list", "expected keys and values"),
     ],
 )

@@ -8,6 +8,7 @@ from kgeval.questions.build import Item, read_items
 from kgeval.questions.files import write_json
 from kgeval.questions.name_keys import name_key
 from kgeval.questions.summary import Summary
+from kgeval.questions.values import NO_VALUE, kind_of, value_of
 from kgeval.questions.workspace import Workspace
 from kgeval.reports.plain_text import counted
 
@@ -21,14 +22,17 @@ Row = dict[str, Any]
 def audit(workspace: Workspace, guessable_from: float) -> Summary:
     items = read_items(workspace)
     forms = {qid: names for item in items for qid, names in (item.ended_answers | item.ground_truth).items()}
-    baselines = sorted(_baselines(items, forms), key=lambda row: -row["baseline"])
+    entities = {qid: names for qid, names in forms.items() if kind_of(qid) == "entity"}
+    baselines = sorted(
+        _baselines(items, forms | {NO_VALUE: [value_of(NO_VALUE).text]}), key=lambda row: -row["baseline"]
+    )
     tables = {
         "visible_answers": list(_visible(items)),
         "guessable_pairs": [row for row in baselines if row["baseline"] >= guessable_from],
-        "shared_aliases": list(_shared(forms)),
+        "shared_aliases": list(_shared(entities)),
         "short_aliases": [
             {"answer": qid, "name": names[-1], "alias": name}
-            for qid, names in sorted(forms.items())
+            for qid, names in sorted(entities.items())
             for name in dict.fromkeys(names)
             if len(name_key(name)) <= _SHORT and (name.isascii() or not name_key(name))
         ],
@@ -84,7 +88,7 @@ def _baselines(items: Sequence[Item], forms: dict[str, list[str]]) -> Iterator[R
     for item in items:
         pairs[item.category, item.relation].append(item)
     for (category, relation), members in sorted(pairs.items()):
-        for qid, hits in Counter(qid for item in members for qid in item.ground_truth).most_common(1):
+        for qid, hits in Counter(qid for item in members for qid in item.ground_truth or [NO_VALUE]).most_common(1):
             row = {"category": category, "relation": relation, "items": len(members)}
             yield {**row, "answer": _shown(qid, forms[qid]), "hits": hits, "baseline": round(hits / len(members), 4)}
 

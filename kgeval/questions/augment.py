@@ -22,6 +22,7 @@ from kgeval.questions.linking import Link, link, look_up, possible_targets
 from kgeval.questions.name_keys import name_key
 from kgeval.questions.providers import extraction_model
 from kgeval.questions.summary import Summary
+from kgeval.questions.values import kind_of
 from kgeval.questions.workspace import Workspace
 
 _COLUMNS = (
@@ -59,7 +60,7 @@ def augment(
     settings, items = workspace.config.augment, read_items(workspace)
     name = re.sub(r"[^\w.-]", "_", settings.model_id)
     folder, output = workspace.folder / f"extractions_{name}", workspace.folder / f"items_augmented_{name}.jsonl"
-    readings, unfetched = _plan(workspace, items[:limit])
+    readings, unfetched = _plan(workspace, [item for item in items if _asks_for_entities(item)][:limit])
     with open_journal(folder / "replies.sqlite") as journal:
         replies = journal.read(REPLIES, str)
         due = {
@@ -105,6 +106,11 @@ def augment(
     message = ", ".join(f"{what.replace('_', ' ')} {count:,}" for what, count in counts.items()).capitalize()
     table = [{"subject": item.subject_title, "relation": item.relation, "reason": reason} for item, reason in failed]
     return Summary(f"{message}: {folder if extract_only else output}", {**counts}, {"failed": table}, not failed)
+
+
+def _asks_for_entities(item: Item) -> bool:
+    """A date or an amount in other words would become a second answer."""
+    return {kind_of(key) for key in item.object} == {"entity"}
 
 
 def _plan(workspace: Workspace, items: Sequence[Item]) -> tuple[list[_Reading], list[Item]]:

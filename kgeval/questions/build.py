@@ -18,6 +18,7 @@ from kgeval.questions.saliency import saliency
 from kgeval.questions.selection import CARDINALITY_COLUMNS, CARDINALITY_FILE, Selected, select
 from kgeval.questions.summary import Summary, combined
 from kgeval.questions.templates import SUBJECT, Relation, templates_for
+from kgeval.questions.values import NO_VALUE
 from kgeval.questions.workspace import Workspace
 from kgeval.reports.plain_text import counted, spreadsheet_text
 
@@ -125,15 +126,16 @@ def _cardinalities(path: Path, labels: set[str]) -> tuple[set[str], set[str]]:
 
 
 def _item(item: Selected, question: str, examples: str, known: Knowledge) -> Item:
+    objects = tuple(key for key in item.object if key != NO_VALUE)
     return Item(
         item.subject,
-        item.object,
+        objects,
         item.subject_title,
         item.category,
         item.relation_label,
         question,
         examples,
-        {qid: known.named(qid).forms for qid in item.object},
+        {qid: known.named(qid).forms for qid in objects},
         f"{item.subject}-{item.relation}",
         item.relation,
         {qid: forms for qid in item.ended_objects if (forms := known.named(qid).forms)},

@@ -14,6 +14,7 @@ from kgeval.formats.text import read_text
 from kgeval.questions.config import BUNDLED, DATA
 from kgeval.questions.knowledge import Knowledge, Statement
 from kgeval.questions.name_keys import tidy
+from kgeval.questions.values import NO_VALUE
 from kgeval.questions.workspace import Workspace
 from kgeval.reports.plain_text import counted
 
@@ -84,6 +85,10 @@ def common_filters(workspace: Workspace) -> Funnel:
         raise KgevalError("no subject of the corpus has a statement", "Check the corpus, and run collect.")
     funnel = Funnel(items, "subjects of the corpus")
     funnel.keep("unlabelled properties", (item for item in items if item.relation), "Check `pid2label`.")
+    if "none" in workspace.config.answer_kinds:
+        answered = {item.pid for item in funnel.items if item.objects != (NO_VALUE,)}
+        kept = (item for item in funnel.items if item.pid in answered)
+        funnel.keep("relations with only empty answers", kept, "Add to `answer_kinds`, and run collect.")
     least = settings.min_category_items
     funnel.keep_frequent(f"categories with < {least} items", "category", least, "saliency.min_category_items")
     least = settings.min_relation_items
@@ -96,12 +101,22 @@ def common_filters(workspace: Workspace) -> Funnel:
 
 def _candidates(subject: str, category: str, statements: list[Statement], known: Knowledge) -> Iterator[Candidate]:
     for pid, group in groupby(statements, lambda statement: statement.pid):
-        said = list(group)
+        said = _consistent(list(group))
         current = {each.object for each in said if each.best and not each.ended}
         if objects := tuple(dict.fromkeys(each.object for each in said if each.best)):
             ended = tuple(dict.fromkeys(each.object for each in said if each.object not in current))
             # Interned, since every filter groups by these.
             yield Candidate(subject, intern(pid), objects, intern(category), known.named(pid).shown or "", ended)
+
+
+def _consistent(said: list[Statement]) -> list[Statement]:
+    """With "no value" only if it holds now and no value does; and then no value is among the best."""
+    valued = [each for each in said if each.object != NO_VALUE]
+    if len(valued) == len(said):
+        return said
+    if {each.object for each in said if each.best and not each.ended} != {NO_VALUE}:
+        return valued
+    return [Statement(said[0].pid, NO_VALUE), *(each._replace(best=False) for each in valued)]
 
 
 def _blocklist(path: str | None, known: Knowledge) -> set[str]:

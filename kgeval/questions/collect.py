@@ -16,7 +16,7 @@ from kgeval.questions.wikidata_rows import Entity
 from kgeval.questions.workspace import Workspace
 from kgeval.reports.plain_text import counted
 
-_NO_STATEMENTS = "no statement with an item as its value; a scholarly article is at another endpoint"
+_NO_STATEMENTS = "no statement whose value is of `answer_kinds`; a scholarly article is at another endpoint"
 
 
 def collect(workspace: Workspace, limit: int | None) -> Summary:
@@ -59,7 +59,7 @@ def _fetch(wikidata: Wikidata, titles: Sequence[str]) -> tuple[Knowledge, dict[s
 
 def _survivor(entity: str, entities: Mapping[str, Entity]) -> str:
     seen = {entity}
-    while (target := entities[entity].merged_into) and target not in seen:
+    while entity in entities and (target := entities[entity].merged_into) and target not in seen:
         seen.add(entity := target)
     return entity
 

@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
@@ -12,6 +12,7 @@ from kgeval.formats.models import check_settings
 from kgeval.formats.structured import StructuredFile
 from kgeval.formats.yaml_tree import Location
 from kgeval.model.chat import ModelSettings
+from kgeval.questions.values import ENTITIES_ONLY, AnswerKind
 
 DATA = Path(__file__).parent / "data"
 BUNDLED = "bundled"
@@ -80,6 +81,7 @@ class Config(_Section, frozen=True):
     title2qid: str | None = None
     aliases: str | None = None
     pid2label: str | None = None
+    answer_kinds: Annotated[tuple[AnswerKind, ...], Meta(min_length=1)] = ENTITIES_ONLY
     contact: str | None = None
     endpoint: str = "https://query.wikidata.org/sparql"
     wikipedia: str = "https://en.wikipedia.org"
@@ -99,6 +101,9 @@ def read_config(path: Path) -> Config:
     file = StructuredFile(path)
     config = file.convert(Config)
     _check_addresses(config, file)
+    kinds = tuple(kind for kind in get_args(AnswerKind) if kind in config.answer_kinds)
+    if config.triples and kinds != ENTITIES_ONLY:
+        raise file.error(("answer_kinds",), "a snapshot holds only entities", "Remove this setting, or `triples`.")
     written = file.data or {}
     paths: dict[str, Any] = {
         key: _beside(file, (key,), getattr(config, key))
@@ -113,6 +118,7 @@ def read_config(path: Path) -> Config:
     return replace(
         config,
         **paths,
+        answer_kinds=kinds,
         saliency=replace(config.saliency, generic_relations=blocklist),
         build=replace(config.build, templates=_beside(file, ("build", "templates"), config.build.templates)),
     )

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from kgeval.questions.values import kind_of, value_of
+
 UNKNOWN_TIME = "unknown"
 
 
@@ -14,6 +16,7 @@ def is_property_id(text: str) -> bool:
 
 class Statement(NamedTuple):
     pid: str
+    # An entity's id, or the key of a value.
     object: str
     # Whether no statement of this subject and property outranks it.
     best: bool = True
@@ -50,10 +53,15 @@ class Knowledge(Struct):
     names: dict[str, Names] = {}
     revisions: dict[str, int] = {}
 
-    def named(self, entity: str) -> Names:
-        return self.names.get(entity, NAMELESS)
+    def named(self, key: str) -> Names:
+        if key in self.names or kind_of(key) == "entity":
+            return self.names.get(key, NAMELESS)
+        text, unit = value_of(key)
+        # An amount whose unit has no label has no name.
+        return Names(tuple(f"{text} {label}" for label in self.named(unit).labels[:1]) if unit else (text,))
 
     def entities(self) -> set[str]:
-        """Every subject, property and object."""
-        used = {entity for each in self.statements.values() for statement in each for entity in statement[:2]}
-        return used | self.statements.keys()
+        """Every subject, property, unit, and object that is an entity."""
+        used = {key for each in self.statements.values() for statement in each for key in statement[:2]}
+        found = (key if kind_of(key) == "entity" else value_of(key).unit for key in used)
+        return {entity for entity in found if entity} | self.statements.keys()

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from kgeval.errors import KgevalError
 from kgeval.questions.files import read_json, write_json
+from kgeval.questions.values import ENTITIES_ONLY, AnswerKind
 
 # Of the whole folder: this file, the stages' files, the kept replies, and the literals in the store.
 FORMAT_VERSION = 1
@@ -30,6 +31,8 @@ class State(_Version, frozen=True):
     loading: bool = False
     # The hash of each snapshot file in the store, by its key in the config. None until the first load.
     snapshot: dict[str, str] | None = None
+    # What the last fetch kept.
+    answer_kinds: tuple[AnswerKind, ...] = ENTITIES_ONLY
     # None for a stage that started to write and did not finish.
     stages: dict[str, Result | None] = {}
 

@@ -14,11 +14,13 @@ from kgeval.model.claims import Anchor, AssessedClaim, Claim
 from kgeval.model.periods import parse_period
 from kgeval.model.terms import Term
 from kgeval.questions.knowledge import NAMELESS, Knowledge, Names, Statement
+from kgeval.questions.values import kind_of, value_of
 
 SOURCE = "wikidata"
 NAMES_SUFFIX = "-names"
 
 _NO_ANCHOR = Anchor("none")
+_NO_VALUE_CLASS = "http://www.wikidata.org/prop/novalue/"
 
 
 class Listing(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -46,22 +48,38 @@ def documents(known: Knowledge) -> Iterator[DocumentRecords]:
 
 
 def statement_record(subject: str, statement: Statement, revision: int | None) -> Record:
+    predicate, target, extra = _said(statement)
     claim = Claim(
         Term(f"wd:{subject}", "node"),
-        f"wdt:{statement.pid}",
-        Term(f"wd:{statement.object}", "node"),
+        predicate,
+        target,
         valid_from=parse_period(statement.start) if statement.start else None,
         valid_to=parse_period(statement.end) if statement.end else None,
         superseded=not statement.best,
         file=subject,
     )
     texts = {"kg:rank": statement.rank, "kg:startText": statement.start, "kg:endText": statement.end}
-    extra: list[Property] = [(name, Literal(text)) for name, text in texts.items() if text]
+    extra += [(name, Literal(text)) for name, text in texts.items() if text]
     if statement.ended:
         extra.append(("kg:ended", TRUE))
     # The revision is no part of the identity: an edit elsewhere on the item does not change this statement.
     seen_in: list[Property] = [] if revision is None else [("kg:revision", Literal(revision))]
     return _record(subject, claim, extra, seen_in)
+
+
+def _said(statement: Statement) -> tuple[str, Term, list[Property]]:
+    """The predicate, the object, and any unit."""
+    predicate, kind = f"wdt:{statement.pid}", kind_of(statement.object)
+    if kind == "entity":
+        return predicate, Term(f"wd:{statement.object}", "node"), []
+    if kind == "none":
+        return "rdf:type", Term(_NO_VALUE_CLASS + statement.pid, "node"), []
+    text, unit = value_of(statement.object)
+    return (
+        predicate,
+        Term(text, "text" if kind == "date" else "number"),
+        [("kg:unit", node(f"wd:{unit}"))] if unit else [],
+    )
 
 
 def _names(entity: str, names: Names) -> Record:

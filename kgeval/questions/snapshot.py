@@ -19,6 +19,7 @@ from kgeval.formats.text import opening_of
 from kgeval.questions.files import read_json, read_numbered_lines, write_json, write_lines
 from kgeval.questions.knowledge import Knowledge, Names, Statement, is_property_id
 from kgeval.questions.name_keys import tidy
+from kgeval.questions.values import kind_of
 from kgeval.reports.plain_text import counted
 
 # Where collect writes each file, by the key of the config that replaces it.
@@ -101,6 +102,7 @@ def write_snapshot(known: Knowledge, folder: Path, inputs: Mapping[str, Path]) -
             (subject, pid, target, list(known.named(subject).labels), list(known.named(target).labels))
             for subject, statements in sorted(known.statements.items())
             for pid, target in dict.fromkeys(each[:2] for each in statements if each.best)
+            if kind_of(target) == "entity"
         )
         write_text(paths["triples"], table_text(rows, "\t"))
     if "title2qid" in paths:

@@ -16,6 +16,7 @@ from kgeval.graph.templates import bundled_query
 from kgeval.progress import progress
 from kgeval.questions.config import Config
 from kgeval.questions.journal import Journal
+from kgeval.questions.values import ENTITIES_ONLY, kind_of
 from kgeval.questions.wikidata_rows import Entity, Row, Subject, entity_from, entity_id, subject_from
 
 T = TypeVar("T")
@@ -39,14 +40,22 @@ class Wikidata:
         return {title: redirected.get(title) or Resolution(linked[title]) for title in titles}
 
     def subjects(self, qids: Iterable[str]) -> dict[str, Subject]:
-        return self._fetch("statements", qids, Subject, lambda batch: self._about("statements", batch, subject_from))
+        kinds = self._config.answer_kinds
+        queries = ["statements"] if kinds == ENTITIES_ONLY else ["statements", "values"]
+        found = self._fetch(
+            " and ".join(queries), qids, Subject, lambda batch: self._about(queries, batch, subject_from)
+        )
+        return {
+            qid: Subject([each for each in subject.statements if kind_of(each.object) in kinds], subject.revision)
+            for qid, subject in found.items()
+        }
 
     def entities(self, ids: Iterable[str]) -> dict[str, Entity]:
         """With those that they were merged into."""
         found: dict[str, Entity] = {}
         wanted = set(ids)
         while wanted:
-            found |= self._fetch("names", wanted, Entity, lambda batch: self._about("names", batch, entity_from))
+            found |= self._fetch("names", wanted, Entity, lambda batch: self._about(["names"], batch, entity_from))
             wanted = {entity.merged_into for entity in found.values() if entity.merged_into} - found.keys()
         return found
 
@@ -73,7 +82,7 @@ class Wikidata:
                     size, successes = (len(batch) + 1) // 2, 0
                     _log.warning("The %s of %d timed out or came cut. Asking for %d.", kind, len(batch), size)
                     continue
-                except (LookupError, TypeError, ValueError, AttributeError) as error:
+                except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
                     problem = f"sent {kind} that do not fit Wikidata's model ({error!r})"
                     raise KgevalError(problem, "Check `endpoint` in the config.", self._endpoint.url) from error
                 self._journal.write(page, replies)
@@ -91,10 +100,11 @@ class Wikidata:
         found = {row["title"]["value"]: entity_id(row["item"]) for row in rows}
         return {title: found.get(title, "") for title in titles}
 
-    def _about(self, query: str, ids: list[str], convert: Callable[[list[Row]], T]) -> dict[str, T]:
+    def _about(self, queries: list[str], ids: list[str], convert: Callable[[list[Row]], T]) -> dict[str, T]:
         rows: dict[str, list[Row]] = {each: [] for each in ids}
-        for row in self._select(query, [str(node(f"wd:{each}")) for each in ids]):
-            rows[entity_id(row["item"])].append(row)
+        for query in queries:
+            for row in self._select(query, [str(node(f"wd:{each}")) for each in ids]):
+                rows[entity_id(row["item"])].append(row)
         return {each: convert(rows[each]) for each in ids}
 
     def _select(self, name: str, terms: list[str]) -> list[Row]:

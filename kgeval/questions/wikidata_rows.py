@@ -3,15 +3,18 @@
 import re
 from collections import defaultdict
 from datetime import UTC, datetime
+from decimal import Decimal
 
 from msgspec import Struct
 
 from kgeval.questions.knowledge import UNKNOWN_TIME, Names, Statement
+from kgeval.questions.values import NO_VALUE, date_key, quantity_key
 
 Row = dict[str, dict[str, str]]
 
 _TIME = re.compile(r"\+?(-?\d+)-(\d\d)-(\d\d)")
-_DAY, _MONTH, _DECADE = 11, 10, 8
+_DAY, _MONTH, _YEAR, _DECADE = 11, 10, 9, 8
+_GREGORIAN, _NO_UNIT = "Q1985727", "Q199"
 
 
 class Subject(Struct, frozen=True):
@@ -35,7 +38,7 @@ def subject_from(rows: list[Row]) -> Subject:
         if "statement" in row:
             grouped[row["statement"]["value"]].append(row)
     preferred = {entity_id(row["property"]) for row, *_ in grouped.values() if _rank(row) == "preferred"}
-    statements = {_statement(each, preferred) for each in grouped.values() if "value" in each[0]}
+    statements = {_statement(each, key, preferred) for each in grouped.values() if (key := _object(each))}
     revision = max((int(row["revision"]["value"]) for row in rows if "revision" in row), default=None)
     # RDF has lost the order of the statements, so any fixed one will do.
     return Subject(sorted(statements, key=lambda each: (each.pid, len(each.object), each.object, str(each))), revision)
@@ -55,14 +58,33 @@ def _rank(row: Row) -> str:
     return row["rank"]["value"].rpartition("#")[2].removesuffix("Rank").lower()
 
 
-def _statement(rows: list[Row], preferred: set[str]) -> Statement:
+def _object(rows: list[Row]) -> str | None:
+    """None if the value is unknown, or is not one that can be asked for."""
+    row = {column: term for each in rows for column, term in each.items()}
+    if "value" in row:
+        return entity_id(row["value"])
+    if "amount" in row:
+        unit = entity_id(row["unit"])
+        return quantity_key(f"{Decimal(row['amount']['value']).normalize():f}", None if unit == _NO_UNIT else unit)
+    if "noValue" in row:
+        return NO_VALUE
+    for (year, _, _), text in _times([row], "date"):
+        precision = int(row["datePrecision"]["value"])
+        # The RDF moves a Julian day into the Gregorian calendar, so it is not the day that any source gives.
+        is_moved = precision >= _DAY and entity_id(row["calendar"]) != _GREGORIAN
+        if precision >= _YEAR and 1 <= year <= 9999 and not is_moved:
+            return date_key(text)
+    return None
+
+
+def _statement(rows: list[Row], key: str, preferred: set[str]) -> Statement:
     pid, rank = entity_id(rows[0]["property"]), _rank(rows[0])
     start, end = min(_times(rows, "start"), default=None), max(_times(rows, "end"), default=None)
     # An end whose value is unknown is still an end.
     end_text = end[1] if end else UNKNOWN_TIME if any("anyEnd" in row for row in rows) else None
     return Statement(
         pid,
-        entity_id(rows[0]["value"]),
+        key,
         best=rank == ("preferred" if pid in preferred else "normal"),
         ended=end[0] <= datetime.now(UTC).timetuple()[:3] if end else end_text is not None,
         rank=rank,

@@ -57,7 +57,7 @@ class Workspace:
     def keep(self, known: Knowledge, only_titles: set[str] | None = None) -> list[Change]:
         self._manifest.record(loading=True)
         changes = store.keep(known, self.store, only_titles)
-        self._manifest.record(loading=False, snapshot=self._snapshot_digests)
+        self._manifest.record(loading=False, snapshot=self._snapshot_digests, answer_kinds=self.config.answer_kinds)
         return changes
 
     def read_snapshot(self) -> Knowledge:
@@ -109,6 +109,8 @@ class Workspace:
                 raise self._first("collect", "was left half loaded", self.store)
             if state.snapshot is not None and not is_store(self.store):
                 raise self._first("collect", "is missing", self.store)
+            if state.answer_kinds != self.config.answer_kinds:
+                raise self._first("collect", "was not collected with these `answer_kinds`", self.store)
             # What a file took the place of is no longer open in the store.
             for key in (key for key in state.snapshot or () if key not in self.snapshot):
                 raise self._first("collect", f"was loaded with `{key}`, which is no longer set", self.store)

@@ -7,6 +7,7 @@ contact: $contact
 endpoint: https://query.wikidata.org/sparql
 wikipedia: https://en.wikipedia.org
 api_delay: 0.5                  # seconds after each request
+answer_kinds: [entity]          # what collect keeps; may also list date, quantity and none
 
 # To build from a snapshot, with no network:
 # triples: triples.csv
