@@ -99,7 +99,7 @@ def _exemplars(
         several_only = not by_share and label in several and label not in single
         exemplars[category, label] = Exemplars(pool, question, settings, several_only)
     if short := sorted(pair for pair, each in exemplars.items() if len(each.chosen) < settings.n_icl):
-        listed = ", ".join(" / ".join(pair) for pair in short[:3]) + (", …" if len(short) > 3 else "")
+        listed = ", ".join(" / ".join(pair) for pair in short[:3]) + (" and more" if len(short) > 3 else "")
         _log.warning(
             "Fewer than %d exemplars were found for %s: %s.", settings.n_icl, counted(len(short), "pair"), listed
         )

@@ -73,10 +73,10 @@ def templates_for(relations: Sequence[Relation], settings: BuildSettings, path: 
         templates |= written
         missing = [each for each in missing if each.pid not in written]
     if missing:
-        listed = ", ".join(f"{each.label} ({each.pid})" for each in missing[:10]) + (", …" if len(missing) > 10 else "")
+        listed = ", ".join(f"{each.label} ({each.pid})" for each in missing[:10])
         advice = f"Add rows with the columns pid and template to {path}, or set `build.template_llm`."
         _log.warning(
-            "Only the fallback wording exists for %s: %s. %s", counted(len(missing), "relation"), listed, advice
+            "Only the fallback wording exists for %s, such as %s. %s", counted(len(missing), "relation"), listed, advice
         )
     return templates
 
