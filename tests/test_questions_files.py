@@ -109,12 +109,11 @@ def test_a_corpus_is_read_whatever_its_name(write, name, content):
     [
         ('{"A": ["x"], "A": ["y"]}', "has the key 'A' twice"),
         ('{"A": ["x"],\n}', "c.json:2: is not valid JSON"),
-        ('{"A":' * 200 + '["x"]' + "}" * 200, "nests"),
         ('{"A":' * 100_000, "nests"),
         ('{"A": ["\\ud800"]}', "surrogate"),
         ('["x"]', "Expected `object`"),
     ],
-    ids=["repeated key", "syntax", "deep", "very deep", "surrogate", "list"],
+    ids=["repeated key", "syntax", "deep", "surrogate", "list"],
 )
 def test_a_bad_corpus_is_refused(write, content, said):
     with pytest.raises(KgevalError, match=said):

@@ -10,7 +10,6 @@ from msgspec import Struct
 from kgeval.errors import KgevalError
 from kgeval.formats.table import read_table
 from kgeval.formats.text import opening_of
-from kgeval.formats.yaml_tree import MAX_DEPTH
 from kgeval.questions.files import read_json, read_lines
 from kgeval.questions.name_keys import tidy
 from kgeval.reports.plain_text import counted
@@ -53,7 +52,7 @@ def _listed(path: Path) -> Iterator[Article]:
     if suffix == ".jsonl":
         return read_lines(path, Article, "A line has title, category_path and category, as collect writes them.")
     if suffix == ".json" or opening_of(path).lstrip().startswith("{"):
-        return _from_tree(read_json(path, dict[str, Any], _REMEDY), (), path)
+        return _from_tree(read_json(path, dict[str, Any], _REMEDY), path)
     return _from_table(path)
 
 
@@ -68,14 +67,15 @@ def _from_table(path: Path) -> Iterator[Article]:
             yield Article(title, (category,), category)
 
 
-def _from_tree(tree: Any, keys: tuple[str, ...], path: Path) -> Iterator[Article]:
-    if len(keys) > MAX_DEPTH:
-        raise KgevalError(f"nests more than {MAX_DEPTH} levels deep", "Flatten it.", path)
-    if isinstance(tree, dict):
-        for key, branch in tree.items():
-            yield from _from_tree(branch, (*keys, tidy(key)), path)
-        return
-    titles = [tidy(each) for each in tree if isinstance(each, str) and each.strip()] if isinstance(tree, list) else []
-    if not isinstance(tree, list) or len(titles) < len(tree):
-        _log.warning("%s: under %s, what is not a title in a list is left out.", path, " > ".join(keys))
-    yield from (Article(title, keys, keys[:2][-1]) for title in titles)
+def _from_tree(tree: dict[str, Any], path: Path) -> Iterator[Article]:
+    waiting: list[tuple[tuple[str, ...], Any]] = [((), tree)]
+    while waiting:
+        keys, branch = waiting.pop()
+        if isinstance(branch, dict):
+            waiting += (((*keys, tidy(key)), each) for key, each in reversed(branch.items()))
+            continue
+        entries = branch if isinstance(branch, list) else [None]
+        titles = [tidy(each) for each in entries if isinstance(each, str) and each.strip()]
+        if len(titles) < len(entries):
+            _log.warning("%s: under %s, what is not a title in a list is left out.", path, " > ".join(keys))
+        yield from (Article(title, keys, keys[:2][-1]) for title in titles)

@@ -59,5 +59,4 @@ def _converted(value: object, schema: type[T], remedy: str, path: Path, line: in
 
 
 def _with_remedy(error: KgevalError, remedy: str) -> KgevalError:
-    """A syntax error in a file that a stage wrote is not the user's to mend."""
-    return KgevalError(error.problem, remedy if error.line else error.remedy, error.file, error.line)
+    return KgevalError(error.problem, f"{error.remedy} {remedy}", error.file, error.line)
