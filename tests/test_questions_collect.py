@@ -4,6 +4,7 @@ import bz2
 import gzip
 import json
 import re
+import shutil
 import subprocess
 import sys
 import threading
@@ -14,8 +15,8 @@ from urllib.request import Request, urlopen
 
 import pytest
 from pyoxigraph import Literal
-from questions_support import KEEP_ALL, completion, lines, rows, settings
-from support import ROOT, oxigraph_server, scripted_server, shared_data, table
+from questions_support import KEEP_ALL, lines, rows, settings
+from support import ROOT, completion, oxigraph_server, scripted_server, shared_data, table
 
 import kgeval
 from kgeval.clients import wikimedia
@@ -173,6 +174,44 @@ def test_gold_is_the_best_rank_and_the_rest_are_ended_answers(questions, proxy, 
     assert items(tmp_path / "out")["Q1-P190"]["object"] == ["Q3", "Q4"]
 
 
+def test_dates_quantities_and_empty_answers_are_asked_for_on_request(questions, write, tmp_path):
+    kinds, out = {"answer_kinds": ["none", "date", "quantity", "entity"]}, tmp_path / "out"
+    questions("collect")
+    questions("run")
+    entities, triples = items(out), (out / "triples.csv").read_text()
+    assert "these `answer_kinds`" in questions("run", expect=2, **kinds).stderr
+    questions("collect", **kinds)
+    questions("run", **kinds)
+    built = items(out)
+    assert {key: item["ground_truth"] for key, item in built.items() if key not in entities} == {
+        "Q1-P1082": {"QUANTITY:5200": ["5200"]},
+        "Q1-P2044": {"QUANTITY:1250.5:Q30": ["1250.5 metre"]},
+        "Q1-P571": {"DATE:1891-03-12": ["1891-03-12"]},
+        "Q2-P571": {"DATE:1204": ["1204"]},
+        "Q2-P6": {},
+    }
+    assert built["Q1-P6"]["icl_examples"] == "Who heads the government of Vell?\nnone\n\n"
+    assert (out / "triples.csv").read_text() == triples
+    given = {"Q1-P1082": "5,200", "Q1-P2044": "0.9 km", "Q1-P571": "12 March 1891", "Q2-P571": "1205", "Q2-P6": "none"}
+    answers = [{"subject": key[:2], "relation": key[3:], "answer": text} for key, text in given.items()]
+    report = kgeval.check(write("answers.jsonl", answers), out / "items.jsonl")
+    assert {check.id for check in report.checks if check.outcome == "pass"} == {"Q1-P1082", "Q1-P571", "Q2-P6"}
+    assert report.metrics["verdicts"]["outdated"] == 1
+    height = "SELECT ?amount ?unit { wd:Q1 wdt:P2044 ?amount . ?c rdf:object ?amount ; kg:unit/rdfs:label ?unit }"
+    assert table(kgeval.query(height, store=out / "store")) == [("1250.5", "metre")]
+    audit = json.loads(questions("audit", "--format", "json", **kinds).stdout)["tables"]
+    assert [row["alias"] for row in audit["short_aliases"]] == ["OS"]
+    write("out/html/Kelmouth.html", "<p>A town.</p>")
+    cost = json.loads(questions("augment", "--dry-run", "--format", "json", **kinds).stdout)
+    assert cost["counts"]["calls"] == sum(key.startswith("Q1-") for key in entities)
+
+
+def test_only_the_kinds_that_are_listed_are_kept(questions, tmp_path):
+    for command in ("collect", "run"):
+        questions(command, answer_kinds=["date"])
+    assert list(items(tmp_path / "out")) == ["Q1-P571", "Q2-P571"]
+
+
 def test_unresolved_titles_are_listed_with_the_reason(questions, tmp_path):
     assert "Nowhere" in questions("collect").stdout
     assert {row["title"]: row["reason"] for row in rows(tmp_path / "out" / "unresolved.csv")} == {
@@ -289,6 +328,31 @@ def test_a_refusal_stops_at_once(questions, proxy, tmp_path, reply, said):
     assert said in questions("collect", expect=2).stderr
     assert len(proxy.batches) == 2
     assert "collect` first" in questions("run", expect=2).stderr
+
+
+@pytest.mark.parametrize("row", [{}, "row", {"item": {"value": "Q999"}}, {"item": {"value": "Q1"}, "statement": {}}])
+def test_rows_that_are_not_wikidatas_are_refused(questions, proxy, row):
+    proxy.faults = {1: lambda _: (200, {}, {"head": {}, "results": {"bindings": [row]}})}
+    assert "statements that do not fit Wikidata's model" in questions("collect", expect=2).stderr
+
+
+def test_an_api_reply_of_another_shape_is_asked_for_again(questions, proxy, waits):
+    proxy.api_faults = [(200, {}, {"query": {"pages": {"1": {}}}}), (200, {}, {"query": {"redirects": [{}]}})]
+    questions("collect")
+    assert waits == [2, 4]
+
+
+def test_a_title_stays_text_in_the_query(questions, tmp_path):
+    hostile = ['x"@en } ?page schema:name ?title . VALUES ?x { "', "a\\", "\\u0022 }", "$batch \\1", "a' # b"]
+    questions("collect", titles=["Vell", *hostile])
+    assert [row["title"] for row in rows(tmp_path / "out" / "unresolved.csv")] == hostile
+    assert recall(tmp_path / "out" / "store").subjects == {"Vell": "Q2"}
+
+
+def test_a_lost_store_is_not_rebuilt_from_the_snapshot_that_has_no_ranks(questions, tmp_path):
+    questions("collect")
+    shutil.rmtree(tmp_path / "out" / "store")
+    assert "store: is missing" in questions("run", expect=2).stderr
 
 
 def test_one_item_that_always_times_out_ends_the_run(questions, proxy):

@@ -1,6 +1,6 @@
 """Keep Wikidata's knowledge in a store, and read it back."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import msgspec
 from pyoxigraph import Store
 
+from kgeval.errors import KgevalError
 from kgeval.graph.iris import iri, minted
 from kgeval.graph.ledger import SUPERSEDED, Ledger
 from kgeval.graph.records import DEFAULT_GRAPH, DocumentRecords, identity_of
@@ -41,7 +42,7 @@ def keep(known: Knowledge, folder: Path, only_titles: Collection[str] | None = N
         gone = sorted(held - {change.document for change in changes})
         return changes + ledger.load([DocumentRecords(slug, []) for slug in gone], SOURCE, now)
 
-    return with_store(folder, load, write=True, create=True)
+    return _using(folder, load, write=True)
 
 
 def recall(folder: Path) -> Knowledge:
@@ -55,14 +56,26 @@ def recall(folder: Path) -> Knowledge:
             {qid: listing.revision for qid, listing in listings.items() if listing.revision is not None},
         )
 
-    return with_store(folder, read)
+    return _using(folder, read)
 
 
-def last_change(folder: Path) -> int:
-    """A number that grows with every load and retraction."""
-    return with_store(
-        folder, lambda store: sum(1 for _ in store.quads_for_pattern(None, iri("prov:endedAtTime"), None))
-    )
+def change_times(folder: Path) -> list[str]:
+    """When each load and retraction took place. Two stores with the same times hold the same."""
+
+    def read(store: Store) -> list[str]:
+        return sorted(str(quad.object) for quad in store.quads_for_pattern(None, iri("prov:endedAtTime"), None))
+
+    return _using(folder, read)
+
+
+def _using(folder: Path, work: Callable[[Store], T], *, write: bool = False) -> T:
+    try:
+        return with_store(folder, work, write=write, create=write)
+    except (OSError, RuntimeError, msgspec.DecodeError) as error:
+        # Raised below, since this error's traceback would keep the store open.
+        problem = f"can't be used ({error})"
+    remedy = "Check the free space. If it is damaged, restore it from an export, or delete it and run collect."
+    raise KgevalError(problem, remedy, folder)
 
 
 class _Reader:
