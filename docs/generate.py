@@ -37,6 +37,7 @@ def command_reference():
         yield from (f"## {path}", f"    {path} {' '.join(command.collect_usage_pieces(context))}", prose.strip(), after)
         yield "\n".join(["```sh", *(line.strip() for line in examples.splitlines()[1:]), "```"])
         records = [each.get_help_record(context) for each in command.params if isinstance(each, click.Option)]
+        records = list(filter(None, records))
         if records:
             yield table(("option", "effect"), [(f"`{flags}`", " ".join(text.split())) for flags, text in records])
 

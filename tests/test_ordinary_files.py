@@ -6,7 +6,7 @@ import unicodedata
 
 import msgspec
 import pytest
-from support import EXAMPLE, claim, item
+from support import EXAMPLE, claim, item, result, rules
 
 import kgeval
 from kgeval.errors import KgevalError
@@ -279,3 +279,35 @@ def test_what_is_in_doubt_is_refused_with_its_cause(write, name, content, read, 
     with pytest.raises(KgevalError) as error:
         read(write(name, content))
     assert said in str(error.value)
+
+
+def test_a_claims_file_and_its_document_named_in_windows_1252(write, tmp_path):
+    write("claims/caf\udce9.json", [claim("ex:ana owns ex:kiln", "Ana owns Kiln")])
+    write("docs/café.txt", "Ana owns Kiln.")
+    report = kgeval.check(tmp_path / "claims", docs=tmp_path / "docs")
+    assert ({check["document"] for check in report.to_dict()["checks"]}, report.score) == ({"café"}, 100)
+
+
+def test_spaces_round_a_name_are_dropped_with_a_finding(grade):
+    report = grade([claim((" ex:ana ", " owns ", "ex:kiln\u00a0"), "x")], {"claims": [item("Ana", "owns", "Kiln")]})
+    assert (result(report, "G1").outcome, rules(report)) == ("pass", ["field_repaired"] * 3)
+
+
+def test_an_ambiguous_date_in_a_claim_names_its_cause(grade):
+    report = grade([claim(("ex:ana", "bornOn", "03/04/2026"), "x")], {"claims": [item("Ana", "bornOn", "2026-04-03")]})
+    assert "the day or the month could come first" in result(report, "G1").message
+    assert rules(report) == ["date_ambiguous"]
+
+
+def test_table_gold_can_be_linted(write, tmp_path):
+    gold = write("gold.csv", "document,subject,predicate,object\nd,Ana,wrote,Clay: a life\nd,Ana,owns,Mill\n")
+    write("docs/d.txt", "Ana wrote Clay: a life.")
+    assert ["Mill" in each.message for each in kgeval.lint_gold(gold, docs=tmp_path / "docs")] == [True]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-8-sig", "cp1252"])
+def test_options_in_pyproject(cli, write, tmp_path, monkeypatch, encoding):
+    write("pyproject.toml", '[tool.kgeval]\r\ndocs = "caf\u00e9 notes"\r\n'.encode(encoding))
+    write("café notes/d.txt", "Ana owns Kiln.")
+    monkeypatch.chdir(tmp_path)
+    assert "anchor_not_found" in cli("check", write("d.json", [claim("ex:ana owns ex:kiln", "Ana sold it")])).stdout

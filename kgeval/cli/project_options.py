@@ -8,6 +8,8 @@ from typing import Any
 import click
 
 from kgeval.errors import KgevalError, choose_from
+from kgeval.formats.limits import MAX_CONFIG_BYTES
+from kgeval.formats.text import opening_of, read_text
 
 # A file that came with a checkout must not hold a key, nor say where a key or a query is sent.
 _ONLY_AS_FLAGS = ("api-key", "base-url", "allow-network", "scheduler")
@@ -18,13 +20,15 @@ _NOT_INHERITED = {"check": {"store"}, "query": {"gold"}, "shell": {"gold"}}
 def project_defaults(group: click.Group) -> dict[str, Any]:
     here = Path.cwd()
     path = next((file for folder in (here, *here.parents) if (file := folder / "pyproject.toml").is_file()), None)
-    text = path.read_text(encoding="utf-8-sig", errors="replace") if path else ""
-    if path is None or "kgeval" not in text:
+    # Another project's file is none of kgeval's business, whatever is wrong with it.
+    if path is None or "kgeval" not in opening_of(path, MAX_CONFIG_BYTES):
         return {}
     try:
-        table = tomllib.loads(text).get("tool", {}).get("kgeval", {})
-    except tomllib.TOMLDecodeError as error:
+        table = tomllib.loads(read_text(path, MAX_CONFIG_BYTES)).get("tool", {}).get("kgeval", {})
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise KgevalError(f"is not valid TOML: {error}", "Mend the syntax there.", path) from None
+    if not isinstance(table, dict):
+        raise KgevalError("tool.kgeval is not a table", "Write [tool.kgeval], and its options below that.", path)
     return _defaults(group, table, {}, path)
 
 

@@ -19,12 +19,12 @@ from kgeval.cli.options import (
 )
 from kgeval.errors import KgevalError
 
-ANSWER_FORMATS = ("table", "csv", "tsv", "json", "turtle")
+RESULT_FORMATS = ("table", "csv", "tsv", "json", "turtle")
 
 _format_option = click.option(
     "--format",
     "form",
-    type=click.Choice(ANSWER_FORMATS),
+    type=click.Choice(RESULT_FORMATS),
     help="The form of the output.  [default: table; turtle for a graph]",
 )
 _time_options = together(
@@ -87,14 +87,14 @@ def query(
       kgeval query 'SELECT ?who { ?who ex:owns ?what }' --store kg/ --format csv
     """
     from kgeval.evaluation.saved_queries import saved_queries
-    from kgeval.reports.query_results import render_answer, render_query_list
+    from kgeval.reports.query_results import render_query_list, render_result
 
     if listing:
         return emit(render_query_list(saved_queries(options["queries"]), form, is_terminal(output)), output)
     if query is None:
         raise click.UsageError("Give a query, or --list.")
-    answer = kgeval.query(query, params=named_values(params), **options)
-    return emit(render_answer(answer, form, is_terminal(output)), output)
+    result = kgeval.query(query, params=named_values(params), **options)
+    return emit(render_result(result, form, is_terminal(output)), output)
 
 
 @click.command()
@@ -111,10 +111,10 @@ def history(subject: str, predicate: str | None, form: str | None, output: Path 
     Example:
       kgeval history ex:ana --store kg/
     """
-    from kgeval.reports.query_results import render_answer
+    from kgeval.reports.query_results import render_result
 
     params = {"subject": subject} | ({"predicate": predicate} if predicate else {})
-    emit(render_answer(kgeval.query("history", params=params, **options), form, is_terminal(output)), output)
+    emit(render_result(kgeval.query("history", params=params, **options), form, is_terminal(output)), output)
 
 
 @click.command()

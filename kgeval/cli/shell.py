@@ -8,13 +8,13 @@ from collections.abc import Callable, Iterator
 import click
 
 from kgeval.cli.options import emit, show_error
-from kgeval.cli.query import ANSWER_FORMATS, named_values
+from kgeval.cli.query import RESULT_FORMATS, named_values
 from kgeval.cli.shell_prompt import ShellCompleter, is_complete, prompt_reader
 from kgeval.errors import KgevalError, choose_from, require_one_of
 from kgeval.evaluation.query import QuerySession, times_for
 from kgeval.evaluation.saved_queries import find_query, is_sparql, save_query, saved_queries
 from kgeval.reports.plain_text import printable
-from kgeval.reports.query_results import render_answer, render_query_list
+from kgeval.reports.query_results import render_query_list, render_result
 
 _HELP = """\
 Type SPARQL. A whole query on one line runs at once; end a longer one with ; or an empty line.
@@ -96,9 +96,9 @@ class Shell:
 
     def _run(self, query: str, params: dict[str, str]) -> None:
         started = time.perf_counter()
-        answer = self._session.run(query, params, self._valid_at, self._known_at)
+        result = self._session.run(query, params, self._valid_at, self._known_at)
         seconds = time.perf_counter() - started
-        emit(render_answer(answer, self._format, sys.stdout.isatty()), None)
+        emit(render_result(result, self._format, sys.stdout.isatty()), None)
         click.secho(f"({seconds * 1000:,.0f} ms)", dim=True, err=True)
 
     def _save(self, text: str) -> None:
@@ -115,7 +115,7 @@ class Shell:
 
     def _set_format(self, name: str) -> None:
         if name:
-            require_one_of(name, ANSWER_FORMATS, "format")
+            require_one_of(name, RESULT_FORMATS, "format")
         self._format = name or None
 
 

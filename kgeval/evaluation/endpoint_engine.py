@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 
 from kgeval.errors import KgevalError
-from kgeval.graph.answers import Answer, answer_from_json, answer_from_turtle
 from kgeval.graph.query_engine import QueryEngine, Request, run_on, with_graphs
 from kgeval.graph.query_guard import PROLOGUE, refuse_unsafe, refuse_updates, uses_keyword
+from kgeval.graph.query_results import QueryResult, result_from_json, result_from_turtle
 from kgeval.graph.templates import declare_prefixes
 from kgeval.graph.views import Times, view_at
 
@@ -14,16 +14,16 @@ _GIVES_A_GRAPH = re.compile(PROLOGUE + "(?:CONSTRUCT|DESCRIBE)", re.IGNORECASE)
 
 
 class EndpointEngine(QueryEngine):
-    def run_on_endpoint(self, url: str, seconds: float, request: Request) -> Answer:
+    def run_on_endpoint(self, url: str, seconds: float, request: Request) -> QueryResult:
         from kgeval.clients.sparql import Endpoint
 
         endpoint = Endpoint(url, seconds + 1)
 
-        def send(query: str) -> Answer:
+        def send(query: str) -> QueryResult:
             try:
                 if _GIVES_A_GRAPH.match(query):
-                    return answer_from_turtle(endpoint.turtle(query))
-                return answer_from_json(endpoint.results(query))
+                    return result_from_turtle(endpoint.turtle(query))
+                return result_from_json(endpoint.results(query))
             except (SyntaxError, ValueError, KeyError) as error:
                 raise KgevalError(f"sent results that can't be read ({error})", "Check the address.", url) from None
 

@@ -7,7 +7,7 @@ import msgspec
 
 from kgeval.checks.gold_lint import Fault, claim_gold_faults, wiki_gold_faults
 from kgeval.errors import KgevalError
-from kgeval.evaluation.input_kinds import read_gold
+from kgeval.evaluation.input_kinds import is_table_gold, read_gold
 from kgeval.formats.documents import read_documents
 from kgeval.formats.structured import StructuredFile
 from kgeval.formats.text import AnyPath, optional_path
@@ -23,7 +23,8 @@ def lint_gold(gold: AnyPath, *, docs: AnyPath | None = None) -> list[Finding]:
     suite = read_gold(Path(gold))
     if isinstance(suite, QuestionSet):
         raise KgevalError("is a set of questions", "`kgeval questions audit` looks for their faults.", gold)
-    documents, lines = read_documents(optional_path(docs) or suite.corpus), _lines(StructuredFile(suite.gold_file))
+    documents = read_documents(optional_path(docs) or suite.corpus)
+    lines = {} if is_table_gold(suite.gold_file) else _lines(StructuredFile(suite.gold_file))
     faults: list[tuple[str | None, Fault]] = []
     if isinstance(suite, WikiSuite):
         faults += ((None, fault) for fault in wiki_gold_faults(suite, documents))

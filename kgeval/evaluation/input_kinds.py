@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from kgeval.errors import KgevalError, choose_from
+from kgeval.errors import require_one_of
 from kgeval.formats.answers import is_question_set, opens_with_an_item, read_question_set
 from kgeval.formats.claims import claim_files
 from kgeval.formats.importers import triples
@@ -22,11 +22,7 @@ KINDS = ("claims", "wiki", "answers", "lm-kbc", "text2kgbench", *IMPORTERS)
 
 
 def read_gold(path: Path) -> Suite | WikiSuite | QuestionSet:
-    if (
-        path.is_file()
-        and (triples.recognises(path) or triples.opens_with_a_triple(path))
-        and not opens_with_an_item(path)
-    ):
+    if is_table_gold(path):
         return table_suite(path)
     if is_question_set(path):
         return read_question_set(path)
@@ -34,10 +30,14 @@ def read_gold(path: Path) -> Suite | WikiSuite | QuestionSet:
     return wiki_suite(file) if is_wiki_gold(file) else claims_suite(file)
 
 
+def is_table_gold(path: Path) -> bool:
+    has_triples = path.is_file() and (triples.recognises(path) or triples.opens_with_a_triple(path))
+    return has_triples and not opens_with_an_item(path)
+
+
 def kind_of(path: Path, given: str | None = None) -> str:
-    if given is not None and given not in KINDS:
-        raise KgevalError(f"'{given}' is not an input format", choose_from(given, KINDS, "formats"))
     if given is not None:
+        require_one_of(given, KINDS, "input format")
         return given
     if path.is_dir():
         pages = [

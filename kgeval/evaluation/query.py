@@ -14,10 +14,10 @@ from kgeval.evaluation.endpoint_engine import EndpointEngine
 from kgeval.evaluation.saved_queries import find_query
 from kgeval.formats.rdf_files import rdf_format_of, read_quads
 from kgeval.formats.text import AnyPath, optional_path
-from kgeval.graph.answers import Answer
 from kgeval.graph.iris import readable
 from kgeval.graph.parameters import bind_parameters, parameter_terms
 from kgeval.graph.query_engine import Request
+from kgeval.graph.query_results import QueryResult
 from kgeval.graph.store_folder import LOCK_WAIT_SECONDS, check_format
 from kgeval.graph.templates import bundled_query
 from kgeval.graph.views import Times
@@ -71,7 +71,7 @@ class QuerySession:
 
     def run(
         self, query: AnyPath, params: Mapping[str, object] | None = None, valid_at: Time = None, known_at: Time = None
-    ) -> Answer:
+    ) -> QueryResult:
         template = find_query(str(query), self.folder)
         terms = parameter_terms(template, params or {})
         about = next((terms.get(name) for name in template.settings("about")), None)
@@ -98,7 +98,7 @@ def query(
     valid_at: Time = None,
     known_at: Time = None,
     **source: Any,
-) -> Answer:
+) -> QueryResult:
     """Run a saved query, a query file or SPARQL text. The other arguments are those of QuerySession."""
     with QuerySession(**source) as session:
         return session.run(query, params, valid_at, known_at)

@@ -100,6 +100,9 @@ class RecordReader:
         text = self._text(key)
         if text is None:
             raise _UnusableError(f"This claim has no '{key}'. Give s, p and o.")
+        if text != text.strip() and (key != "o" or names_a_node(text.strip())):
+            self._note("field_repaired", f"'{key}' was read without the spaces round it. Drop them.")
+            return text.strip()
         return text
 
     def _quote(self) -> str | None:

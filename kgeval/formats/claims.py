@@ -12,7 +12,7 @@ from kgeval.formats.claim_record import RecordReader
 from kgeval.formats.documents import slug_of
 from kgeval.formats.model_reply import SHAPE_REMEDY, Block, Fault, Record, scan_reply
 from kgeval.formats.suite import GOLD_NAMES
-from kgeval.formats.text import composed, files_in, read_text
+from kgeval.formats.text import composed, files_in, name_as_text, read_text
 from kgeval.model.claims import Claim, Submission
 from kgeval.model.results import Finding
 from kgeval.progress import tracked
@@ -82,12 +82,13 @@ def _read_file_of_folder(file: Path, drafts: dict[str, _Draft]) -> None:
         _read_reply(read_text(file), file, slug_of(file), drafts)
     except KgevalError as error:
         fault = Fault("document_unreadable", f"Can't be read: {error.advice}", error.line or 1, "")
-        drafts.setdefault(slug_of(file), _Draft(file.name)).faults.append((file.name, fault))
+        name = name_as_text(file.name)
+        drafts.setdefault(slug_of(file), _Draft(name)).faults.append((name, fault))
 
 
 def _read_reply(text: str, path: Path, default_slug: str, drafts: dict[str, _Draft]) -> None:
     reply = scan_reply(text, str(path))
-    name = composed(path.name)
+    name = name_as_text(path.name)
     slugs: dict[str, _Draft] = {}
 
     def draft_for(slug: str) -> _Draft:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from kgeval.errors import KgevalError
-from kgeval.formats.text import composed, files_in, read_text
+from kgeval.formats.text import composed, files_in, name_as_text, read_text
 from kgeval.model.claims import Document
 
 _SUFFIXES = (".txt", ".md", ".markdown")
@@ -21,7 +21,7 @@ def document_files(folder: Path) -> dict[str, Path]:
 
 
 def slug_of(path: Path) -> str:
-    return composed(path.stem)
+    return name_as_text(path.stem)
 
 
 def read_document(slug: str, path: Path) -> Document:

@@ -5,9 +5,9 @@ from functools import cached_property
 
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, Store
 
-from kgeval.graph.answers import Answer, answer_from
 from kgeval.graph.claim_records import plain_triple
 from kgeval.graph.iris import PREFIXES, RdfTerm, minted
+from kgeval.graph.query_results import QueryResult, result_from
 from kgeval.graph.records import (
     DocumentRecords,
     asserted_turtle,
@@ -74,9 +74,9 @@ class DocumentGraph:
     def ask(self, query: str) -> bool:
         return bool(self._store.query(query))
 
-    def select(self, query: str) -> Answer:
+    def select(self, query: str) -> QueryResult:
         """Run one of kgeval's own queries on the asserted view."""
-        return answer_from(self._store.query(query, prefixes=PREFIXES, default_graph=self.name))
+        return result_from(self._store.query(query, prefixes=PREFIXES, default_graph=self.name))
 
     def view(self) -> Iterable[Quad]:
         """The asserted triples and the claim nodes."""

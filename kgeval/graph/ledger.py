@@ -9,9 +9,9 @@ from typing import Any, cast
 from pyoxigraph import Literal, NamedNode, Quad, Store
 
 from kgeval.errors import KgevalError
-from kgeval.graph.answers import answer_from
 from kgeval.graph.iris import RdfTerm, iri, minted, shorten
 from kgeval.graph.parameters import bind_parameters
+from kgeval.graph.query_results import result_from
 from kgeval.graph.records import (
     DEFAULT_GRAPH,
     METADATA_GRAPH,
@@ -89,7 +89,7 @@ class Ledger:
     def open_records(self, terms: Mapping[str, RdfTerm]) -> list[NamedNode]:
         """The open records with this source, document, subject, predicate and object, and this `claim`, where given."""
         name = "open_claims" if terms.keys() <= {"claim", "source", "document"} else "open_triples"
-        rows = answer_from(self._store.query(bind_parameters(bundled_query(f"store/{name}"), terms))).rows
+        rows = result_from(self._store.query(bind_parameters(bundled_query(f"store/{name}"), terms))).rows
         return sorted((cast(NamedNode, row[0]) for row in rows), key=str)
 
     def open_pages(self, source: str) -> set[str]:
@@ -101,10 +101,10 @@ class Ledger:
         return {shorten(str(self._value(page, "prov:wasDerivedFrom"))[1:-1]).removeprefix("doc:") for page in own}
 
     def _next_run(self, source: str, at: datetime | None) -> tuple[Run, datetime | None]:
-        (found,) = answer_from(self._store.query(bundled_query("store/last_run").text)).records()
-        last = datetime.fromisoformat(found["last"].value) if "last" in found else None
+        runs = self._store.quads_for_pattern(None, iri("prov:endedAtTime"), None, METADATA_GRAPH)
+        times = [datetime.fromisoformat(cast(Literal, quad.object).value) for quad in runs]
         # The clock is read under the lock, so that runs are in the order of their times.
-        return Run(instant(at), source, int(found["runs"].value) + 1), last
+        return Run(instant(at), source, len(times) + 1), max(times, default=None)
 
     def _plan(self, document: DocumentRecords, run: Run) -> tuple[Change, set[str], list[NamedNode]]:
         """The change, the identities of the records that came, and the nodes of those that went."""

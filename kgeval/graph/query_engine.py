@@ -8,9 +8,9 @@ from pathlib import Path
 from pyoxigraph import NamedNode, Quad, RdfFormat, Store
 
 from kgeval.errors import KgevalError
-from kgeval.graph.answers import Answer, answer_from
 from kgeval.graph.iris import PREFIXES, RdfTerm, iri
 from kgeval.graph.query_guard import refuse_unsafe, syntax_error, uses_keyword
+from kgeval.graph.query_results import QueryResult, result_from
 from kgeval.graph.store_folder import with_store
 from kgeval.graph.templates import QueryTemplate
 from kgeval.graph.views import Times, view_at
@@ -35,26 +35,26 @@ class QueryEngine:
         self._store = Store()
         self._store.load(nquads, RdfFormat.N_QUADS)
 
-    def run(self, request: Request) -> Answer:
+    def run(self, request: Request) -> QueryResult:
         return run_on(self._store, request)
 
-    def run_on_disk(self, folder: Path, wait: float, request: Request) -> Answer:
+    def run_on_disk(self, folder: Path, wait: float, request: Request) -> QueryResult:
         return with_store(folder, partial(run_on, request=request), wait=wait)
 
 
-def run_on(store: Store, request: Request) -> Answer:
+def run_on(store: Store, request: Request) -> QueryResult:
     for query in dict.fromkeys((request.written, request.bound)):
         refuse_unsafe(query, request.allow_network)
     # Plain RDF has no times, and what is undated holds at every time.
     if request.times and next(store.quads_for_pattern(None, iri("kg:knownFrom"), None, None), None):
-        view = view_at(lambda query: answer_from(store.query(query)), request.times, request.about)
+        view = view_at(lambda query: result_from(store.query(query)), request.times, request.about)
         return run_on(with_graphs(view, request.bound), replace(request, times=Times()))
     names_its_graphs = uses_keyword(request.bound, "from")
     if names_its_graphs:
         _refuse_foreign_graphs(store, request.bound)
     try:
         graph = None if names_its_graphs else request.default_graph
-        return answer_from(store.query(request.bound, prefixes=PREFIXES, default_graph=graph))
+        return result_from(store.query(request.bound, prefixes=PREFIXES, default_graph=graph))
     except SyntaxError as error:
         raise syntax_error(request.written, str(error)) from None
     except (OSError, RuntimeError, ValueError) as error:

@@ -47,11 +47,12 @@ def with_store(
     except KgevalError as error:
         # Its traceback would keep the store open.
         raise error.with_traceback(None) from None
-    except OSError as error:
-        if not write:
+    except (OSError, RuntimeError) as error:
+        # Python's own errors, such as those of the file that an export goes to, have a number. Oxigraph's have none.
+        if getattr(error, "errno", None) is not None:
             raise
-        remedy = "It keeps what it had. Check the free space, and run the command again."
-        raise KgevalError(f"can't be written ({error.with_traceback(None)})", remedy, folder) from None
+        remedy = "Check the free space, and try again. If it is damaged, restore it from an export."
+        raise KgevalError(f"can't be used ({error.with_traceback(None)})", remedy, folder) from None
     finally:
         del store
         # The bulk loader leaves its files behind when it fails or is killed.

@@ -7,8 +7,8 @@ from typing import Any, cast
 
 from pyoxigraph import Quad, Store
 
-from kgeval.graph.answers import Answer
 from kgeval.graph.iris import RdfTerm, iri
+from kgeval.graph.query_results import QueryResult
 from kgeval.graph.records import date_time
 from kgeval.graph.templates import bundled_query
 from kgeval.model.periods import END_OF_TIME, START_OF_TIME, Period
@@ -25,7 +25,7 @@ class Times:
         return self.valid is not None or self.known is not None
 
 
-def view_at(construct: Callable[[str], Answer], times: Times, about: RdfTerm | None = None) -> Store:
+def view_at(construct: Callable[[str], QueryResult], times: Times, about: RdfTerm | None = None) -> Store:
     """With `about`, only the claims that have it at one end: enough for a query about it, and far fewer."""
     terms: dict[str, RdfTerm] = {
         "known": date_time(times.known or END_OF_TIME),

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from pyoxigraph import NamedNode, Quad, Store
 
-from kgeval.graph.answers import Answer, answer_from
 from kgeval.graph.iris import RdfTerm, iri, minted
+from kgeval.graph.query_results import QueryResult, result_from
 from kgeval.graph.records import DEFAULT_GRAPH, asserted_turtle, graph_metadata, record_turtle, run_graph, run_metadata
 from kgeval.graph.templates import bundled_query
 from kgeval.graph.trig import add_trig, in_graph
@@ -50,8 +50,8 @@ class WikiGraph:
     def query_text(self, name: str, terms: Mapping[str, RdfTerm]) -> str:
         return bundled_query(f"wiki/{name}").bind({"alignment": _ALIGNMENT, **terms})
 
-    def answer(self, query: str) -> Answer:
-        return answer_from(self._store.query(query))
+    def run(self, query: str) -> QueryResult:
+        return result_from(self._store.query(query))
 
     def view(self) -> Iterable[Quad]:
         return self._store.quads_for_pattern(None, None, None, DEFAULT_GRAPH)

@@ -12,6 +12,7 @@ from kgeval.matching.values import THING, value_of
 from kgeval.matching.words import FUNCTION_WORDS, words
 from kgeval.model.alignment import Match, Miss, Pattern
 from kgeval.model.claims import Claim
+from kgeval.model.periods import is_ambiguous_date, why_not_a_date
 from kgeval.model.terms import Term
 
 _LONGEST_DESCRIPTION = 80
@@ -115,6 +116,8 @@ class Aligner:
         return self.predicates.means(claim.predicate, "according to"), _NEAREST_FIRST.index(verdict.bearing)
 
     def why_not(self, term: Term, wanted: Entity) -> str:
+        if is_ambiguous_date(term.text):
+            return why_not_a_date(term.text)
         given = value_of(term)
         for gold in wanted.values:
             if given and given.period and gold.period and given.period.contains(gold.period):

@@ -22,6 +22,10 @@ def abstains(line: str) -> bool:
     return bool(_ABSTAINS.match(line))
 
 
+def says_none(line: str) -> bool:
+    return words(line) in ([], ["none"], ["no", "answer"])
+
+
 def is_form_of(answer: str, gold: str) -> bool:
     """The answer as a whole is the gold: the same name, or the same date or amount."""
     given, wanted = parse_value(answer.strip(" .")), parse_value(gold)

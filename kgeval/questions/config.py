@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from kgeval.errors import KgevalError
+from kgeval.formats.limits import MAX_CONFIG_BYTES
 from kgeval.formats.models import check_settings
 from kgeval.formats.structured import StructuredFile
 from kgeval.formats.yaml_tree import Location
@@ -98,7 +99,7 @@ def read_config(path: Path) -> Config:
     """Paths written in the file are taken from its folder."""
     if not path.exists():
         raise KgevalError("does not exist", "Check the path, or write it with the command `init`.", path)
-    file = StructuredFile(path)
+    file = StructuredFile(path, MAX_CONFIG_BYTES)
     config = file.convert(Config)
     _check_addresses(config, file)
     kinds = tuple(kind for kind in get_args(AnswerKind) if kind in config.answer_kinds)

@@ -71,10 +71,10 @@ def change_times(folder: Path) -> list[str]:
 def _using(folder: Path, work: Callable[[Store], T], *, write: bool = False) -> T:
     try:
         return with_store(folder, work, write=write, create=write)
-    except (OSError, RuntimeError, msgspec.DecodeError) as error:
+    except msgspec.DecodeError as error:
         # Raised below, since this error's traceback would keep the store open.
         problem = f"can't be used ({error})"
-    remedy = "Check the free space. If it is damaged, restore it from an export, or delete it and run collect."
+    remedy = "Restore it from an export, or delete it and run collect."
     raise KgevalError(problem, remedy, folder)
 
 

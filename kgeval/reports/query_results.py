@@ -1,4 +1,4 @@
-"""The answer to a query, in each format."""
+"""The result of a query, in each format."""
 
 import csv
 import io
@@ -8,34 +8,34 @@ from typing import Any, cast
 from pyoxigraph import BlankNode, Literal, RdfFormat, Triple, serialize
 
 from kgeval.errors import KgevalError
-from kgeval.graph.answers import Answer
 from kgeval.graph.iris import PREFIXES, RdfTerm, iri, readable
 from kgeval.graph.parameters import declared_parameters
+from kgeval.graph.query_results import QueryResult
 from kgeval.graph.templates import QueryTemplate
 from kgeval.model.report import to_json
 from kgeval.reports.plain_text import counted, printable, spreadsheet_text
 from kgeval.reports.text_table import text_table
 
 
-def render_answer(answer: Answer, form: str | None, terminal: bool = False) -> str:
+def render_result(result: QueryResult, form: str | None, terminal: bool = False) -> str:
     """With no form given, a graph is Turtle and anything else a table."""
     if form == "json":
-        return to_json(answer.to_dict())
-    if form == "turtle" or (form is None and answer.form == "graph"):
-        return _turtle(answer)
-    if answer.form == "ask":
-        return "true\n" if answer.boolean else "false\n"
+        return to_json(result.to_dict())
+    if form == "turtle" or (form is None and result.form == "graph"):
+        return _turtle(result)
+    if result.form == "ask":
+        return "true\n" if result.boolean else "false\n"
     if form == "tsv":
-        rows = [[f"?{name}" for name in answer.variables], *([_tsv_cell(term) for term in row] for row in answer.rows)]
+        rows = [[f"?{name}" for name in result.variables], *([_tsv_cell(term) for term in row] for row in result.rows)]
         return "".join("\t".join(row) + "\n" for row in rows)
     if form == "csv":
         buffer = io.StringIO()
         csv.writer(buffer).writerows(
-            [answer.variables, *([_csv_cell(term, terminal) for term in row] for row in answer.rows)]
+            [result.variables, *([_csv_cell(term, terminal) for term in row] for row in result.rows)]
         )
         return buffer.getvalue()
-    table = text_table(answer.variables, [[_table_cell(term) for term in row] for row in answer.rows], terminal)
-    return f"{table}{counted(len(answer.rows), 'row')}\n"
+    table = text_table(result.variables, [[_table_cell(term) for term in row] for row in result.rows], terminal)
+    return f"{table}{counted(len(result.rows), 'row')}\n"
 
 
 def render_query_list(queries: Mapping[str, QueryTemplate], form: str | None, terminal: bool = False) -> str:
@@ -46,10 +46,10 @@ def render_query_list(queries: Mapping[str, QueryTemplate], form: str | None, te
     return text_table(("name", "parameters", "purpose"), rows, terminal)
 
 
-def _turtle(answer: Answer) -> str:
-    if answer.form != "graph":
+def _turtle(result: QueryResult) -> str:
+    if result.form != "graph":
         raise KgevalError("only CONSTRUCT and DESCRIBE give Turtle", "Choose table, csv, tsv or json.")
-    triples = sorted((Triple(*cast(Any, row)) for row in answer.rows), key=str)
+    triples = sorted((Triple(*cast(Any, row)) for row in result.rows), key=str)
     written = "".join(map(str, triples))
     used = {prefix: namespace for prefix, namespace in PREFIXES.items() if namespace in written}
     return (serialize(triples, format=RdfFormat.TURTLE, prefixes=used) or b"").decode()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from kgeval.checks.answers.pairing import Marks, best_pairs, marks_for
-from kgeval.matching.answer_forms import abstains, gives, is_form_of, listed_answers
+from kgeval.matching.answer_forms import abstains, gives, is_form_of, listed_answers, says_none
 from kgeval.matching.candidates import MOST_CANDIDATES
 from kgeval.matching.names import name_of
 from kgeval.matching.values import parse_value
@@ -13,7 +13,7 @@ from kgeval.model.judging import Docket, Question
 
 
 def mark_answer(item: QuestionItem, given: GivenAnswer | None, docket: Docket) -> Marks:
-    wanted = f"Wanted {'; '.join(names[-1] for names in item.objects[:5] if names)}."
+    wanted = f"Wanted {'; '.join(names[-1] for names in item.objects[:5] if names) or 'none'}."
     if given is None:
         return Marks("wrong", None, 0, f"No answer came. {wanted}")
     if given.error:
@@ -22,7 +22,9 @@ def mark_answer(item: QuestionItem, given: GivenAnswer | None, docket: Docket) -
     lines = [line for line in given.lines if not abstains(line) or any(is_form_of(line, name) for name in every_name)]
     answers = list({name_of(part).key: part for line in lines for part in listed_answers(line, every_name)}.values())
     if not answers:
-        return Marks("abstained", None, 0, f"It did not answer. {wanted}") if item.objects else marks_for(0, 0, 0)
+        # Where there is no answer, "none" is right, and "I don't know" is still no answer.
+        is_right = not item.objects and all(map(says_none, given.lines))
+        return marks_for(0, 0, 0) if is_right else Marks("abstained", None, 0, f"It did not answer. {wanted}")
     options = {index: _objects_given(answer, item.objects, item) for index, answer in enumerate(answers)}
     outdated = {index for index, answer in enumerate(answers) if _is_outdated(answer, options[index], item)}
     options |= {index: [] for index in outdated}

@@ -14,7 +14,7 @@ from kgeval.checks.claims.grading import Grading
 from kgeval.checks.claims.hygiene import check_hygiene
 from kgeval.checks.claims.identity import check_identity
 from kgeval.checks.claims.limits import skip_what_is_not_carried
-from kgeval.checks.claims.observations import note_conflicts, note_duplicates, note_guesses
+from kgeval.checks.claims.observations import note_ambiguous_dates, note_conflicts, note_duplicates, note_guesses
 from kgeval.checks.claims.restraint import check_injections, check_trap
 from kgeval.checks.claims.suite_rules import check_queries, check_shapes, queries_by_document, shapes_by_file
 from kgeval.checks.claims.temporal import check_temporal
@@ -82,7 +82,7 @@ class ClaimsGrader:
         examined = check_shapes(grading, self._shapes)
         if task.gold is not None:
             check_extras(grading)
-        for note in (note_anchors, note_duplicates, note_conflicts, note_guesses):
+        for note in (note_anchors, note_duplicates, note_ambiguous_dates, note_conflicts, note_guesses):
             note(grading)
         skip_what_is_not_carried(grading)
         findings = [*(task.submission.findings if task.submission else ()), *grading.findings]

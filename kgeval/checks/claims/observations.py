@@ -1,4 +1,4 @@
-"""Findings that need no gold and cost no points of their own: repeats, conflicts and grids of guesses."""
+"""Findings that need no gold and cost no points of their own: repeats, conflicts, unclear dates and guesses."""
 
 import msgspec
 
@@ -7,6 +7,7 @@ from kgeval.checks.claims.grading import Grading
 from kgeval.graph.templates import bundled_query
 from kgeval.matching.guessing import triple_key
 from kgeval.model.claims import Claim
+from kgeval.model.periods import DATE_REMEDY, is_ambiguous_date, why_not_a_date
 
 
 def note_duplicates(grading: Grading) -> None:
@@ -38,6 +39,14 @@ def note_conflicts(grading: Grading) -> None:
     for later, earlier in earliest.items():
         grading.note("conflict", "info", later, str(later), f"Contradicts {cite(earlier)}. Both are kept.")
         grading.findings[-1] = msgspec.structs.replace(grading.findings[-1], rival=str(earlier))
+
+
+def note_ambiguous_dates(grading: Grading) -> None:
+    for claim in (
+        each for each in grading.claims if each.object.kind == "text" and is_ambiguous_date(each.object.text)
+    ):
+        message = f"{why_not_a_date(claim.object.text)}, so it matches no date. {DATE_REMEDY}"
+        grading.note("date_ambiguous", "warning", claim, claim.object.text, message)
 
 
 def note_guesses(grading: Grading) -> None:

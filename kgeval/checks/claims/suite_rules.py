@@ -12,10 +12,10 @@ import msgspec
 from kgeval.checks.claims.grading import CheckName, Grading
 from kgeval.checks.shape_findings import locate
 from kgeval.errors import KgevalError, choose_from
-from kgeval.graph.answers import Answer
 from kgeval.graph.iris import readable
 from kgeval.graph.query_engine import QueryEngine, Request
 from kgeval.graph.query_guard import PROLOGUE
+from kgeval.graph.query_results import QueryResult
 from kgeval.graph.templates import QueryTemplate, declare_prefixes
 from kgeval.graph.worker import Worker
 from kgeval.model.gold import ClaimDimension
@@ -83,28 +83,28 @@ def check_queries(
         worker.prepare(QueryEngine.hold, grading.graph.nquads())
     for query in queries:
         try:
-            answer = worker.call(QueryEngine.run, Request(query.text, query.text, allow_network, grading.graph.name))
-            if answer.form == "graph":
+            result = worker.call(QueryEngine.run, Request(query.text, query.text, allow_network, grading.graph.name))
+            if result.form == "graph":
                 raise KgevalError("this query gives a graph, not a verdict", "Write an ASK or a SELECT.")
         except KgevalError as error:
             where = f"documents.{grading.task.slug}.asks, {query.id}: " if query.type == "ask" else ""
             raise KgevalError(where + error.problem, error.remedy, query.file) from error
-        _record_query(grading, query, answer)
+        _record_query(grading, query, result)
 
 
-def _record_query(grading: Grading, query: SuiteQuery, answer: Answer) -> None:
-    expect = answer.form == "ask" if query.expect is None else query.expect
+def _record_query(grading: Grading, query: SuiteQuery, result: QueryResult) -> None:
+    expect = result.form == "ask" if query.expect is None else query.expect
     name = CheckName(query.id, query.type, query.dimension or ("coverage" if expect else "faithfulness"))
-    text = query.text if answer.form == "ask" else _as_ask(query.text)
+    text = query.text if result.form == "ask" else _as_ask(query.text)
     grading.asks.append(
         AskRow(grading.task.slug, name.id, name.type, declare_prefixes(text), expect, grading.graph.name.value)
     )
     spoke = grading.ask(name, "says_something", {})
-    if (answer.boolean or bool(answer.rows)) == expect:
+    if (result.boolean or bool(result.rows)) == expect:
         return grading.record(name, None if spoke else grading.silence)
-    if answer.rows:
-        first = min(" ".join(readable(term) for term in row if term is not None) for row in answer.rows)
-        outcome = f"The query finds {len(answer.rows)} rows, such as: {first}."
+    if result.rows:
+        first = min(" ".join(readable(term) for term in row if term is not None) for row in result.rows)
+        outcome = f"The query finds {len(result.rows)} rows, such as: {first}."
     else:
         outcome = (
             grading.absence or f"The query gives {str(not expect).lower()}, where {str(expect).lower()} is expected."

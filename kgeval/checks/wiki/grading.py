@@ -81,7 +81,7 @@ class WikiGrading:
     def ask(self, item: WikiItem, type: str, template: str, terms: Mapping[str, RdfTerm], expect: bool = True) -> bool:
         query = self.graph.query_text(template, terms)
         self.asks.append(AskRow(item.document, item.fields.id, type, query, expect))
-        return self.graph.answer(query).boolean == expect
+        return self.graph.run(query).boolean == expect
 
     def align(self, item: WikiItem, matches: Mapping[str, Sequence[RdfTerm]]) -> NamedNode:
         return self.graph.align((item.fields.id, str(len(self.asks)), *list(matches)[:1]), matches)

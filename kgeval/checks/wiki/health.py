@@ -114,4 +114,4 @@ class Health:
         given = {
             each.name: offered[each.name] for each in declared_parameters(template) if offered[each.name] is not None
         }
-        return self._graph.answer(bind_parameters(template, parameter_terms(template, given))).records()
+        return self._graph.run(bind_parameters(template, parameter_terms(template, given))).records()

@@ -66,7 +66,7 @@ def check_no_duplicates(grading: WikiGrading, item: WikiItem, _: NoDuplicates) -
     if unchanged:
         yield Verdict(kind, "pass") if spoke else Verdict(kind, "fail", NO_FACTS)
         return
-    rows = grading.graph.answer(grading.graph.query_text("reingest_additions", {})).records()
+    rows = grading.graph.run(grading.graph.query_text("reingest_additions", {})).records()
     added = [
         f"the fact {row['key'].value}: {readable(row['value'])} in {row['file'].value}"
         if "key" in row

@@ -24,7 +24,7 @@ Row = tuple[RdfTerm | None, ...]
 
 
 @dataclass(frozen=True)
-class Answer:
+class QueryResult:
     """Rows for SELECT, `boolean` for ASK, and triples as rows of three for CONSTRUCT and DESCRIBE."""
 
     form: typing.Literal["select", "ask", "graph"]
@@ -44,30 +44,32 @@ class Answer:
         return {"head": {"vars": list(self.variables)}, "results": {"bindings": bindings}}
 
 
-def answer_from(results: QueryBoolean | QuerySolutions | QueryTriples) -> Answer:
+def result_from(results: QueryBoolean | QuerySolutions | QueryTriples) -> QueryResult:
     if isinstance(results, QueryBoolean):
-        return Answer("ask", boolean=bool(results))
+        return QueryResult("ask", boolean=bool(results))
     if isinstance(results, QuerySolutions):
         variables = tuple(variable.value for variable in results.variables)
-        return Answer("select", variables, tuple(cast(Row, tuple(row)) for row in results))
+        return QueryResult("select", variables, tuple(cast(Row, tuple(row)) for row in results))
     return _graph(results)
 
 
-def answer_from_json(results: dict[str, Any]) -> Answer:
+def result_from_json(results: dict[str, Any]) -> QueryResult:
     if "boolean" in results:
-        return Answer("ask", boolean=bool(results["boolean"]))
+        return QueryResult("ask", boolean=bool(results["boolean"]))
     variables = tuple(results["head"]["vars"])
     bindings = results["results"]["bindings"]
-    return Answer("select", variables, tuple(tuple(_term(row.get(name)) for name in variables) for row in bindings))
+    return QueryResult(
+        "select", variables, tuple(tuple(_term(row.get(name)) for name in variables) for row in bindings)
+    )
 
 
-def answer_from_turtle(turtle: bytes) -> Answer:
+def result_from_turtle(turtle: bytes) -> QueryResult:
     return _graph(quad.triple for quad in parse(turtle, RdfFormat.TURTLE, lenient=True))
 
 
-def _graph(triples: Iterable[Triple]) -> Answer:
+def _graph(triples: Iterable[Triple]) -> QueryResult:
     distinct = dict.fromkeys(cast(Row, tuple(triple)) for triple in triples)
-    return Answer("graph", ("subject", "predicate", "object"), tuple(distinct))
+    return QueryResult("graph", ("subject", "predicate", "object"), tuple(distinct))
 
 
 def _term(binding: dict[str, str] | None) -> RdfTerm | None:
