@@ -137,3 +137,8 @@ def test_run_answers_resumes(cli, write, tmp_path):
         out.write_text(out.read_text() + '{"id": "Q')
         assert (cli(*command).exit_code, asked[3:]) == (0, ["Where is mill 0?"])
         assert cli(*command, "--model", "another").exit_code == 2
+
+
+@pytest.mark.parametrize(("answer", "verdict"), [("None.", "correct"), ("unknown", "abstained"), ("Peru", "wrong")])
+def test_a_question_that_has_no_answer(mark, answer, verdict):
+    assert mark(answer, {**ITEM, "ground_truth": {}}).checks[0].verdict == verdict

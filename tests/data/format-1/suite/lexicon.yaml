@@ -1,0 +1,1 @@
+same: [[stewards, managed]]
