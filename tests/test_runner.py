@@ -44,7 +44,7 @@ def kiln_fails(request):
 def test_a_run_gives_the_report_that_check_gives_its_claims(extract, tmp_path):
     with model() as (url, _):
         report = json.loads(extract(url).stdout)
-    usage = report["metrics"].pop("extraction")
+    usage = report["metrics"].pop("run")
     assert report == kgeval.check(tmp_path / "out/claims", EXAMPLE).to_dict()
     assert report == kgeval.check(EXAMPLE / "claims", EXAMPLE).to_dict()
     assert (usage["calls"], usage["input_tokens"], usage["output_tokens"]) == (2, 1400, 600)
@@ -67,7 +67,7 @@ def test_unknown_token_counts_are_null(extract):
         return completion("[]") if example_slug(request) == "kiln" else example_completion(request)
 
     with model(answer) as (url, _):
-        usage = json.loads(extract(url).stdout)["metrics"]["extraction"]
+        usage = json.loads(extract(url).stdout)["metrics"]["run"]
     assert usage["input_tokens"] is usage["output_tokens"] is None
 
 
@@ -173,7 +173,7 @@ def test_calls_run_at_once_on_a_bundled_suite_from_any_folder(extract, monkeypat
 
     with model(answer) as (url, _):
         usage = json.loads(extract(url, "--tier", "quick", "--concurrency", 3, suite="contested").stdout)["metrics"]
-    assert (usage["extraction"]["calls"], usage["extraction"]["failed"]) == (10, 0)
+    assert (usage["run"]["calls"], usage["run"]["failed"]) == (10, 0)
 
 
 def test_the_prompt_can_be_replaced(extract, write):
@@ -192,7 +192,7 @@ def test_a_file_of_models_gives_endpoint_sampling_and_key(cli, write, monkeypatc
         models = write("models.yaml", {"models": {"big": entry}})
         cli("run", "extract", EXAMPLE, "--model", "big", "--models", models)
     assert requests[0].items() >= {**sampling, "model": "org/big", "authorization": "Bearer from-the-variable"}.items()
-    assert (tmp_path / "kgeval-run/big/claims/tove.json").exists()
+    assert (tmp_path / "kgeval-run/extract/big/claims/tove.json").exists()
 
 
 @pytest.mark.parametrize(

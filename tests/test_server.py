@@ -153,7 +153,7 @@ def test_each_token_opens_only_its_own_door(server):
     ("method", "path", "body", "status", "said"),
     [
         ("POST", "/runs", b"{", 400, "not JSON"),
-        ("POST", "/runs", b'{"runner_name": "\xff"}', 400, "not JSON"),
+        ("POST", "/runs", b'{"runner_name": "\xff"}', 400, "not in UTF-8"),
         ("POST", "/runs", [], 422, "Send a JSON object"),
         ("POST", "/runs", {"tier": "quick"}, 422, "runner_name"),
         ("POST", "/runs", {"runner_name": " "}, 422, "runner_name"),

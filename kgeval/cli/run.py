@@ -8,14 +8,16 @@ import click
 import kgeval
 from kgeval.cli.check import deliver, health_options, judge_options, report_options
 from kgeval.cli.options import PATH, now_option
+from kgeval.cli.run_options import folder_options, model_options, take_model, timeout_option
 
 
 @click.group()
 def run() -> None:
-    """Drive the system under test, then check it.
+    """Drive the system under test, then check it. Each run keeps a folder, from which it resumes.
 
     \b
-    Example:
+    Examples:
+      kgeval run extract suite/ --model qwen3 --base-url http://localhost:8080/v1
       kgeval run wiki suite/ --ingest 'python ingest.py {doc} {wiki}'
     """
 
@@ -27,51 +29,46 @@ def run() -> None:
     "--ask", metavar="COMMAND", help="Run for each question, with {question} and {wiki}. It prints the answer."
 )
 @click.option("--system", metavar="MODULE:OBJECT", help="A Python object with ingest and ask, in place of commands.")
-@click.option(
-    "--out", type=PATH, default="kgeval-run", show_default=True, metavar="DIR", help="Where the wiki and answers go."
-)
-@click.option(
-    "--timeout",
-    type=click.FloatRange(0, min_open=True),
-    default=600,
-    show_default=True,
-    metavar="SECONDS",
-    help="The time limit of one command.",
-)
+@timeout_option("The time limit of one ingest or question.", 600)
+@folder_options("wiki")
 @health_options
 @judge_options
 @now_option
 @report_options
-def wiki(suite: Path, out: Path, **options: Any) -> None:
+def wiki(suite: Path, out: Path | None, **options: Any) -> None:
     """Ingest a suite's corpus, re-ingest its designated document, ask its questions, and check.
 
     A command is split into arguments and run without a shell. With no placeholders, they are added at its end.
+    Run again, it keeps a wiki that was ingested to the end, and asks only what has no answer yet.
 
     \b
     Example:
       kgeval run wiki suite/ --ingest 'python ingest.py {doc} {wiki}' --ask 'python ask.py {question} {wiki}'
     """
-    deliver(lambda **rest: kgeval.run_wiki(suite, out, **rest), out / "first", **options)
+    from kgeval.evaluation.run_folder import RunFolder, default_folder
+
+    folder = out or default_folder("wiki")
+    deliver(lambda **rest: kgeval.run_wiki(suite, folder, **rest), RunFolder(folder, "wiki").first_wiki, **options)
 
 
 @run.command()
 @click.argument("items", type=PATH)
-@click.option("--model", required=True, metavar="NAME", help="A model at an OpenAI-compatible endpoint.")
-@click.option(
-    "--out", type=PATH, default="answers.jsonl", show_default=True, metavar="FILE", help="Where the answers go."
-)
-@click.option("--temperature", type=float, default=0, show_default=True, help="The model's temperature.")
+@model_options
+@folder_options("answers/MODEL")
 @judge_options
 @report_options
-def answers(items: Path, model: str, out: Path, temperature: float, **options: Any) -> None:
-    """Put a benchmark's questions to a model, and grade it. Run it again to resume.
+def answers(items: Path, **options: Any) -> None:
+    """Put a benchmark's questions to a model at an OpenAI-compatible endpoint, and grade its answers.
+
+    Run again, it makes only the calls that have no reply yet. --base-url and --api-key serve the model and the
+    judge; with --models, they serve the judge alone.
 
     \b
     Example:
-      kgeval run answers output/items.jsonl --model gpt-5-mini
+      kgeval run answers items.jsonl --model qwen3 --base-url http://localhost:8080/v1 --temperature 0
     """
-    from kgeval.model.chat import ModelSettings
+    from kgeval.evaluation.run_folder import RunFolder
 
-    server = {name: options[name] for name in ("base_url", "concurrency")}
-    settings, key = ModelSettings(model=model, sampling={"temperature": temperature}, **server), options["api_key"]
-    deliver(lambda **rest: kgeval.run_answers(items, settings, out, api_key=key, **rest), out, **options)
+    model, out, key = take_model("answers", options)
+    answers_file = RunFolder(out, "answers").answers
+    deliver(lambda **rest: kgeval.run_answers(items, model, out, api_key=key, **rest), answers_file, **options)

@@ -1,6 +1,5 @@
 """`kgeval serve`, and the keys that let runners in."""
 
-import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -8,7 +7,7 @@ import click
 
 from kgeval.cli.check import judge_options, judge_settings
 from kgeval.cli.options import PATH, emit, output_options
-from kgeval.cli.run_extract import models_option, prompt_option
+from kgeval.cli.run_options import models_option, prompt_option
 
 if TYPE_CHECKING:
     from kgeval.contest.keys import Keys
@@ -39,6 +38,14 @@ data_dir_option = click.option(
     show_default=True,
     metavar="BYTES",
     help="The largest body of a request.",
+)
+@click.option(
+    "--max-claims",
+    type=click.IntRange(1),
+    default=500,
+    show_default=True,
+    metavar="N",
+    help="The most claims that an agent may submit for one document.",
 )
 @judge_options
 def serve(suite: Path, **options: Any) -> None:
@@ -78,8 +85,10 @@ def create(name: str, data_dir: Path, form: str, output: Path | None) -> None:
     Example:
       kgeval keys create ana
     """
-    key = _keys_in(data_dir).create(name)
-    emit((json.dumps({"name": name, "key": key}) if form == "json" else key) + "\n", output)
+    from kgeval.model.report import to_json
+
+    key = _keys_in(data_dir, create=True).create(name)
+    emit(to_json({"name": name, "key": key}) if form == "json" else f"{key}\n", output)
 
 
 @keys.command("list")
@@ -92,9 +101,12 @@ def list_keys(data_dir: Path, form: str, output: Path | None) -> None:
     Example:
       kgeval keys list --format json
     """
-    created = _keys_in(data_dir).created()
-    lines = "".join(f"{made}  {name}\n" for name, made in created.items())
-    emit(json.dumps(created) + "\n" if form == "json" else lines, output)
+    from kgeval.model.report import to_json
+    from kgeval.reports.text_table import text_table
+
+    stored = _keys_in(data_dir).stored()
+    rows = [(key.name, key.created_at) for key in stored]
+    emit(to_json({"keys": stored}) if form == "json" else text_table(("name", "created"), rows), output)
 
 
 @keys.command()
@@ -110,8 +122,8 @@ def revoke(name: str, data_dir: Path) -> None:
     _keys_in(data_dir).revoke(name)
 
 
-def _keys_in(data_dir: Path) -> "Keys":
+def _keys_in(data_dir: Path, create: bool = False) -> "Keys":
     from kgeval.contest.database import Database
     from kgeval.contest.keys import Keys
 
-    return Keys(Database(data_dir))
+    return Keys(Database(data_dir, create=create))

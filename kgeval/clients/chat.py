@@ -1,22 +1,31 @@
 """The one way to call a language model: any OpenAI-compatible endpoint, through the official SDK."""
 
+import functools
 import json
+import logging
+import operator
 import os
 import re
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from multiprocessing.pool import ThreadPool
 from typing import Any, TypeVar
+
+import msgspec
 
 from kgeval.errors import KgevalError
 from kgeval.model.chat import Exchange, ModelSettings
+from kgeval.model.nesting import nests_too_deeply
 
 Item = TypeVar("Item")
+Messages = list[dict[str, str]]
 
 # After this many calls in a row have failed, each with its retries, the server is taken to be down.
 _OUTAGE = 8
 _RENAMED = re.compile(r"(?i)\buse\W+([a-z]+(?:_[a-z]+)+)\W+instead")
+
+_log = logging.getLogger(__name__)
 
 
 def missing_credentials(settings: ModelSettings, api_key: str | None = None) -> KgevalError | None:
@@ -36,12 +45,19 @@ class ChatClient:
             raise error
         self._settings = settings
         self._key = (api_key or os.environ.get(settings.api_key_env) or "").strip()
-        self._client = openai.OpenAI(
-            api_key=self._key or "none",
-            base_url=settings.base_url,
-            timeout=settings.timeout,
-            max_retries=settings.retries,
-        )
+        if not (self._key.isascii() and self._key.isprintable()):
+            raise KgevalError("the API key has a character that no key has", "Copy it again.")
+        try:
+            self._client = openai.OpenAI(
+                api_key=self._key or "none",
+                base_url=settings.base_url,
+                timeout=settings.timeout,
+                max_retries=settings.retries,
+            )
+        except Exception as error:
+            # The SDK passes on the errors of its HTTP library, which differs between its versions.
+            remedy = "Write the base URL like http://localhost:8080/v1, and check any proxy's variables."
+            raise KgevalError(f"the model's server can't be addressed ({error})", remedy) from None
         # What the server's errors have taught us: a parameter's other name, or None to leave it out.
         self._renamed: dict[str, str | None] = {}
         self._formats = ["json_schema", "json_object"]
@@ -66,7 +82,7 @@ class ChatClient:
                 if error.status_code in (400, 422) and self._adapt(said, request):
                     continue
                 if error.status_code in (401, 403, 404):
-                    remedy = f"Check the model's name, OPENAI_BASE_URL and {self._settings.api_key_env}."
+                    remedy = f"Check the model's name, the base URL and the key ({self._settings.api_key_env})."
                     raise KgevalError(
                         f"the model's server answered {error.status_code}: {_gist(said)}", remedy
                     ) from None
@@ -83,12 +99,22 @@ class ChatClient:
         """As the calls finish. The first goes alone, so that a bad key or parameter costs one call."""
         if items:
             yield items[0], call(items[0])
-        pool = ThreadPoolExecutor(self._settings.concurrency)
+        if len(items) < 2:
+            return
+        stopped = threading.Event()
+        # Its threads, unlike an executor's, do not keep the process alive after a second Ctrl-C.
+        pool = ThreadPool(min(self._settings.concurrency, len(items) - 1))
         try:
-            futures = {pool.submit(call, item): item for item in items[1:]}
-            yield from ((futures[future], future.result()) for future in as_completed(futures))
+            finished = pool.imap_unordered(lambda item: None if stopped.is_set() else (item, call(item)), items[1:])
+            yield from filter(None, finished)
+        except KeyboardInterrupt:
+            stopped.set()
+            _log.info("Waiting for the calls under way. Press Ctrl-C again to drop them.")
+            raise
         finally:
-            pool.shutdown(wait=False, cancel_futures=True)
+            stopped.set()
+            pool.close()
+            pool.join()
 
     def _request(
         self, messages: Sequence[dict[str, str]], schema: dict[str, Any] | None
@@ -147,34 +173,44 @@ class ChatClient:
 
 
 def _exchange(request: dict[str, Any], body: str, seconds: float, adapted: tuple[str, ...]) -> Exchange:
-    try:
-        reply = json.loads(body)
-        json.dumps(reply, ensure_ascii=False).encode()
-        choice, usage = reply["choices"][0], reply.get("usage") or {}
-        text = choice["message"]["content"]
-        counts = [
-            count if isinstance(count := usage.get(key), int) else None
-            for key in ("prompt_tokens", "completion_tokens")
-        ]
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+    reply = _decoded(body)
+    choice = _part(reply, "choices", 0)
+    if not isinstance(_part(choice, "message"), dict):
         return Exchange(request=request, reply=body[:2000], error="the server's reply is not a chat completion")
+    text = _part(choice, "message", "content")
     return Exchange(
         request=request,
         reply=reply,
         text=text if isinstance(text, str) else None,
         error=None if isinstance(text, str) else "the model's reply has no text",
-        cut=choice.get("finish_reason") == "length",
+        cut=_part(choice, "finish_reason") == "length",
         seconds=round(seconds, 3),
-        input_tokens=counts[0],
-        output_tokens=counts[1],
+        input_tokens=_count(_part(reply, "usage", "prompt_tokens")),
+        output_tokens=_count(_part(reply, "usage", "completion_tokens")),
         adapted=adapted,
     )
 
 
 def _gist(body: str) -> str:
+    error = _part(_decoded(body), "error")
+    return " ".join(str(_part(error, "message") or error or body).split())[:200].rstrip(".")
+
+
+def _decoded(body: str) -> Any:
+    """None unless it is JSON that can be stored and read back."""
     try:
-        error = json.loads(body)["error"]
-        body = error["message"] if isinstance(error, dict) else error
-    except (ValueError, LookupError, TypeError):
-        pass
-    return " ".join(str(body).split())[:200].rstrip(".")
+        # Python's own parser, since some servers write NaN or -Infinity among their figures.
+        return None if nests_too_deeply(body) else msgspec.json.decode(msgspec.json.encode(json.loads(body)))
+    except ValueError:
+        return None
+
+
+def _part(value: Any, *steps: str | int) -> Any:
+    try:
+        return functools.reduce(operator.getitem, steps, value)
+    except (LookupError, TypeError):
+        return None
+
+
+def _count(value: object) -> int | None:
+    return value if type(value) is int and 0 <= value < 2**63 else None

@@ -9,10 +9,13 @@ import signal
 import subprocess
 from collections.abc import Sequence
 from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO
 
 from kgeval.errors import KgevalError
 
 Command = str | Sequence[str]
+LONGEST_ANSWER = 1_000_000
 
 
 class CommandSystem:
@@ -20,50 +23,64 @@ class CommandSystem:
 
     def __init__(self, ingest: Command, ask: Command | None, seconds: float) -> None:
         self._ingest, self._seconds = _arguments(ingest), seconds
-        self._ask = _arguments(ask) if ask else None
+        self._ask = [] if ask is None else _arguments(ask)
         self.can_ask = ask is not None
+        self.name = json.dumps([self._ingest, self._ask])
 
     def ingest(self, document: Path, wiki: Path) -> None:
-        self._run(self._ingest, {"doc": str(document), "wiki": str(wiki)})
+        self._run(_filled(self._ingest, {"doc": str(document), "wiki": str(wiki)}), subprocess.DEVNULL)
 
     def ask(self, question: str, wiki: Path) -> object:
-        assert self._ask
-        printed = self._run(self._ask, {"question": question, "wiki": str(wiki)}).strip()
-        with contextlib.suppress(ValueError):
+        with TemporaryFile() as stdout:
+            self._run(_filled(self._ask, {"question": question, "wiki": str(wiki)}), stdout)
+            if stdout.tell() > LONGEST_ANSWER:
+                raise KgevalError(f"`{self._ask[0]}` printed over {LONGEST_ANSWER:,} bytes", "Print only the answer.")
+            printed = _end_of(stdout, LONGEST_ANSWER)
+        with contextlib.suppress(ValueError, RecursionError):
             if isinstance(reply := json.loads(printed), dict) and "answer" in reply:
                 return reply
         return printed
 
-    def _run(self, template: list[str], values: dict[str, str]) -> str:
-        placeholder = re.compile(rf"\{{({'|'.join(values)})\}}")
-        arguments = [placeholder.sub(lambda found: values[found[1]], part) for part in template]
-        if not any(map(placeholder.search, template)):
-            arguments += values.values()
-        try:
-            process = subprocess.Popen(
-                arguments,
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                start_new_session=True,
-            )
-        except (OSError, ValueError) as error:
-            raise KgevalError(f"`{template[0]}` can't be run ({error})", "Check the command.") from None
-        with process:
+    def _run(self, arguments: list[str], stdout: IO[bytes] | int) -> None:
+        """Output goes to files: a pipe would fill memory, and stay open for a child that is left running."""
+        program = arguments[0]
+        with TemporaryFile() as stderr:
             try:
-                printed, complaint = process.communicate(timeout=self._seconds)
-            except BaseException as error:
-                # Its children go with it.
-                os.killpg(process.pid, signal.SIGKILL) if hasattr(os, "killpg") else process.kill()
-                if isinstance(error, subprocess.TimeoutExpired):
-                    raise KgevalError(
-                        f"`{template[0]}` was stopped after {self._seconds:g} s", "Raise --timeout."
-                    ) from None
-                raise
-        if process.returncode:
-            last = complaint.decode(errors="replace").strip().splitlines()[-1:]
-            raise KgevalError(": ".join([f"`{template[0]}` exited with {process.returncode}", *last]))
-        return printed.decode(errors="replace")
+                process = subprocess.Popen(
+                    arguments, stdin=subprocess.DEVNULL, stdout=stdout, stderr=stderr, start_new_session=True
+                )
+            except (OSError, ValueError) as error:
+                raise KgevalError(f"`{program}` can't be run ({error})", "Check the command.") from None
+            try:
+                process.wait(self._seconds)
+            except subprocess.TimeoutExpired:
+                raise KgevalError(f"`{program}` was stopped after {self._seconds:g} s", "Raise --timeout.") from None
+            finally:
+                if process.poll() is None:
+                    _kill_with_children(process)
+            if process.returncode:
+                last_line = _end_of(stderr, 500).splitlines()[-1:]
+                raise KgevalError(": ".join([f"`{program}` exited with {process.returncode}", *last_line]))
+
+
+def _filled(template: list[str], values: dict[str, str]) -> list[str]:
+    placeholder = re.compile(rf"\{{({'|'.join(values)})\}}")
+    if not any(map(placeholder.search, template)):
+        return [*template, *values.values()]
+    return [placeholder.sub(lambda found: values[found[1]], part) for part in template]
+
+
+def _kill_with_children(process: "subprocess.Popen[bytes]") -> None:
+    if hasattr(os, "killpg"):
+        os.killpg(process.pid, signal.SIGKILL)
+    else:
+        process.kill()
+    process.wait()
+
+
+def _end_of(file: IO[bytes], size: int) -> str:
+    file.seek(max(0, file.tell() - size))
+    return file.read(size).decode("utf-8-sig", errors="replace").strip()
 
 
 def _arguments(command: Command) -> list[str]:

@@ -1,26 +1,24 @@
 """One suite, open to runners."""
 
 import io
-import json
 import os
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
-
-import portalocker
 
 from kgeval.contest.database import Database
 from kgeval.contest.hosting import Hosting
 from kgeval.contest.keys import KEY_VARIABLE, Keys, hashed, new_secret
-from kgeval.contest.records import Delivery, Usage
+from kgeval.contest.records import Usage
 from kgeval.contest.referee import Referee
 from kgeval.contest.refusals import ConflictError, InvalidError
 from kgeval.contest.runs import Runs
-from kgeval.errors import KgevalError, choose_from
-from kgeval.evaluation.extraction import documents_of, read_extraction_suite, read_prompt, suite_name
-from kgeval.evaluation.signature import digest
-from kgeval.formats.claims import file_of_reply
+from kgeval.contest.submissions import delivery_of
+from kgeval.errors import choose_from
+from kgeval.evaluation.extraction import documents_of, read_extraction_prompt, read_extraction_suite, suite_name
+from kgeval.evaluation.folder_lock import locked
 from kgeval.formats.models import read_models
 from kgeval.formats.text import composed
 from kgeval.model.judging import JudgeSettings
@@ -32,35 +30,40 @@ class Contest:
     """It keeps the suite's documents and not its gold, which the referee reads for each grading."""
 
     def __init__(
-        self, suite: Path, data_dir: Path, judge: JudgeSettings, prompt: Path | None = None, models: Path | None = None
+        self,
+        suite: Path,
+        data_dir: Path,
+        *,
+        judge: JudgeSettings,
+        max_claims: int,
+        prompt: Path | None = None,
+        models: Path | None = None,
     ) -> None:
         gold = read_extraction_suite(suite)
         tiers = sorted({each.tier for each in gold.gold.documents.values() if each.tier} - {"full"})
         registered = read_models(models) if models else {}
         self.name = suite_name(gold)
         self.tiers = {tier: documents_of(gold, tier) for tier in (*tiers, "full")}
-        self.prompt = read_prompt(prompt)
+        self.prompt = read_extraction_prompt(prompt)
         self.judge_name = judge.name
         self._data_dir = data_dir
+        self._max_claims = max_claims
         database = Database(data_dir)
+        database.verify()
         self.keys = Keys(database, os.environ.get(KEY_VARIABLE))
         self.runs = Runs(database)
-        self.referee = Referee(gold.gold_file.resolve(), judge, self.runs)
+        judge = replace(judge, cache=judge.cache or data_dir / "verdicts.sqlite")
+        self.referee = Referee(gold.gold_file.resolve(), list(self.tiers), judge, self.runs)
         self.hosting = Hosting(registered, self.prompt, self.runs, self.referee)
 
     @contextmanager
     def running(self) -> Iterator[None]:
         """Take up the work that the last server left. Two at once would both do it, so the folder is locked."""
-        with (self._data_dir / "server.lock").open("a") as lock:
-            try:
-                portalocker.lock(lock, portalocker.LockFlags.EXCLUSIVE | portalocker.LockFlags.NON_BLOCKING)
-            except portalocker.LockException:
-                remedy = "Stop it, or give another --data-dir."
-                raise KgevalError("is in use by another server", remedy, self._data_dir) from None
-            for run in self.runs.under_way():
+        with locked(self._data_dir, "server", "--data-dir"):
+            for run in reversed(self.runs.under_way()):
                 if run.state == "closed":
                     self.referee.finish(run.id)
-                elif run.model is not None:
+                elif run.hosted:
                     self.hosting.carry_on(run)
                 else:
                     self.referee.preview(run.id)
@@ -79,21 +82,11 @@ class Contest:
     def start_hosted(self, key_name: str, model: str, tier: str) -> str:
         return self.hosting.start(model, tier, self.tiers[self.known_tier(tier)], key_name)
 
-    def submit(self, run_id: str, slug: str, claims_json: bytes, usage: Usage) -> bool:
-        """False if the same claims had come before. They are graded as written, so that 1.10 stays 1.10."""
-        try:
-            written = claims_json.decode()
-            claims = json.loads(written)
-            fingerprint = digest(json.dumps(claims, sort_keys=True))
-        except (ValueError, RecursionError):
-            raise InvalidError(
-                "claims can't be read", "Send UTF-8 JSON, with no huge number or deep nesting."
-            ) from None
-        if not isinstance(claims, list | str):
-            raise InvalidError("claims is not an array", "Send an array of claims, or a model's reply as a string.")
-        slug, reply = composed(slug), claims if isinstance(claims, str) else written
-        delivery = Delivery(claims_file=file_of_reply(slug, reply), fingerprint=fingerprint, usage=usage, reply=reply)
-        is_new = self.runs.deliver(run_id, slug, delivery)
+    def submit(self, run_id: str, slug: str, claims_json: str, usage: Usage) -> bool:
+        """False if the same claims had come before."""
+        # The run's own slug, since it becomes the name of a file.
+        slug = self.runs.assignment(run_id, composed(slug)).slug
+        is_new = self.runs.deliver(run_id, slug, delivery_of(slug, claims_json, usage, self._max_claims))
         self.referee.preview(run_id)
         return is_new
 

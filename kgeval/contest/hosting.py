@@ -3,11 +3,13 @@
 import logging
 import threading
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 from kgeval.clients.chat import ChatClient, missing_credentials
+from kgeval.contest.database import DatabaseError
 from kgeval.contest.records import Delivery, RunRecord, Usage
 from kgeval.contest.referee import Referee
-from kgeval.contest.refusals import ConflictError, NotFoundError, UnavailableError
+from kgeval.contest.refusals import ConflictError, NotFoundError, StoppingError, UnavailableError
 from kgeval.contest.runs import Runs
 from kgeval.errors import KgevalError, choose_from
 from kgeval.evaluation.extraction import claims_file_for, messages_for
@@ -38,7 +40,7 @@ class Hosting:
             _log.warning("%s", error)
             raise UnavailableError("The server has no key for this model", "Tell the operator.")
         with self._starting:
-            if any(run.model == name and run.state == "open" for run in self._runs.under_way()):
+            if any(run.state == "open" for run in self._runs.of_model(name)):
                 raise ConflictError("This model has a run under way", "Wait for it to finish.")
             run_id = self._runs.start(name, tier, documents, key_name, model=name, recipe=self._recipe(name))
         self.carry_on(self._runs.get(run_id))
@@ -59,12 +61,14 @@ class Hosting:
     def _host(self, run_id: str, name: str) -> None:
         try:
             self._call_for_each_document(run_id, name)
+            self._referee.finish(run_id)
+        except (DatabaseError, StoppingError) as error:
+            _log.warning("The hosted run %s of %s goes on at the next start: %s", run_id, name, error)
         except Exception as error:
             # Whatever went wrong, the run must not stay open for ever with no thread behind it.
             _log.warning("The hosted run %s of %s stopped: %s", run_id, name, error)
-            self._runs.stop(run_id)
-        else:
-            self._referee.finish(run_id)
+            with suppress(DatabaseError):
+                self._runs.stop(run_id)
 
     def _call_for_each_document(self, run_id: str, name: str) -> None:
         if self._runs.recipe(run_id) != self._recipe(name):

@@ -4,13 +4,19 @@ import hashlib
 import hmac
 import secrets
 import time
-from datetime import UTC, datetime
+
+from msgspec import Struct
 
 from kgeval.contest.database import Database
 from kgeval.contest.refusals import UnauthorisedError
 from kgeval.errors import KgevalError, choose_from
 
 KEY_VARIABLE = "KGEVAL_API_KEY"
+
+
+class StoredKey(Struct, frozen=True):
+    name: str
+    created_at: str
 
 
 def new_secret(prefix: str) -> str:
@@ -41,17 +47,17 @@ class Keys:
         return key
 
     def revoke(self, name: str) -> None:
-        if not self._database.change("DELETE FROM keys WHERE name = ?", name):
-            remedy = choose_from(name, self.created(), "names")
-            raise KgevalError(f"has no key named '{name}'", remedy, self._database.path)
+        names = [key.name for key in self.stored()]
+        if name not in names:
+            raise KgevalError(f"has no key named '{name}'", choose_from(name, names, "names"), self._database.path)
+        self._database.change("DELETE FROM keys WHERE name = ?", name)
 
-    def created(self) -> dict[str, str]:
-        """When each stored key was made, by its name."""
-        rows = self._database.rows("SELECT name, created_at FROM keys ORDER BY name")
-        return {name: datetime.fromtimestamp(made, UTC).isoformat(timespec="seconds") for name, made in rows}
+    def stored(self) -> list[StoredKey]:
+        query = "SELECT name, strftime('%Y-%m-%dT%H:%M:%SZ', created_at, 'unixepoch') AS created_at FROM keys"
+        return self._database.records(StoredKey, f"{query} ORDER BY name")
 
     def exist(self) -> bool:
-        return self._given is not None or bool(self.created())
+        return self._given is not None or bool(self.stored())
 
     def holder(self, key: str) -> str:
         if matches(key, self._given):

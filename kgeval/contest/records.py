@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from kgeval.model.redacted import Totals
 
-# A closed run takes no more claims and awaits its score. A stopped one is a hosted run that could not go on.
+# A closed run takes no more claims and awaits its score. A stopped one can't go on, and has none.
 RunState = Literal["open", "closed", "finished", "stopped"]
 
 
@@ -22,6 +22,14 @@ class RunRecord(Struct, frozen=True, kw_only=True):
     documents: int
     submitted: int
     totals: Totals | None
+
+    @property
+    def hosted(self) -> bool:
+        return self.model is not None
+
+    @property
+    def not_submitted(self) -> int:
+        return self.documents - self.submitted
 
 
 class Usage(Struct, frozen=True, kw_only=True):

@@ -1,29 +1,29 @@
 """Grade runs with `kgeval check`. This is the one part of the contest that sees a full report."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from kgeval.checks.scoring import CLAIMS, build_report
-from kgeval.contest.records import Assignment
-from kgeval.contest.refusals import ConflictError, UnavailableError
+from kgeval.contest.records import Assignment, RunRecord
+from kgeval.contest.refusals import ConflictError, StoppingError, UnavailableError
 from kgeval.contest.runs import Runs
+from kgeval.contest.submissions import claims_folder
 from kgeval.evaluation.check import check
 from kgeval.evaluation.redaction import redact
+from kgeval.evaluation.run_inputs import require_judge
 from kgeval.evaluation.signature import signature
 from kgeval.formats.claims import read_claims
-from kgeval.formats.output import write_text
-from kgeval.matching.judges.panel import Panel
 from kgeval.model.claims import Document
 from kgeval.model.judging import JudgeSettings
 from kgeval.model.redacted import RedactedReport, Totals
 from kgeval.model.report import Counts
 from kgeval.model.results import CheckResult
 from kgeval.model.suite import Extensions
+
+Result = TypeVar("Result")
 
 _log = logging.getLogger(__name__)
 
@@ -36,61 +36,80 @@ class Provisional(NamedTuple):
 
 
 class Referee:
-    def __init__(self, gold_file: Path, judge: JudgeSettings, runs: Runs) -> None:
-        # A judge that can't be used should stop the server now, and not the first run at its end.
-        Panel(judge)
+    def __init__(self, gold_file: Path, tiers: Collection[str], judge: JudgeSettings, runs: Runs) -> None:
+        require_judge(judge)
         self._gold_file = gold_file
+        self._tiers = tiers
         self._judge = judge
         self._runs = runs
         # One at a time: the SPARQL parser under pySHACL is not safe across threads.
         self._queue = ThreadPoolExecutor(1, "referee")
+        self._grading = False
         self._previews_due: set[str] = set()
         self._results_so_far: dict[str, list[CheckResult]] = {}
         self.provisional: dict[str, Provisional] = {}
 
     def finish(self, run_id: str) -> Future[Totals]:
         self._runs.close(run_id)
-        return self._queue.submit(self._finish, run_id)
+        return self._enqueue(self._finish, run_id)
 
     def preview(self, run_id: str) -> None:
         """Bring a run's provisional score up to date, some time soon."""
         if run_id not in self._previews_due:
             self._previews_due.add(run_id)
-            self._queue.submit(self._preview, run_id)
+            self._enqueue(self._preview, run_id)
 
     def stop(self) -> None:
-        self._queue.shutdown(wait=False, cancel_futures=True)
+        """Runs still in line are graded at the next start."""
+        if self._grading:
+            _log.info("Waiting for the run that is being graded.")
+        self._queue.shutdown(cancel_futures=True)
+
+    def _enqueue(self, job: Callable[[str], Result], run_id: str) -> Future[Result]:
+        try:
+            return self._queue.submit(job, run_id)
+        except RuntimeError:
+            raise StoppingError from None
 
     def _finish(self, run_id: str) -> Totals:
-        run = self._runs.get(run_id)
-        # Finishing again gives the judge another try at what it left unscored.
-        if run.totals and not (run.totals.counts.unscored and self._judge.name):
-            return run.totals
+        self._grading = True
         try:
-            report = self._grade(run.tier, self._runs.assignments(run_id))
+            return self._totals(self._runs.get(run_id))
         except ConflictError:
-            if run.totals:
-                return run.totals
             raise
         except Exception as error:
             # Not only KgevalError: nobody waits on a hosted run's result, so any other would pass unseen.
             _log.warning("Run %s could not be graded: %s: %s", run_id, type(error).__name__, error)
             remedy = "Its claims are kept. Tell the operator, whose log has the reason, and call /finish again."
             raise UnavailableError("The run could not be graded", remedy) from None
-        if run.totals and run.totals.signature != report.totals.signature:
+        finally:
+            self._grading = False
+
+    def _totals(self, run: RunRecord) -> Totals:
+        # Finishing again gives the judge another try at what it left unscored.
+        if run.totals and not (run.totals.counts.unscored and self._judge.name):
             return run.totals
-        self._runs.keep_report(run_id, report)
-        self._results_so_far.pop(run_id, None)
-        self.provisional.pop(run_id, None)
+        report = self._grade(run.tier, self._runs.assignments(run.id))
+        self._results_so_far.pop(run.id, None)
+        self.provisional.pop(run.id, None)
+        if run.totals and (report is None or report.totals.signature != run.totals.signature):
+            return run.totals
+        if report is None:
+            self._runs.stop(run.id)
+            raise ConflictError("The suite's documents have changed since this run began", "Start another run.")
+        self._runs.keep_report(run.id, report)
         return report.totals
 
-    def _grade(self, tier: str, assignments: Sequence[Assignment]) -> RedactedReport:
+    def _grade(self, tier: str, assignments: Sequence[Assignment]) -> RedactedReport | None:
+        """None if the suite no longer has the documents that the run was given."""
+        if tier not in self._tiers:
+            return None
         documents = [Document(each.slug, each.text) for each in assignments]
-        with _claims_folder(assignments) as folder:
+        with claims_folder(_claims_files(assignments)) as folder:
             report = check(folder, self._gold_file, tier=tier, judge=self._judge)
             submissions = read_claims(folder)
         if report.signature["corpus"] != signature(None, documents, Extensions(), None)["corpus"]:
-            raise ConflictError("The suite's documents have changed since this run began", "Start another run.")
+            return None
         answered = {each.slug: submissions[each.slug] for each in assignments if each.delivery}
         return redact(report, documents, answered)
 
@@ -104,7 +123,7 @@ class Referee:
         if not fresh:
             return
         try:
-            with _claims_folder(fresh) as folder:
+            with claims_folder(_claims_files(fresh)) as folder:
                 report = check(folder, self._gold_file, only=[each.slug for each in fresh])
         except Exception as error:
             _log.warning("Run %s has no provisional score: %s: %s", run_id, type(error).__name__, error)
@@ -114,11 +133,7 @@ class Referee:
         self.provisional[run_id] = Provisional(so_far.score, len(graded) + len(fresh))
 
 
-@contextmanager
-def _claims_folder(assignments: Sequence[Assignment]) -> Iterator[Path]:
+def _claims_files(assignments: Sequence[Assignment]) -> dict[str, str]:
     files = {each.slug: each.delivery.claims_file for each in assignments if each.delivery}
-    with TemporaryDirectory(prefix="kgeval-") as folder:
-        # `check` takes an empty folder for a mistake. No claims score the same as no file.
-        for slug, text in (files or {assignments[0].slug: "[]"}).items():
-            write_text(Path(folder) / f"{slug}.json", text)
-        yield Path(folder)
+    # `check` takes an empty folder for a mistake. No claims score the same as no file.
+    return files or {assignments[0].slug: "[]"}

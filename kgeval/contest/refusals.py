@@ -19,9 +19,22 @@ class ConflictError(RefusalError):
     pass
 
 
+class TooLargeError(RefusalError):
+    pass
+
+
+class MalformedError(RefusalError):
+    pass
+
+
 class InvalidError(RefusalError):
     pass
 
 
 class UnavailableError(RefusalError):
     pass
+
+
+class StoppingError(RefusalError):
+    def __init__(self) -> None:
+        super().__init__("The server is stopping", "Call again once it is back.")

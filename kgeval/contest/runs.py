@@ -1,7 +1,6 @@
 """Runs as they are stored, and the steps that a run may take."""
 
 import secrets
-import sqlite3
 import time
 from collections.abc import Sequence
 
@@ -53,16 +52,18 @@ class Runs:
         return run_id
 
     def get(self, run_id: str) -> RunRecord:
-        for row in self._database.rows(f"{_RUNS} WHERE id = ?", run_id):
-            return _run(row)
+        for run in self._runs("id = ?", run_id):
+            return run
         raise NotFoundError("There is no such run", "Check the run's id.")
 
-    def all(self) -> list[RunRecord]:
-        return [_run(row) for row in self._database.rows(f"{_RUNS} ORDER BY started_at")]
+    def finished(self) -> list[RunRecord]:
+        return self._runs("state = 'finished'")
 
     def under_way(self) -> list[RunRecord]:
-        rows = self._database.rows(f"{_RUNS} WHERE state IN ('open', 'closed') ORDER BY started_at")
-        return [_run(row) for row in rows]
+        return self._runs("state IN ('open', 'closed')")
+
+    def of_model(self, name: str) -> list[RunRecord]:
+        return self._runs("model = ?", name)
 
     def recipe(self, run_id: str) -> str:
         return str(self._database.rows("SELECT recipe FROM runs WHERE id = ?", run_id)[0][0])
@@ -74,16 +75,22 @@ class Runs:
             raise UnauthorisedError("The run token is missing or not valid", remedy)
 
     def assignments(self, run_id: str) -> list[Assignment]:
-        return [_assignment(row) for row in self._database.rows(f"{_ASSIGNMENTS} ORDER BY slug", run_id)]
+        return self._database.records(Assignment, f"{_ASSIGNMENTS} ORDER BY slug", run_id)
+
+    def assignment(self, run_id: str, slug: str) -> Assignment:
+        for assignment in self._database.records(Assignment, f"{_ASSIGNMENTS} AND slug = ?", run_id, slug):
+            return assignment
+        raise NotFoundError("This run has no document of that slug", "Send the slug that /next gave.")
 
     def next(self, run_id: str) -> Assignment | None:
         """The first document without an answer. Its clock starts when it is first asked for."""
+        query = f"{_ASSIGNMENTS} AND received_at IS NULL ORDER BY slug LIMIT 1"
         with self._database.transaction():
-            rows = self._database.rows(f"{_ASSIGNMENTS} AND received_at IS NULL ORDER BY slug LIMIT 1", run_id)
-            if not rows or self.get(run_id).state != "open":
+            waiting = self._database.records(Assignment, query, run_id)
+            if not waiting or self.get(run_id).state != "open":
                 return None
-            self.mark_sent(run_id, rows[0]["slug"])
-            return _assignment(rows[0])
+            self.mark_sent(run_id, waiting[0].slug)
+            return waiting[0]
 
     def mark_sent(self, run_id: str, slug: str) -> None:
         statement = "UPDATE assignments SET sent_at = ? WHERE run = ? AND slug = ? AND sent_at IS NULL"
@@ -92,10 +99,7 @@ class Runs:
     def deliver(self, run_id: str, slug: str, delivery: Delivery) -> bool:
         """False if the same claims had come before."""
         with self._database.transaction() as connection:
-            rows = self._database.rows(f"{_ASSIGNMENTS} AND slug = ?", run_id, slug)
-            if not rows:
-                raise NotFoundError("This run has no document of that slug", "Send the slug that /next gave.")
-            assignment = _assignment(rows[0])
+            assignment = self.assignment(run_id, slug)
             if assignment.delivery and assignment.delivery.fingerprint == delivery.fingerprint:
                 return False
             if assignment.delivery:
@@ -114,7 +118,7 @@ class Runs:
         self._database.change("UPDATE runs SET state = 'closed' WHERE id = ? AND state = 'open'", run_id)
 
     def stop(self, run_id: str) -> None:
-        self._database.change("UPDATE runs SET state = 'stopped' WHERE id = ? AND state = 'open'", run_id)
+        self._database.change("UPDATE runs SET state = 'stopped' WHERE id = ? AND state != 'finished'", run_id)
 
     def keep_report(self, run_id: str, report: RedactedReport) -> None:
         with self._database.transaction() as connection:
@@ -125,14 +129,9 @@ class Runs:
             )
 
     def report(self, run_id: str) -> RedactedReport | None:
-        rows = self._database.rows("SELECT report FROM reports WHERE run = ?", run_id)
-        return msgspec.json.decode(rows[0][0], type=RedactedReport) if rows else None
+        rows = self._database.records(dict[str, RedactedReport], "SELECT report FROM reports WHERE run = ?", run_id)
+        return rows[0]["report"] if rows else None
 
-
-def _run(row: sqlite3.Row) -> RunRecord:
-    return msgspec.convert({**dict(row), "totals": row["totals"] and msgspec.json.decode(row["totals"])}, RunRecord)
-
-
-def _assignment(row: sqlite3.Row) -> Assignment:
-    delivery = row["delivery"] and msgspec.json.decode(row["delivery"])
-    return msgspec.convert({**dict(row), "delivery": delivery}, Assignment)
+    def _runs(self, condition: str, *values: object) -> list[RunRecord]:
+        """The newest first."""
+        return self._database.records(RunRecord, f"{_RUNS} WHERE {condition} ORDER BY started_at DESC", *values)

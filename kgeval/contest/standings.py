@@ -45,7 +45,7 @@ def _places(group: list[tuple[RunRecord, Totals]]) -> list[Place]:
             first_with.setdefault(totals.score_range[0], position),
             run.id,
             run.runner_name,
-            run.model is not None,
+            run.hosted,
             run.submitted,
             totals,
         )

@@ -3,12 +3,14 @@
 from collections.abc import Collection
 from pathlib import Path
 
+from kgeval.clients.chat import Messages
 from kgeval.errors import KgevalError
 from kgeval.evaluation.claim_inputs import selected_gold
 from kgeval.evaluation.input_kinds import read_gold
+from kgeval.evaluation.run_inputs import read_prompt
 from kgeval.formats.claims import file_of_failed_call, file_of_reply
 from kgeval.formats.documents import document_files, read_document
-from kgeval.formats.text import AnyPath, read_text
+from kgeval.formats.text import AnyPath
 from kgeval.model.chat import Exchange
 from kgeval.model.claims import Document
 from kgeval.model.suite import Suite
@@ -38,14 +40,11 @@ def documents_of(suite: Suite, tier: str | None = None, only: Collection[str] = 
     return [read_document(slug, files[slug]) for slug in slugs]
 
 
-def read_prompt(path: AnyPath | None = None) -> str:
-    prompt = read_text(_DEFAULT_PROMPT if path is None else Path(path))
-    if not prompt.strip():
-        raise KgevalError("is empty", "Write the extraction prompt there, or leave out --prompt.", path)
-    return prompt
+def read_extraction_prompt(path: AnyPath | None) -> str:
+    return read_prompt(_DEFAULT_PROMPT if path is None else path)
 
 
-def messages_for(prompt: str, document: Document) -> list[dict[str, str]]:
+def messages_for(prompt: str, document: Document) -> Messages:
     if _PLACEHOLDER in prompt:
         return [{"role": "user", "content": prompt.replace(_PLACEHOLDER, document.text)}]
     return [{"role": "system", "content": prompt}, {"role": "user", "content": document.text}]

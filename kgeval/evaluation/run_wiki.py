@@ -1,31 +1,42 @@
 """Drive a wiki pipeline through a suite, then check what it made."""
 
-import importlib
+import logging
 import shutil
-import sys
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 import msgspec
+from msgspec import Struct
 
 from kgeval.clients.command_system import Command, CommandSystem
+from kgeval.clients.python_system import PythonSystem, WikiSystem
 from kgeval.errors import KgevalError, choose_from
 from kgeval.evaluation.check import check
 from kgeval.evaluation.input_kinds import read_gold
+from kgeval.evaluation.run_folder import RunFolder, open_run
+from kgeval.evaluation.run_inputs import require_judge
+from kgeval.evaluation.signature import digest
 from kgeval.formats.documents import document_files, read_documents
 from kgeval.formats.output import write_text
 from kgeval.formats.text import AnyPath
 from kgeval.matching.support import Corpus
+from kgeval.model.claims import Document
+from kgeval.model.judging import JudgeSettings
 from kgeval.model.report import Report, to_json
 from kgeval.model.wiki import WikiAnswer
 from kgeval.model.wiki_gold import WikiSuite
 from kgeval.progress import progress
 
+_System = CommandSystem | PythonSystem
+_LONGEST_TIMEOUT = 86_400
 
-class WikiSystem(Protocol):
-    """It may also have `ask(question, wiki)`, which returns text or `{"answer", "citations"}`."""
+_log = logging.getLogger(__name__)
 
-    def ingest(self, document: Path, wiki: Path) -> object: ...
+
+class _Asked(Struct, frozen=True):
+    question: str
+    reply: WikiAnswer
 
 
 def run_wiki(
@@ -36,36 +47,51 @@ def run_wiki(
     ingest: Command | None = None,
     ask: Command | None = None,
     timeout: float = 600,
+    fresh: bool = False,
+    judge: str | JudgeSettings | None = None,
     **check_options: Any,
 ) -> Report:
-    """Leaves in `out` the wiki after the corpus (`first/`), after the re-ingest (`wiki/`), and `answers.json`."""
+    """Leaves in `out` the wiki after the corpus (`first/`), after the re-ingest (`wiki/`), and `answers.json`.
+
+    Run again, it keeps a wiki that was ingested to the end, and asks only what lacks an answer.
+    """
     gold = read_gold(Path(suite))
-    if not isinstance(gold, WikiSuite) or gold.corpus is None:
+    if not isinstance(gold, WikiSuite) or gold.corpus is None or not (documents := read_documents(gold.corpus)):
         raise KgevalError("is not a wiki's suite with a corpus/", "Give a folder with gold.json and corpus/.", suite)
-    if (system is None) == (ingest is None):
-        raise KgevalError("one system under test is needed", "Give --ingest COMMAND or --system MODULE:OBJECT.")
-    driven = CommandSystem(ingest, ask, timeout) if ingest else _imported(system) if isinstance(system, str) else system
-    files, folder = document_files(gold.corpus), Path(out).resolve()
-    again = [files[slug] for slug in _designated(gold)]
-    live, first = folder / "wiki", folder / "first"
-    if any(path.exists() for path in (live, first)):
-        raise KgevalError("holds an earlier run", "Remove it, or give another --out.", out)
-    live.mkdir(parents=True)
-    with progress("Ingesting", len(files) + len(again)) as advance:
-        for number, document in enumerate((*files.values(), *again), 1):
-            _ingest(driven, document.resolve(), live)
-            if number == len(files):
-                shutil.copytree(live, first)
-            advance(1)
-    answers = None
-    if hasattr(driven, "ask") and getattr(driven, "can_ask", True):
-        answers = folder / "answers.json"
-        write_text(answers, to_json(_answers(driven, gold, live)))
-    return check(first if files else live, suite, reingested=live if again else None, answers=answers, **check_options)
+    driven, again = _system(system, ingest, ask, timeout), _designated(gold, documents)
+    require_judge(judge)
+    # A hash of the commands, since one may hold a key.
+    recipe = {"system": digest(driven.name), "corpus": digest([{s: d.text for s, d in documents.items()}, again])}
+    with open_run(out, "wiki", recipe, fresh) as folder:
+        if folder.first_wiki.exists():
+            folder.note_reuse("The wiki came")
+        else:
+            _ingest(driven, document_files(gold.corpus), again, folder)
+        if driven.can_ask:
+            write_text(folder.wiki_answers, to_json(_answers(driven, gold, folder)))
+        _log.info("The run is in %s", folder.path)
+        return check(
+            folder.first_wiki,
+            suite,
+            reingested=folder.wiki if again else None,
+            answers=folder.wiki_answers if driven.can_ask else None,
+            judge=judge,
+            **check_options,
+        )
 
 
-def _designated(gold: WikiSuite) -> list[str]:
-    documents = read_documents(gold.corpus)
+def _system(system: WikiSystem | str | None, ingest: Command | None, ask: Command | None, seconds: float) -> _System:
+    if not 0 < seconds <= _LONGEST_TIMEOUT:
+        raise KgevalError("the timeout is out of range", f"Keep it above 0, and up to {_LONGEST_TIMEOUT:,} seconds.")
+    if system is None and ingest is not None:
+        return CommandSystem(ingest, ask, seconds)
+    if system is not None and ingest is None and ask is None:
+        return PythonSystem(system, seconds)
+    remedy = "Give either --ingest COMMAND, with or without --ask, or --system MODULE:OBJECT."
+    raise KgevalError("one system under test is needed", remedy)
+
+
+def _designated(gold: WikiSuite, documents: dict[str, Document]) -> list[str]:
     slugs = []
     for name in filter(None, (item.fields.designated_doc for item in gold.items)):
         found = Corpus(documents).slugs_for(name)
@@ -76,38 +102,52 @@ def _designated(gold: WikiSuite) -> list[str]:
     return slugs
 
 
-def _ingest(system: Any, document: Path, wiki: Path) -> None:
+def _ingest(system: _System, files: Mapping[str, Path], again: Sequence[str], folder: RunFolder) -> None:
+    """All or nothing, since half of an ingest can't be undone: `first/` gets its name only at the end."""
+    folder.clear()
+    folder.wiki.mkdir()
+    with progress("Ingesting", len(files) + len(again)) as advance:
+        for number, slug in enumerate((*files, *again), 1):
+            try:
+                system.ingest(files[slug].resolve(), folder.wiki.resolve())
+            except KgevalError as error:
+                remedy = f"{error.remedy} The wiki so far is in {folder.wiki}.".lstrip()
+                raise KgevalError(f"ingesting it failed: {error.problem}", remedy, files[slug]) from error
+            if number == len(files):
+                _copy(folder.wiki, folder.first_wiki_draft)
+            advance(1)
+    folder.first_wiki_draft.rename(folder.first_wiki)
+
+
+def _copy(wiki: Path, target: Path) -> None:
     try:
-        system.ingest(document, wiki)
-    except Exception as error:
-        raise KgevalError(f"ingesting it failed: {_said(error)}", f"The wiki so far is in {wiki}.", document) from error
+        shutil.copytree(wiki, target, ignore_dangling_symlinks=True)
+    except OSError as error:
+        # shutil lists every file that failed.
+        reason = error.strerror or error.args[0][0][-1]
+        raise KgevalError(f"can't be copied ({reason})", "Check its files and the free space.", wiki) from None
 
 
-def _answers(system: Any, gold: WikiSuite, wiki: Path) -> dict[str, WikiAnswer]:
+def _answers(system: _System, gold: WikiSuite, folder: RunFolder) -> dict[str, WikiAnswer]:
     questions = {item.fields.id: item.fields.question for item in gold.items if item.fields.question}
     answers = {}
     with progress("Asking", len(questions)) as advance:
-        for key, question in questions.items():
-            try:
-                reply = system.ask(question, wiki)
-                answers[key] = msgspec.convert(reply if isinstance(reply, dict) else {"answer": reply}, WikiAnswer)
-            except Exception as error:
-                answers[key] = WikiAnswer(error=_said(error))
+        for name, question in questions.items():
+            asked = folder.kept(name, _Asked)
+            if asked is None or asked.question != question or asked.reply.error:
+                asked = _Asked(question, _answer(system, question, folder.wiki.resolve()))
+                folder.keep(name, asked)
+            answers[name] = asked.reply
             advance(1)
     return answers
 
 
-def _said(error: Exception) -> str:
-    return str(error) if isinstance(error, KgevalError) else f"{type(error).__name__}: {error}"
-
-
-def _imported(name: str) -> Any:
-    module, _, attribute = name.partition(":")
-    sys.path.insert(0, str(Path.cwd()))
+def _answer(system: _System, question: str, wiki: Path) -> WikiAnswer:
     try:
-        found = getattr(importlib.import_module(module), attribute) if attribute else importlib.import_module(module)
-    except (ImportError, AttributeError, ValueError) as error:
-        raise KgevalError(f"'{name}' can't be imported ({error})", "Write it as MODULE or MODULE:OBJECT.") from None
-    finally:
-        sys.path.pop(0)
-    return found() if isinstance(found, type) else found
+        reply = system.ask(question, wiki)
+        written = msgspec.json.encode(reply if isinstance(reply, dict) and "answer" in reply else {"answer": reply})
+        return msgspec.json.decode(written, type=WikiAnswer)
+    except KgevalError as error:
+        return WikiAnswer(error=error.advice.encode(errors="replace").decode())
+    except (ValueError, TypeError, RecursionError) as error:
+        return WikiAnswer(error=f'its reply is neither text nor {{"answer", "citations"}} ({error})')

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from kgeval.contest.records import Usage
+from kgeval.contest.refusals import StoppingError
 from kgeval.contest.standings import rankings
 from kgeval.server import messages
 from kgeval.server.incoming import Body, KeyName, OwnRun, TheContest
@@ -37,16 +38,19 @@ def submit_claims(contest: TheContest, own_run: OwnRun, body: Body) -> Response:
     """The same claims again are harmless. Other claims for the same document are refused with 409."""
     sent, ignored = parse(body, messages.Claims)
     usage = Usage(input_tokens=sent.input_tokens, output_tokens=sent.output_tokens, latency_ms=sent.latency_ms)
-    is_new = contest.submit(own_run, sent.slug, bytes(sent.claims), usage)
+    is_new = contest.submit(own_run, sent.slug, bytes(sent.claims).decode(), usage)
     run = contest.runs.get(own_run)
-    return reply(messages.Accepted(True, not is_new, run.documents - run.submitted, ignored))
+    return reply(messages.Accepted(True, not is_new, run.not_submitted, ignored))
 
 
 @router.post("/runs/{run_id}/finish", **described(messages.Finished))
 async def finish_run(request: Request, contest: TheContest, own_run: OwnRun) -> Response:
     """Documents that were not submitted count as failed. It may be called again."""
     # Awaited, so that runs in line for the referee hold none of the threads that answer other requests.
-    totals = await asyncio.wrap_future(await run_in_threadpool(contest.referee.finish, own_run))
+    try:
+        totals = await asyncio.wrap_future(await run_in_threadpool(contest.referee.finish, own_run))
+    except asyncio.CancelledError:
+        raise StoppingError from None
     run = await run_in_threadpool(contest.runs.get, own_run)
     return reply(
         messages.Finished(
@@ -56,7 +60,7 @@ async def finish_run(request: Request, contest: TheContest, own_run: OwnRun) -> 
             score_range=totals.score_range,
             interval=totals.interval,
             unscored=totals.counts.unscored,
-            not_submitted=run.documents - run.submitted,
+            not_submitted=run.not_submitted,
         )
     )
 
@@ -75,14 +79,14 @@ def run_status(contest: TheContest, run_id: str) -> Response:
         )
         for each in contest.runs.assignments(run_id)
     ]
-    hosted, report = run.model is not None, contest.runs.report(run_id)
-    return reply(messages.RunStatus(run.id, run.runner_name, run.tier, hosted, run.state, documents, report))
+    report = contest.runs.report(run_id)
+    return reply(messages.RunStatus(run.id, run.runner_name, run.tier, run.hosted, run.state, documents, report))
 
 
 @router.get("/standings", **described(messages.Standings))
 def standings(contest: TheContest) -> Response:
     """One ranking for each tier and signature."""
-    return reply(messages.Standings(rankings(contest.runs.all())))
+    return reply(messages.Standings(rankings(contest.runs.finished())))
 
 
 @router.post("/hosted-runs", **described(messages.HostedRunStarted, messages.NewHostedRun))

@@ -1,23 +1,31 @@
 """Errors as replies: JSON, or a page for a browser that asked for one."""
 
+import logging
+
 from fastapi import FastAPI, Request, Response
 from starlette.exceptions import HTTPException
 
 from kgeval.contest import refusals
+from kgeval.errors import KgevalError
 from kgeval.server.messages import Failure, reply
 from kgeval.server.pages import page
 
 _STATUS: dict[type[Exception], int] = {
+    refusals.MalformedError: 400,
     refusals.UnauthorisedError: 401,
     refusals.NotFoundError: 404,
     refusals.ConflictError: 409,
+    refusals.TooLargeError: 413,
     refusals.InvalidError: 422,
     refusals.UnavailableError: 503,
+    refusals.StoppingError: 503,
 }
+
+_log = logging.getLogger(__name__)
 
 
 def answer_failures(app: FastAPI) -> None:
-    for kind in (refusals.RefusalError, HTTPException, Exception):
+    for kind in (KgevalError, OSError, HTTPException, Exception):
         app.add_exception_handler(kind, _answer)
 
 
@@ -27,10 +35,14 @@ def _answer(request: Request, error: Exception) -> Response:
     elif type(error) in _STATUS:
         status, message = _STATUS[type(error)], str(error)
         headers = {"WWW-Authenticate": "Bearer"} if status == 401 else {}
+    # The text of any other error could quote gold, so it goes only to the log.
+    elif isinstance(error, KgevalError | OSError):
+        _log.warning("%s %s failed: %s", request.method, request.scope["path"], error)
+        status, headers = 503, {}
+        message = "The server can't use its files. Try again, and tell the operator, whose log has the reason."
     else:
-        # Its text could quote gold, so it goes only to the log.
         status, message, headers = 500, "The server failed. Its operator's log has the reason.", {}
-    wants_page = "text/html" in request.headers.get("accept", "") and not request.url.path.startswith("/api/")
+    wants_page = "text/html" in request.headers.get("accept", "") and not request.scope["path"].startswith("/api/")
     if wants_page:
         response = page(request, "error", status, status_code=status, message=message)
     else:

@@ -2,11 +2,12 @@
 
 from typing import Annotated
 
-from fastapi import Depends, HTTPException, Request
+from fastapi import Depends, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.requests import ClientDisconnect
 
 from kgeval.contest.contest import Contest
+from kgeval.contest.refusals import MalformedError, TooLargeError
 
 _API_KEY = HTTPBearer(scheme_name="APIKey", description="A key from the operator.", auto_error=False)
 _RUN_TOKEN = HTTPBearer(scheme_name="RunToken", description="The run_token of this run.", auto_error=False)
@@ -31,19 +32,24 @@ def _own_run(
     return run_id
 
 
-async def _body(request: Request) -> bytes:
+async def _body(request: Request) -> str:
     """The only way that a body is read. It is counted as it comes, since it need not declare its length."""
     limit, body = request.app.state.max_body, bytearray()
+    too_large = TooLargeError(f"The body is over the limit of {limit:,} bytes", "Send less.")
+    if int(request.headers.get("content-length", 0)) > limit:
+        raise too_large
     try:
         async for chunk in request.stream():
             body += chunk
             if len(body) > limit:
-                raise HTTPException(413, f"The body is over the limit of {limit:,} bytes. Send less.")
+                raise too_large
+        return body.decode("utf-8-sig")
     except ClientDisconnect:
-        raise HTTPException(400, "The body was cut off. Send it again.") from None
-    return bytes(body)
+        raise MalformedError("The body was cut off", "Send it again.") from None
+    except UnicodeError:
+        raise MalformedError("The body is not in UTF-8", "Save it as UTF-8, and send it again.") from None
 
 
 KeyName = Annotated[str, Depends(_key_name)]
 OwnRun = Annotated[str, Depends(_own_run)]
-Body = Annotated[bytes, Depends(_body)]
+Body = Annotated[str, Depends(_body)]

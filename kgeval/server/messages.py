@@ -3,12 +3,13 @@
 from typing import Annotated, Any, TypeVar
 
 import msgspec
-from fastapi import FastAPI, HTTPException, Response
+from fastapi import FastAPI, Response
 from msgspec import Meta, Struct
 
 from kgeval.contest.records import RunState, Usage
-from kgeval.contest.refusals import InvalidError
+from kgeval.contest.refusals import InvalidError, MalformedError
 from kgeval.contest.standings import Ranking
+from kgeval.model.nesting import DEEPEST, nests_too_deeply
 from kgeval.model.redacted import RedactedReport
 from kgeval.model.report import DimensionTotal
 
@@ -104,16 +105,18 @@ class Failure(Struct):
 _described: dict[type[Struct], None] = {Failure: None}
 
 
-def parse(body: bytes, shape: type[Message]) -> tuple[Message, list[str]]:
+def parse(body: str, shape: type[Message]) -> tuple[Message, list[str]]:
     """The message, and the keys that it has no use for. The content type is not asked, since curl's is wrong."""
+    if nests_too_deeply(body):
+        raise MalformedError(f"The JSON nests more than {DEEPEST} levels deep", "Send a flat array of claims.")
     try:
         message = msgspec.json.decode(body, type=shape)
         keys = msgspec.json.decode(body, type=dict[str, msgspec.Raw])
     except msgspec.ValidationError as error:
         remedy = f"Send a JSON object. Its keys are: {', '.join(shape.__struct_fields__)}."
         raise InvalidError(f"The body does not fit: {error}", remedy) from None
-    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise HTTPException(400, f"The body is not JSON in UTF-8 ({error}). Mend it and send it again.") from None
+    except msgspec.DecodeError as error:
+        raise MalformedError(f"The body is not JSON ({error})", "Mend it and send it again.") from None
     return message, [key for key in keys if key not in shape.__struct_fields__]
 
 
@@ -133,10 +136,9 @@ def described(gives: type[Struct], takes: type[Struct] | None = None) -> dict[st
 
 
 def describe_messages(app: FastAPI) -> None:
-    description = app.openapi()
+    """FastAPI keeps the description that it gives here, and serves it from then on."""
     _, schemas = msgspec.json.schema_components(_described, ref_template=_REFERENCE)
-    description["components"].setdefault("schemas", {}).update(schemas)
-    app.openapi = lambda: description  # type: ignore[method-assign]
+    app.openapi()["components"].setdefault("schemas", {}).update(schemas)
 
 
 def _content(shape: type[Struct]) -> dict[str, Any]:

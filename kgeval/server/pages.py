@@ -31,10 +31,8 @@ def page(request: Request, name: str, status: int = 200, /, **values: object) ->
 
 @router.get("/")
 def board_page(request: Request, contest: TheContest) -> Response:
-    runs = contest.runs.all()
-    under_way = [run for run in reversed(runs) if run.state in ("open", "closed")]
-    provisional = dict(contest.referee.provisional)
-    return page(request, "board", rankings=rankings(runs), under_way=under_way, provisional=provisional)
+    ranked, under_way = rankings(contest.runs.finished()), contest.runs.under_way()
+    return page(request, "board", rankings=ranked, under_way=under_way, provisional=dict(contest.referee.provisional))
 
 
 @router.get("/runs/{run_id}")
@@ -63,13 +61,12 @@ def models_page(request: Request, contest: TheContest) -> Response:
 
 @router.get("/models/{name:path}")
 def model_page(request: Request, contest: TheContest, name: str) -> Response:
-    runs = [run for run in reversed(contest.runs.all()) if run.model == name]
-    return page(request, "model", model=contest.hosting.describe(name), runs=runs)
+    return page(request, "model", model=contest.hosting.describe(name), runs=contest.runs.of_model(name))
 
 
 @router.post("/models/{name:path}")
 def start_from_model_page(contest: TheContest, name: str, body: Body) -> Response:
-    form = dict(parse_qsl(body.decode(errors="replace")))
+    form = dict(parse_qsl(body))
     run_id = contest.start_hosted(contest.keys.holder(form.get("key", "").strip()), name, form.get("tier", "full"))
     return RedirectResponse(f"/runs/{run_id}", 303)
 

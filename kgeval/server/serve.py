@@ -2,7 +2,6 @@
 
 import logging
 import socket
-from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -21,6 +20,7 @@ def serve(
     port: int,
     data_dir: Path,
     max_body: int,
+    max_claims: int,
     judge: JudgeSettings,
     prompt: Path | None = None,
     models: Path | None = None,
@@ -32,10 +32,8 @@ def serve(
 
     from kgeval.server.app import create_app
 
-    contest = Contest(
-        suite, data_dir, replace(judge, cache=judge.cache or data_dir / "verdicts.sqlite"), prompt, models
-    )
-    config = uvicorn.Config(create_app(contest, max_body), log_level="warning", timeout_graceful_shutdown=10)
+    contest = Contest(suite, data_dir, judge=judge, max_claims=max_claims, prompt=prompt, models=models)
+    config = uvicorn.Config(create_app(contest, max_body), log_level="warning", timeout_graceful_shutdown=3)
     with _listen(host, port) as listener, contest.running():
         address = f"[{host}]" if ":" in host else host
         _log.info("Serving %s at http://%s:%d", contest.name, address, listener.getsockname()[1])
@@ -48,8 +46,9 @@ def serve(
 def _listen(host: str, port: int) -> socket.socket:
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except OSError as error:
-        problem = f"can't listen on {host}:{port} ({error.strerror})"
+    except (OSError, TypeError) as error:
+        # TypeError is for a host's name that can't be encoded.
+        problem = f"can't listen on {host}:{port} ({error})"
         raise KgevalError(problem, "Give another --port or --host.") from None
     # Without this, each reply on a kept-alive connection waits for a delayed acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
