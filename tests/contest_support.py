@@ -2,16 +2,37 @@
 
 import http.client
 import json
+import os
+import socket
 import sys
+import threading
 import time
 from contextlib import contextmanager
 from typing import NamedTuple
+from unittest.mock import patch
 
-from support import EXAMPLE, ROOT, free_port, serving
+import uvicorn
+from data import wiki_pipeline
+from support import EXAMPLE, ROOT, claim, free_port, scripted_server, serving
+
+from kgeval import JudgeSettings
+from kgeval.contest.contest import Contest
+from kgeval.server.app import create_app
 
 CONTESTED = ROOT / "fixtures" / "contested"
 API = "/api/v1/predabench"
 KEY = "a-key-for-the-tests"
+FORMAT_1 = ROOT / "tests" / "data" / "format-1"
+HARBOUR = FORMAT_1 / "server" / "suite"
+HARBOUR_WIKI = FORMAT_1 / "run" / "given" / "wiki-suite"
+HARBOUR_ITEMS = FORMAT_1 / "run" / "given" / "items.jsonl"
+HARBOUR_CLAIMS = {
+    "ferry": [
+        claim(("ex:skarv", "builtIn", 1974), "Skarv was built in 1974"),
+        claim("ex:ilse-marten owns ex:skarv", "Ilse Marten owns Skarv"),
+    ],
+    "light": [claim("ex:holm-light locatedIn ex:vesk", "Holm Light is located in Vesk")],
+}
 
 
 class Reply(NamedTuple):
@@ -124,3 +145,59 @@ def completion(text, usage=None, finish_reason="stop"):
 def example_completion(request):
     text = (EXAMPLE / "claims" / f"{example_slug(request)}.json").read_text(encoding="utf-8")
     return completion(text, {"prompt_tokens": 700, "completion_tokens": 300})
+
+
+@contextmanager
+def scripted_model(answer=example_completion):
+    """Gives its base URL and the requests that it got."""
+    requests = []
+
+    def handle(handler, body):
+        requests.append({**json.loads(body), "authorization": handler.headers["Authorization"]})
+        return answer(requests[-1])
+
+    with scripted_server(handle) as url:
+        yield f"{url}/v1", requests
+
+
+def harbour_completion(request):
+    """A model that is right about the documents and questions in data/format-1."""
+    asked = request["messages"][-1]["content"]
+    if asked.endswith("?"):
+        return completion("Ilse Marten" if "Skarv" in asked else "Vesk")
+    claims = HARBOUR_CLAIMS["ferry" if "Skarv" in asked else "light"]
+    return completion(json.dumps(claims), {"prompt_tokens": 40, "completion_tokens": 30})
+
+
+class Pipeline:
+    """The small wiki pipeline as an object that notes its calls. `faults` maps a call's subject to what it does."""
+
+    def __init__(self, faults=None):
+        self.calls, self._faults = [], faults or {}
+
+    def ingest(self, document, wiki):
+        wiki_pipeline.ingest(document, wiki)
+        self._note(document.stem)
+
+    def ask(self, question, wiki):
+        return self._note(question) or wiki_pipeline.ask(question, wiki)
+
+    def _note(self, subject):
+        self.calls.append(subject)
+        return self._faults.get(subject, lambda: None)()
+
+
+@contextmanager
+def server_in_thread(suite, data_dir, max_claims=500, **options):
+    """Quicker to start than the command, and open to a test that plants a fault. Gives the contest too."""
+    with patch.dict(os.environ, KGEVAL_API_KEY=KEY):
+        contest = Contest(suite, data_dir, judge=JudgeSettings(), max_claims=max_claims, **options)
+    server = uvicorn.Server(uvicorn.Config(create_app(contest, 100_000), log_config=None, lifespan="off"))
+    with socket.create_server(("127.0.0.1", 0)) as listener, contest.running():
+        thread = threading.Thread(target=server.run, args=([listener],))
+        thread.start()
+        try:
+            yield Server(listener.getsockname()[1], None), contest
+        finally:
+            server.should_exit = True
+            thread.join()

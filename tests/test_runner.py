@@ -3,29 +3,23 @@ import re
 import subprocess
 import sys
 import threading
-from contextlib import contextmanager
 
 import pytest
-from contest_support import CONTESTED, completion, eventually, example_claims, example_completion, example_slug
-from support import EXAMPLE, ROOT, claim, scripted_server
+from contest_support import (
+    CONTESTED,
+    completion,
+    eventually,
+    example_claims,
+    example_completion,
+    example_slug,
+    scripted_model,
+)
+from support import EXAMPLE, ROOT, claim
 
 import kgeval
 from kgeval.checks.intervals import score_interval
 from kgeval.evaluation.extraction import documents_of, read_extraction_suite
 from kgeval.formats.models import read_models
-
-
-@contextmanager
-def model(answer=example_completion):
-    """Gives its base URL and the requests that it got."""
-    requests = []
-
-    def handle(handler, body):
-        requests.append({**json.loads(body), "authorization": handler.headers["Authorization"]})
-        return answer(requests[-1])
-
-    with scripted_server(handle) as url:
-        yield f"{url}/v1", requests
 
 
 @pytest.fixture
@@ -42,7 +36,7 @@ def kiln_fails(request):
 
 
 def test_a_run_gives_the_report_that_check_gives_its_claims(extract, tmp_path):
-    with model() as (url, _):
+    with scripted_model() as (url, _):
         report = json.loads(extract(url).stdout)
     usage = report["metrics"].pop("run")
     assert report == kgeval.check(tmp_path / "out/claims", EXAMPLE).to_dict()
@@ -51,7 +45,7 @@ def test_a_run_gives_the_report_that_check_gives_its_claims(extract, tmp_path):
 
 
 def test_each_call_is_kept_as_it_was_sent_and_without_the_key(extract, tmp_path):
-    with model() as (url, requests):
+    with scripted_model() as (url, requests):
         extract(url, "--api-key", "sk-very-secret", "--temperature", 0.3, "--sampling", 'stop=["END"]')
     kept = json.loads((tmp_path / "out/calls/kiln.json").read_text())
     assert requests[0].pop("authorization") == "Bearer sk-very-secret"
@@ -66,13 +60,13 @@ def test_unknown_token_counts_are_null(extract):
     def answer(request):
         return completion("[]") if example_slug(request) == "kiln" else example_completion(request)
 
-    with model(answer) as (url, _):
+    with scripted_model(answer) as (url, _):
         usage = json.loads(extract(url).stdout)["metrics"]["run"]
     assert usage["input_tokens"] is usage["output_tokens"] is None
 
 
 def test_a_failed_call_is_unscored_here_and_in_a_later_check(extract, cli, tmp_path):
-    with model(kiln_fails) as (url, _):
+    with scripted_model(kiln_fails) as (url, _):
         ran = extract(url, "--fail-under", 60)
     later = kgeval.check(tmp_path / "out/claims", EXAMPLE)
     of_kiln = [check for check in later.checks if check.document == "kiln"]
@@ -84,16 +78,16 @@ def test_a_failed_call_is_unscored_here_and_in_a_later_check(extract, cli, tmp_p
 
 
 def test_a_run_whose_calls_all_fail_is_undecided(extract):
-    with model(lambda _: (503, {}, {})) as (url, _):
+    with scripted_model(lambda _: (503, {}, {})) as (url, _):
         ran = extract(url)
     assert ran.exit_code == 3
     assert json.loads(ran.stdout)["score_range"] == [0, 100]
 
 
 def test_a_second_run_makes_only_the_calls_without_a_reply(extract):
-    with model(kiln_fails) as (url, _):
+    with scripted_model(kiln_fails) as (url, _):
         extract(url)
-    with model() as (url, requests):
+    with scripted_model() as (url, requests):
         second, third = extract(url), extract(url)
     assert [example_slug(request) for request in requests] == ["kiln"]
     assert json.loads(second.stdout)["counts"]["unscored"] == 0
@@ -108,7 +102,7 @@ def test_a_killed_run_resumes_where_it_stopped(extract, tmp_path):
             released.wait(60)
         return example_completion(request)
 
-    with model(answer) as (url, requests):
+    with scripted_model(answer) as (url, requests):
         options = ("--model", "m", "--base-url", url, "--out", tmp_path / "out")
         with subprocess.Popen([sys.executable, "-m", "kgeval", "run", "extract", EXAMPLE, *options], cwd=ROOT) as first:
             try:
@@ -124,7 +118,7 @@ def test_a_killed_run_resumes_where_it_stopped(extract, tmp_path):
 def test_a_document_that_changed_is_sent_again(extract, write, tmp_path):
     write("suite/gold.yaml", {"documents": {"a": {}, "b": {}}})
     write("suite/corpus/a.txt", "One.")
-    with model(lambda _: completion("[]")) as (url, requests):
+    with scripted_model(lambda _: completion("[]")) as (url, requests):
         for text in ("Two.", "Three."):
             write("suite/corpus/b.txt", text)
             extract(url, suite=tmp_path / "suite")
@@ -132,7 +126,7 @@ def test_a_document_that_changed_is_sent_again(extract, write, tmp_path):
 
 
 def test_a_folder_is_not_resumed_with_other_settings(extract):
-    with model() as (url, requests):
+    with scripted_model() as (url, requests):
         extract(url)
         refused = extract(url, "--temperature", 1)
     assert (refused.exit_code, len(requests)) == (2, 2)
@@ -143,7 +137,7 @@ def test_a_folder_is_not_resumed_with_other_settings(extract):
     "reply", ["I would rather not.", "", '[{"s": 1', "\0[]", '{"slug": "SLUG", "call_failed": "x"}']
 )
 def test_nonsense_is_wrong_and_not_unscored(extract, reply):
-    with model(lambda request: completion(reply.replace("SLUG", example_slug(request)))) as (url, _):
+    with scripted_model(lambda request: completion(reply.replace("SLUG", example_slug(request)))) as (url, _):
         ran = extract(url)
     report = json.loads(ran.stdout)
     assert (ran.exit_code, report["score"], report["counts"]["unscored"]) == (1, 0, 0)
@@ -151,7 +145,7 @@ def test_nonsense_is_wrong_and_not_unscored(extract, reply):
 
 def test_a_reply_can_not_speak_for_another_document(extract):
     for_tove = json.dumps([{**each, "doc": "tove"} for each in example_claims("tove")])
-    with model(lambda request: completion(for_tove if example_slug(request) == "kiln" else "[]")) as (url, _):
+    with scripted_model(lambda request: completion(for_tove if example_slug(request) == "kiln" else "[]")) as (url, _):
         checks = json.loads(extract(url).stdout)["checks"]
     assert {check["outcome"] for check in checks if check["document"] == "tove"} == {"fail"}
 
@@ -171,13 +165,13 @@ def test_calls_run_at_once_on_a_bundled_suite_from_any_folder(extract, monkeypat
             three_at_once.wait()
         return completion("[]")
 
-    with model(answer) as (url, _):
+    with scripted_model(answer) as (url, _):
         usage = json.loads(extract(url, "--tier", "quick", "--concurrency", 3, suite="contested").stdout)["metrics"]
     assert (usage["run"]["calls"], usage["run"]["failed"]) == (10, 0)
 
 
 def test_the_prompt_can_be_replaced(extract, write):
-    with model() as (url, requests):
+    with scripted_model() as (url, requests):
         extract(url, "--only", "tove", "--prompt", write("p.txt", "Claims {as JSON} in: {document}"))
     text = (EXAMPLE / "corpus/tove.txt").read_text(encoding="utf-8")
     assert [each["messages"] for each in requests] == [[{"role": "user", "content": f"Claims {{as JSON}} in: {text}"}]]
@@ -187,7 +181,7 @@ def test_a_file_of_models_gives_endpoint_sampling_and_key(cli, write, monkeypatc
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("ITS_KEY", "from-the-variable")
     sampling = {"temperature": 0.7, "max_tokens": 900, "stop": ["1"], "extra": {"think": False}}
-    with model() as (url, requests):
+    with scripted_model() as (url, requests):
         entry = {"model": "org/big", "base_url": url, "api_key_env": "ITS_KEY", "sampling": sampling}
         models = write("models.yaml", {"models": {"big": entry}})
         cli("run", "extract", EXAMPLE, "--model", "big", "--models", models)
@@ -214,14 +208,14 @@ def test_a_bad_file_of_models_is_refused_with_its_line(write, entry, said):
     ("options", "said"), [(("--tier", "quik"), "Did you mean 'quick'"), (("--sampling", "top_p"), "NAME=VALUE")]
 )
 def test_a_mistake_costs_no_call(extract, options, said):
-    with model() as (url, requests):
+    with scripted_model() as (url, requests):
         ran = extract(url, *options)
     assert (ran.exit_code, requests) == (2, [])
     assert said in ran.stderr
 
 
 def test_a_refused_key_costs_one_call(extract):
-    with model(lambda _: (401, {}, {"error": "bad key"})) as (url, requests):
+    with scripted_model(lambda _: (401, {}, {"error": "bad key"})) as (url, requests):
         assert extract(url).exit_code == 2
     assert len(requests) == 1
 

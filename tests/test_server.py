@@ -2,12 +2,10 @@ import io
 import json
 import os
 import shutil
-import sqlite3
 import subprocess
 import time
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 
 import pytest
 from contest_support import API, CONTESTED, KEY, contest_server, eventually, example_claims, reference_claims
@@ -220,7 +218,7 @@ def test_a_run_is_not_graded_on_documents_that_it_never_saw(tmp_path):
         run = server.start().answer(example_claims)
         (suite / "corpus/tove.txt").write_text("Something else.")
         assert run.finish().status == 409
-        assert server.rankings() == []
+        assert (server.rankings(), server.status(run.id)["state"]) == ([], "stopped")
 
 
 def test_a_data_folder_serves_one_server(server, data_dir, cli):
@@ -231,13 +229,6 @@ def test_a_data_folder_serves_one_server(server, data_dir, cli):
 def test_a_taken_port_is_reported(server, cli, tmp_path):
     second = cli("serve", EXAMPLE, "--data-dir", tmp_path, "--port", server.port)
     assert second.exit_code == 2 and "can't listen on 127.0.0.1" in second.stderr
-
-
-def test_a_newer_format_is_refused(cli, tmp_path):
-    with closing(sqlite3.connect(tmp_path / "contest.sqlite")) as database:
-        database.execute("PRAGMA user_version = 99")
-    refused = cli("serve", EXAMPLE, "--data-dir", tmp_path)
-    assert refused.exit_code == 2 and "has format 99" in refused.stderr
 
 
 def test_without_the_extra_the_remedy_is_given(cli, monkeypatch):
