@@ -151,7 +151,7 @@ def test_a_mistyped_data_folder_is_not_made(cli, tmp_path):
     assert not (tmp_path / "typo").exists()
 
 
-def test_ctrl_c_does_not_wait_for_a_hosted_call_and_the_run_goes_on(write, tmp_path):
+def test_ctrl_c_answers_a_waiting_request_and_a_hosted_run_goes_on_later(write, tmp_path):
     released = threading.Event()
 
     def answer(request):
@@ -164,7 +164,11 @@ def test_ctrl_c_does_not_wait_for_a_hosted_call_and_the_run_goes_on(write, tmp_p
         with contest_server(HARBOUR, tmp_path, "--models", models) as server:
             run_id = server.start_hosted("m")
             eventually(lambda: len(requests) == 2)
-            server.process.send_signal(signal.SIGINT)
+            with socket.create_connection(("127.0.0.1", server.port), 60) as slow:
+                slow.sendall(b"POST /models/m HTTP/1.1\r\nHost: x\r\nContent-Length: 9\r\n\r\n")
+                assert server.status(run_id)["state"] == "open"
+                server.process.send_signal(signal.SIGINT)
+                assert slow.recv(12) == b"HTTP/1.1 503"
             # 0 in a background job, where Ctrl-C is otherwise ignored.
             assert server.process.wait(60) in (0, 130)
         released.set()

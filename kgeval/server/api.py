@@ -6,7 +6,6 @@ from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from kgeval.contest.records import Usage
-from kgeval.contest.refusals import StoppingError
 from kgeval.contest.standings import rankings
 from kgeval.server import messages
 from kgeval.server.incoming import Body, KeyName, OwnRun, TheContest
@@ -47,10 +46,7 @@ def submit_claims(contest: TheContest, own_run: OwnRun, body: Body) -> Response:
 async def finish_run(request: Request, contest: TheContest, own_run: OwnRun) -> Response:
     """Documents that were not submitted count as failed. It may be called again."""
     # Awaited, so that runs in line for the referee hold none of the threads that answer other requests.
-    try:
-        totals = await asyncio.wrap_future(await run_in_threadpool(contest.referee.finish, own_run))
-    except asyncio.CancelledError:
-        raise StoppingError from None
+    totals = await asyncio.wrap_future(await run_in_threadpool(contest.referee.finish, own_run))
     run = await run_in_threadpool(contest.runs.get, own_run)
     return reply(
         messages.Finished(

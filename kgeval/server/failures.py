@@ -1,9 +1,11 @@
 """Errors as replies: JSON, or a page for a browser that asked for one."""
 
+import asyncio
 import logging
 
 from fastapi import FastAPI, Request, Response
 from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from kgeval.contest import refusals
 from kgeval.errors import KgevalError
@@ -27,6 +29,21 @@ _log = logging.getLogger(__name__)
 def answer_failures(app: FastAPI) -> None:
     for kind in (KgevalError, OSError, HTTPException, Exception):
         app.add_exception_handler(kind, _answer)
+    app.add_middleware(_answering_when_stopped)
+
+
+def _answering_when_stopped(app: ASGIApp) -> ASGIApp:
+    """uvicorn cancels the requests that outlast a shutdown, and would give each a traceback and a 500."""
+
+    async def handle(scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            await app(scope, receive, send)
+        except asyncio.CancelledError:
+            if scope["type"] != "http":
+                raise
+            await _answer(Request(scope), refusals.StoppingError())(scope, receive, send)
+
+    return handle
 
 
 def _answer(request: Request, error: Exception) -> Response:

@@ -33,7 +33,7 @@ def serve(
     from kgeval.server.app import create_app
 
     contest = Contest(suite, data_dir, judge=judge, max_claims=max_claims, prompt=prompt, models=models)
-    config = uvicorn.Config(create_app(contest, max_body), log_level="warning", timeout_graceful_shutdown=3)
+    config = uvicorn.Config(create_app(contest, max_body), log_level="warning", timeout_graceful_shutdown=1)
     with _listen(host, port) as listener, contest.running():
         address = f"[{host}]" if ":" in host else host
         _log.info("Serving %s at http://%s:%d", contest.name, address, listener.getsockname()[1])
