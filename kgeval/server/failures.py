@@ -1,24 +1,49 @@
 """Errors as replies: JSON, or a page for a browser that asked for one."""
 
+import asyncio
+import logging
+
 from fastapi import FastAPI, Request, Response
 from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from kgeval.contest import refusals
+from kgeval.errors import KgevalError
 from kgeval.server.messages import Failure, reply
 from kgeval.server.pages import page
 
 _STATUS: dict[type[Exception], int] = {
+    refusals.MalformedError: 400,
     refusals.UnauthorisedError: 401,
     refusals.NotFoundError: 404,
     refusals.ConflictError: 409,
+    refusals.TooLargeError: 413,
     refusals.InvalidError: 422,
     refusals.UnavailableError: 503,
+    refusals.StoppingError: 503,
 }
+
+_log = logging.getLogger(__name__)
 
 
 def answer_failures(app: FastAPI) -> None:
-    for kind in (refusals.RefusalError, HTTPException, Exception):
+    for kind in (KgevalError, OSError, HTTPException, Exception):
         app.add_exception_handler(kind, _answer)
+    app.add_middleware(_answering_when_stopped)
+
+
+def _answering_when_stopped(app: ASGIApp) -> ASGIApp:
+    """uvicorn cancels the requests that outlast a shutdown, and would give each a traceback and a 500."""
+
+    async def handle(scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            await app(scope, receive, send)
+        except asyncio.CancelledError:
+            if scope["type"] != "http":
+                raise
+            await _answer(Request(scope), refusals.StoppingError())(scope, receive, send)
+
+    return handle
 
 
 def _answer(request: Request, error: Exception) -> Response:
@@ -27,10 +52,14 @@ def _answer(request: Request, error: Exception) -> Response:
     elif type(error) in _STATUS:
         status, message = _STATUS[type(error)], str(error)
         headers = {"WWW-Authenticate": "Bearer"} if status == 401 else {}
+    # The text of any other error could quote gold, so it goes only to the log.
+    elif isinstance(error, KgevalError | OSError):
+        _log.warning("%s %s failed: %s", request.method, request.scope["path"], error)
+        status, headers = 503, {}
+        message = "The server can't use its files. Try again, and tell the operator, whose log has the reason."
     else:
-        # Its text could quote gold, so it goes only to the log.
         status, message, headers = 500, "The server failed. Its operator's log has the reason.", {}
-    wants_page = "text/html" in request.headers.get("accept", "") and not request.url.path.startswith("/api/")
+    wants_page = "text/html" in request.headers.get("accept", "") and not request.scope["path"].startswith("/api/")
     if wants_page:
         response = page(request, "error", status, status_code=status, message=message)
     else:
