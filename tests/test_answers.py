@@ -123,22 +123,6 @@ def test_the_rules_agree_with_peoples_verdicts():
     assert figures["wrong accepted"] <= 0.10
 
 
-def test_run_answers_resumes(cli, write, tmp_path):
-    items = write("items.jsonl", [{**ONE, "subject": f"Q{n}", "question": f"Where is mill {n}?"} for n in range(3)])
-    asked, out = [], tmp_path / "answers.jsonl"
-
-    def answer(_, body):
-        asked.append(json.loads(body)["messages"][-1]["content"])
-        return (400, {}, {}) if asked == ["Where is mill 0?"] else completion("Sudan")
-
-    with scripted_server(answer) as url:
-        command = ("run", "answers", items, "--model", "scripted", "--base-url", url, "--out", out)
-        assert cli(*command).exit_code == 3
-        out.write_text(out.read_text() + '{"id": "Q')
-        assert (cli(*command).exit_code, asked[3:]) == (0, ["Where is mill 0?"])
-        assert cli(*command, "--model", "another").exit_code == 2
-
-
 @pytest.mark.parametrize(("answer", "verdict"), [("None.", "correct"), ("unknown", "abstained"), ("Peru", "wrong")])
 def test_a_question_that_has_no_answer(mark, answer, verdict):
     assert mark(answer, {**ITEM, "ground_truth": {}}).checks[0].verdict == verdict

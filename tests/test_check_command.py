@@ -85,3 +85,12 @@ def test_agreement_with_the_labels_of_real_claims():
     figures = agreement.agreement(agreement.read_labels(suite), agreement.verdicts(suite / "claims", suite))
     assert figures["precision"] >= 0.96
     assert figures["recall"] >= 0.75
+
+
+def test_no_gate_is_passed_by_not_being_a_number(cli):
+    assert cli(*CHECK, "--fail-under", "nan").exit_code == 2
+
+
+@pytest.mark.parametrize("option", [["--gate", "red_link"], ["--ids", "ids.txt"], ["--answers", "answers.json"]])
+def test_an_option_for_another_kind_of_input_is_refused(cli, option):
+    assert f"{option[0]} does not apply to claims" in cli(*CHECK, *option).stderr

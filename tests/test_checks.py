@@ -184,3 +184,9 @@ def test_the_examples_export_gives_the_same_verdicts_in_rdflib(tmp_path):
 def test_real_claims_give_the_same_verdicts_in_rdflib(tmp_path):
     suite = shared_data("minted-predicates")
     assert_rdflib_agrees(kgeval.check(suite / "claims", suite, export=tmp_path), tmp_path)
+
+
+def test_a_model_stuck_in_a_loop_is_not_compared_pair_by_pair(grade):
+    report = grade([claim(("ex:ana", "bornInYear", 1000 + year), "x") for year in range(900)])
+    assert rules(report) == ["conflict"] * 29 + ["conflicts_unlisted"]
+    assert (report.findings[-1].line, report.findings[-1].message[:10]) == (32, "870 claims")

@@ -146,8 +146,9 @@ def test_nonsense_is_wrong_and_not_unscored(extract, reply):
 def test_a_reply_can_not_speak_for_another_document(extract):
     for_tove = json.dumps([{**each, "doc": "tove"} for each in example_claims("tove")])
     with scripted_model(lambda request: completion(for_tove if example_slug(request) == "kiln" else "[]")) as (url, _):
-        checks = json.loads(extract(url).stdout)["checks"]
-    assert {check["outcome"] for check in checks if check["document"] == "tove"} == {"fail"}
+        report = json.loads(extract(url).stdout)
+    assert {check["outcome"] for check in report["checks"] if check["document"] == "tove"} == {"fail"}
+    assert [each["document"] for each in report["findings"] if each["rule"] == "document_mismatch"] == ["kiln"]
 
 
 def test_a_failed_call_in_json_lines_gives_way_to_a_later_reply(write):

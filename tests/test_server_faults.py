@@ -82,6 +82,14 @@ def test_odd_claims_are_graded_and_shown(server, claims):
     assert run.finish().status == server.request("GET", f"/runs/{run.id}").status == 200
 
 
+@pytest.mark.parametrize("claims", [[{**FERRY[0], "doc": "light"}], json.dumps({"slug": "light", "claims": FERRY})])
+def test_claims_that_name_another_document_are_flagged(server, claims):
+    run = server.start(tier="quick").answer(lambda _: claims)
+    run.finish()
+    (document,) = server.status(run.id)["report"]["documents"]
+    assert [each["rule"] for each in document["findings"] if "'light'" in each["message"]] == ["document_mismatch"]
+
+
 def test_a_slug_or_an_id_names_no_file(server, tmp_path):
     for slug in (str(tmp_path / "x"), "../x", "\0", "x" * 5000):
         assert run_with_the_ferry_out(server).submit(slug, FERRY).status == 404

@@ -1,32 +1,64 @@
-"""How far a score would move on other documents of the same kind."""
+"""How far a score, or a change of score, could be chance. Documents are resampled: their checks fall together."""
 
+import math
 import random
 from collections import defaultdict
-from collections.abc import Iterable
-from statistics import quantiles
+from collections.abc import Iterable, Sequence
+from statistics import pstdev
+from typing import NamedTuple
 
 from kgeval.model.results import CheckResult
 
+# Student's t at 97.5%, by degrees of freedom. Past these, a series is good to three places.
+_T = {1: 12.706, 2: 4.303, 3: 3.182, 4: 2.776}
+_Z = 1.959964
 
-def score_interval(checks: Iterable[CheckResult], seed: int = 0, resamples: int = 2000) -> tuple[float, float] | None:
-    """The 95% percentile bootstrap interval of a report's score; None with fewer than two scored documents.
 
-    Whole documents are drawn, since the checks of one are correlated. Each check keeps the weight that it has.
-    """
-    earned: dict[str, float] = defaultdict(float)
-    possible: dict[str, float] = defaultdict(float)
-    for check in checks:
-        weight = 1 if check.weight is None else check.weight
-        earned[check.document] += weight * check.earned
-        possible[check.document] += weight * check.possible
-    documents = [(earned[slug], possible[slug]) for slug in sorted(possible) if possible[slug]]
-    if len(documents) < 2:
+class Points(NamedTuple):
+    """One document's weighted points."""
+
+    earned_before: float
+    possible_before: float
+    earned_after: float
+    possible_after: float
+
+
+def change(documents: Sequence[Points]) -> float:
+    earned_before, possible_before, earned_after, possible_after = map(sum, zip(*documents, strict=True))
+    return 100 * float(earned_after / (possible_after or 1) - earned_before / (possible_before or 1))
+
+
+def weighted_points(checks: Sequence[CheckResult]) -> tuple[float, float]:
+    """Earned, and possible."""
+    weights = [1 if check.weight is None else check.weight for check in checks]
+    earned = sum(weight * check.earned for weight, check in zip(weights, checks, strict=True))
+    return earned, sum(weight * check.possible for weight, check in zip(weights, checks, strict=True))
+
+
+def score_interval(checks: Iterable[CheckResult]) -> tuple[float, float] | None:
+    """A score is its change from nothing."""
+    by_document = defaultdict(list)
+    for check in (check for check in checks if check.outcome in ("pass", "fail")):
+        by_document[check.document].append(check)
+    interval = paired_interval([Points(0, 0, *weighted_points(by_document[slug])) for slug in sorted(by_document)])
+    return interval and (round(max(0, interval[0]), 2), round(max(0, interval[1]), 2))
+
+
+def paired_interval(documents: Sequence[Points], seed: int = 0, resamples: int = 2000) -> tuple[float, float] | None:
+    """At 95%: the bootstrap's standard error, with Student's t. Its percentiles are too narrow for few documents."""
+    size = len(documents)
+    if size < 2:
         return None
-    chance = random.Random(seed)
-    scores = [_score(chance.choices(documents, k=len(documents))) for _ in range(resamples)]
-    cuts = quantiles(scores, n=40, method="inclusive")
-    return round(cuts[0], 2), round(cuts[-1], 2)
+    chance, count = random.Random(seed), max(200, min(resamples, 2_000_000 // size))
+    spread = pstdev([change(chance.choices(documents, k=size)) for _ in range(count)]) * math.sqrt(size / (size - 1))
+    margin = _student_t(size - 1) * spread
+    return max(-100, change(documents) - margin), min(100, change(documents) + margin)
 
 
-def _score(documents: list[tuple[float, float]]) -> float:
-    return max(0.0, 100 * sum(earned for earned, _ in documents) / sum(possible for _, possible in documents))
+def _student_t(freedom: int) -> float:
+    terms = (
+        (_Z**3 + _Z) / 4,
+        (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96,
+        (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / 384,
+    )
+    return _T.get(freedom) or _Z + sum(term / freedom**power for power, term in enumerate(terms, 1))

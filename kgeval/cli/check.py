@@ -11,6 +11,7 @@ import kgeval
 from kgeval.cli.options import (
     CI_FORMATS,
     PATH,
+    NumberRange,
     all_option,
     document_options,
     from_option,
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
 
 def _numbers(default: str) -> Callable[[click.Context, click.Parameter, Iterable[str]], dict[str, float]]:
     def parse(context: click.Context, option: click.Parameter, pairs: Iterable[str]) -> dict[str, float]:
-        number, numbers = click.FloatRange(0, 1e12), {}
+        number, numbers = NumberRange(0, 1e12), {}
         for name, _, value in (pair.partition("=") for pair in pairs):
             numbers[name.replace("-", "_")] = number(value or default, option, context)
         return numbers
@@ -89,7 +90,7 @@ judge_options = together(
     ),
     click.option(
         "--judge-timeout",
-        type=click.FloatRange(0, min_open=True),
+        type=NumberRange(0, min_open=True),
         default=120,
         show_default=True,
         metavar="SECONDS",
@@ -102,7 +103,7 @@ judge_options = together(
     click.option("--max-judge-tokens", type=click.IntRange(0), metavar="N", help="Stop after about this many tokens."),
 )
 report_options = together(
-    click.option("--fail-under", type=click.FloatRange(0, 100), metavar="SCORE", help="Fail only below this score."),
+    click.option("--fail-under", type=NumberRange(0, 100), metavar="SCORE", help="Fail only below this score."),
     output_options("table", "json", "html", *CI_FORMATS),
     all_option,
 )

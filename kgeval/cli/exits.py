@@ -18,6 +18,11 @@ from kgeval.errors import KgevalError
 _COULD_NOT_RUN = 2
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
+_TERMINATED = 143
+
+
+class _Terminated(KeyboardInterrupt):
+    """CI cancels a job with SIGTERM. Like Ctrl-C, it should stop the workers and remove unfinished files."""
 
 
 class Commands(click.Group):
@@ -39,9 +44,9 @@ def _ending_in_words() -> Iterator[None]:
         yield
     except (click.ClickException, click.exceptions.Exit, click.Abort):
         raise
-    except KeyboardInterrupt:
+    except KeyboardInterrupt as interrupt:
         click.echo("Interrupted.", err=True)
-        sys.exit(_INTERRUPTED)
+        sys.exit(_TERMINATED if isinstance(interrupt, _Terminated) else _INTERRUPTED)
     except BrokenPipeError:
         _leave(_PIPE_CLOSED)
     except Exception as error:
@@ -75,11 +80,14 @@ def _leave(code: int) -> NoReturn:
 
 @contextlib.contextmanager
 def _stopping_cleanly() -> Iterator[None]:
-    """CI cancels a job with SIGTERM. Like Ctrl-C, it should stop the workers and remove unfinished files."""
     if threading.current_thread() is not threading.main_thread():
         yield
         return
-    earlier = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+
+    def terminate(*_: object) -> None:
+        raise _Terminated
+
+    earlier = signal.signal(signal.SIGTERM, terminate)
     try:
         yield
     finally:

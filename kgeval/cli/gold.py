@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 import kgeval
-from kgeval.cli.options import PATH, document_options, emit, emit_json, output_option, output_options, show
+from kgeval.cli.options import PATH, document_options, emit, emit_json, output_options, show
 from kgeval.errors import KgevalError
 
 
@@ -25,8 +25,8 @@ def gold() -> None:
 @gold.command()
 @click.argument("inputs", type=PATH, nargs=-1, required=True, metavar="INPUT...")
 @document_options
-@output_option
-def draft(output: Path | None, **options: Any) -> None:
+@output_options("yaml", "json")
+def draft(form: str, output: Path | None, **options: Any) -> None:
     """Pool runs of claims, or wikis, into YAML to edit: disagreements first, and marked unreviewed.
 
     \b
@@ -35,7 +35,7 @@ def draft(output: Path | None, **options: Any) -> None:
     """
     if output is not None and output.is_file():
         raise KgevalError("exists, and may hold your edits", "Remove it, or write to another file.", output)
-    emit(kgeval.draft_gold(**options), output)
+    emit(kgeval.draft_gold(format=form, **options), output)
 
 
 @gold.command()

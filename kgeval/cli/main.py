@@ -11,7 +11,6 @@ from kgeval.cli.progress import show_progress
 from kgeval.cli.query import history, query, shell
 from kgeval.cli.questions import questions
 from kgeval.cli.run import run
-from kgeval.cli.run_extract import extract
 from kgeval.cli.serve import keys, serve
 from kgeval.cli.store import export, load, retract
 from kgeval.cli.validate import validate
@@ -34,7 +33,6 @@ def main() -> None:
     show_progress()
 
 
-run.add_command(extract)
 for command in (check, compare, explain, gold, validate, query, shell, load, retract, history, export, example):
     main.add_command(command)
 for group in (run, questions, serve, keys):

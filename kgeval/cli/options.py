@@ -1,5 +1,6 @@
 """Options that several commands share, and where their output goes."""
 
+import math
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -13,6 +14,14 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 Decorator = Callable[[Command], Command]
 
 PATH = click.Path(path_type=Path)
+
+
+class NumberRange(click.FloatRange):
+    """NaN is inside every range of click's, and would pass any gate."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = super().convert(value, param, ctx)
+        return number if math.isfinite(number) else self.fail(f"{value} is not a number.", param, ctx)
 
 
 def together(*decorators: Decorator[Any]) -> Decorator[Any]:
@@ -58,7 +67,7 @@ document_options = together(
 query_limit_options = together(
     click.option(
         "--timeout",
-        type=click.FloatRange(0, 86400, min_open=True),
+        type=NumberRange(0, 86400, min_open=True),
         default=30,
         show_default=True,
         metavar="SECONDS",

@@ -8,11 +8,11 @@ from typing import Any
 import click
 
 from kgeval.errors import KgevalError, choose_from
-from kgeval.formats.limits import MAX_CONFIG_BYTES
 from kgeval.formats.text import opening_of, read_text
+from kgeval.limits import MAX_CONFIG_BYTES
 
 # A file that came with a checkout must not hold a key, nor say where a key or a query is sent.
-_ONLY_AS_FLAGS = ("api-key", "base-url", "allow-network", "scheduler")
+_ONLY_AS_FLAGS = ("api-key", "base-url", "models", "host", "allow-network", "scheduler")
 # These mean something else to these commands, so they take them only from their own table.
 _NOT_INHERITED = {"check": {"store"}, "query": {"gold"}, "shell": {"gold"}}
 

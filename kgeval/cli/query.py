@@ -119,7 +119,8 @@ def history(subject: str, predicate: str | None, form: str | None, output: Path 
 
 @click.command()
 @_source_options
-def shell(valid_at: str | None, known_at: str | None, **options: Any) -> None:
+@_format_option
+def shell(valid_at: str | None, known_at: str | None, form: str | None, **options: Any) -> None:
     """Query at a prompt, with completion and history. Type :help there.
 
     \b
@@ -130,4 +131,4 @@ def shell(valid_at: str | None, known_at: str | None, **options: Any) -> None:
     from kgeval.evaluation.query import QuerySession
 
     with QuerySession(**options) as session:
-        Shell(session, valid_at, known_at).loop()
+        Shell(session, valid_at, known_at, form).loop()

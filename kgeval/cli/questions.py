@@ -9,7 +9,7 @@ from click.core import ParameterSource
 
 import kgeval
 from kgeval.cli.check import deliver, report_options
-from kgeval.cli.options import PATH, all_option, emit, is_terminal, output_options, together
+from kgeval.cli.options import PATH, NumberRange, all_option, output_options, show, together
 
 if TYPE_CHECKING:
     from kgeval.questions.project import QuestionProject
@@ -63,7 +63,7 @@ def _project() -> "QuestionProject":
 def _show(summary: "Summary", form: str, output: Path | None, everything: bool) -> None:
     from kgeval.questions.summary_text import render_summary
 
-    emit(summary.to_json() if form == "json" else render_summary(summary, is_terminal(output), everything), output)
+    show(summary, form, output, lambda terminal: render_summary(summary, terminal, everything))
     sys.exit(0 if summary.passed else 1)
 
 
@@ -211,7 +211,7 @@ def augment(yes: bool, form: str, output: Path | None, everything: bool, **optio
 @questions.command()
 @click.option(
     "--guessable-from",
-    type=click.FloatRange(0, 1),
+    type=NumberRange(0, 1),
     default=0.5,
     show_default=True,
     metavar="SHARE",

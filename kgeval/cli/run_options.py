@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
-from kgeval.cli.options import PATH, Decorator, together
+from kgeval.cli.options import PATH, Decorator, NumberRange, together
 
 if TYPE_CHECKING:
     from kgeval.evaluation.run_folder import RunKind
@@ -19,7 +19,7 @@ models_option = click.option(
 
 
 def timeout_option(help: str, default: float | None = None) -> Decorator[Any]:
-    seconds = click.FloatRange(0, 86400, min_open=True)
+    seconds = NumberRange(0, 86400, min_open=True)
     return click.option("--timeout", type=seconds, default=default, show_default=True, metavar="SECONDS", help=help)
 
 
@@ -34,7 +34,7 @@ model_options = together(
     click.option("--model", required=True, metavar="NAME", help="The model at the endpoint, or an entry of --models."),
     models_option,
     prompt_option,
-    click.option("--temperature", type=click.FloatRange(0), metavar="T", help="[default: the endpoint's]"),
+    click.option("--temperature", type=NumberRange(0), metavar="T", help="[default: the endpoint's]"),
     click.option(
         "--max-tokens", type=click.IntRange(1), metavar="N", help="The longest reply.  [default: the endpoint's]"
     ),

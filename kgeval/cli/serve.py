@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from kgeval.cli.check import judge_options, judge_settings
-from kgeval.cli.options import PATH, emit, output_options
+from kgeval.cli.options import PATH, output_options, show
 from kgeval.cli.run_options import models_option, prompt_option
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ data_dir_option = click.option(
 @click.option(
     "--max-claims",
     type=click.IntRange(1),
-    default=500,
+    default=5000,
     show_default=True,
     metavar="N",
     help="The most claims that an agent may submit for one document.",
@@ -85,10 +85,8 @@ def create(name: str, data_dir: Path, form: str, output: Path | None) -> None:
     Example:
       kgeval keys create ana
     """
-    from kgeval.model.report import to_json
-
     key = _keys_in(data_dir, create=True).create(name)
-    emit(to_json({"name": name, "key": key}) if form == "json" else f"{key}\n", output)
+    show({"name": name, "key": key}, form, output, lambda _: f"{key}\n")
 
 
 @keys.command("list")
@@ -101,18 +99,18 @@ def list_keys(data_dir: Path, form: str, output: Path | None) -> None:
     Example:
       kgeval keys list --format json
     """
-    from kgeval.model.report import to_json
     from kgeval.reports.text_table import text_table
 
     stored = _keys_in(data_dir).stored()
     rows = [(key.name, key.created_at) for key in stored]
-    emit(to_json({"keys": stored}) if form == "json" else text_table(("name", "created"), rows), output)
+    show({"keys": stored}, form, output, lambda terminal: text_table(("name", "created"), rows, terminal))
 
 
 @keys.command()
 @click.argument("name")
 @data_dir_option
-def revoke(name: str, data_dir: Path) -> None:
+@output_options("table", "json")
+def revoke(name: str, data_dir: Path, form: str, output: Path | None) -> None:
     """Stop a key from starting runs. Those that it started go on.
 
     \b
@@ -120,6 +118,7 @@ def revoke(name: str, data_dir: Path) -> None:
       kgeval keys revoke ana
     """
     _keys_in(data_dir).revoke(name)
+    show({"revoked": name}, form, output, lambda _: "Revoked.\n")
 
 
 def _keys_in(data_dir: Path, create: bool = False) -> "Keys":

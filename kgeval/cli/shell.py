@@ -1,6 +1,7 @@
 """The commands of `kgeval shell`, and its loop."""
 
 import shlex
+import signal
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -30,11 +31,11 @@ NAME [PARAM=VALUE]...   run a saved query or a query file
 
 
 class Shell:
-    def __init__(self, session: QuerySession, valid_at: str | None, known_at: str | None) -> None:
+    def __init__(self, session: QuerySession, valid_at: str | None, known_at: str | None, form: str | None) -> None:
         times_for(valid_at, known_at)
         self._session = session
         self._valid_at, self._known_at = valid_at, known_at
-        self._format: str | None = None
+        self._format = form
         self._last_query: str | None = None
         self._commands: dict[str, Callable[[str], None]] = {
             "help": lambda _: emit(_HELP, None),
@@ -48,6 +49,8 @@ class Shell:
         }
 
     def loop(self) -> None:
+        # Ctrl-C stops only a query here, and SIGTERM must not pass for it.
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
         for entry in self._typed() if sys.stdin.isatty() else _piped():
             if entry.strip().lstrip(":.\\") in ("quit", "exit", "q"):
                 return

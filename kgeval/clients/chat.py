@@ -15,8 +15,8 @@ from typing import Any, TypeVar
 import msgspec
 
 from kgeval.errors import KgevalError
+from kgeval.limits import json_nests_too_deeply
 from kgeval.model.chat import Exchange, ModelSettings
-from kgeval.model.nesting import nests_too_deeply
 
 Item = TypeVar("Item")
 Messages = list[dict[str, str]]
@@ -200,7 +200,7 @@ def _decoded(body: str) -> Any:
     """None unless it is JSON that can be stored and read back."""
     try:
         # Python's own parser, since some servers write NaN or -Infinity among their figures.
-        return None if nests_too_deeply(body) else msgspec.json.decode(msgspec.json.encode(json.loads(body)))
+        return None if json_nests_too_deeply(body) else msgspec.json.decode(msgspec.json.encode(json.loads(body)))
     except ValueError:
         return None
 

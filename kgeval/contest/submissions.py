@@ -11,7 +11,7 @@ from kgeval.contest.refusals import InvalidError, TooLargeError
 from kgeval.evaluation.signature import digest
 from kgeval.formats.claims import file_of_reply, read_claims
 from kgeval.formats.output import write_text
-from kgeval.model.nesting import DEEPEST, nests_too_deeply
+from kgeval.limits import MAX_NESTING, json_nests_too_deeply
 
 
 def delivery_of(slug: str, claims_json: str, usage: Usage, max_claims: int) -> Delivery:
@@ -26,8 +26,8 @@ def delivery_of(slug: str, claims_json: str, usage: Usage, max_claims: int) -> D
     if isinstance(claims, list) and len(claims) > max_claims:
         raise too_many
     reply = claims if isinstance(claims, str) else claims_json
-    if nests_too_deeply(reply):
-        raise InvalidError(f"claims nests more than {DEEPEST} levels deep", "Send a flat array of claims.")
+    if json_nests_too_deeply(reply):
+        raise InvalidError(f"claims nests more than {MAX_NESTING} levels deep", "Send a flat array of claims.")
     claims_file = file_of_reply(slug, reply)
     if _records_in(slug, claims_file) > max_claims:
         raise too_many

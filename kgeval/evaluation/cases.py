@@ -13,7 +13,7 @@ from kgeval.reports.explanation import render_explanations
 @dataclass(frozen=True)
 class Case:
     result: CheckResult
-    explainer: Explainer = field(repr=False)
+    _explainer: Explainer = field(repr=False)
 
     def verify(self) -> None:
         """Fail with the check's explanation, unless it passed or was skipped."""
@@ -21,7 +21,7 @@ class Case:
         if self.result.outcome == "skipped":
             raise unittest.SkipTest(self.result.message)
         if self.result.outcome != "pass":
-            raise AssertionError(render_explanations([self.explainer.explain(self.result)]))
+            raise AssertionError(render_explanations([self._explainer.explain(self.result)]))
 
     def __str__(self) -> str:
         return f"{self.result.document}/{self.result.id}/{self.result.type}"

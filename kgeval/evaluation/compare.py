@@ -4,7 +4,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Sequence
 
-from kgeval.checks.paired_interval import Points, paired_interval
+from kgeval.checks.intervals import Points, paired_interval, weighted_points
 from kgeval.errors import KgevalError
 from kgeval.formats.report import read_report
 from kgeval.formats.text import AnyPath
@@ -69,13 +69,13 @@ def _either(pair: Pair) -> CheckResult:
 
 
 def _points(pairs: Sequence[Pair], weighted: bool = True) -> Points:
-    def total(side: int, field: str) -> float:
-        checks = (check for pair in pairs if (check := pair[side]))
-        return float(
-            sum(getattr(each, field) * (each.weight if weighted and each.weight is not None else 1) for each in checks)
-        )
+    def totals(side: int) -> tuple[float, float]:
+        checks = [check for pair in pairs if (check := pair[side])]
+        if weighted:
+            return weighted_points(checks)
+        return sum(check.earned for check in checks), sum(check.possible for check in checks)
 
-    return Points(total(0, "earned"), total(0, "possible"), total(1, "earned"), total(1, "possible"))
+    return Points(*totals(0), *totals(1))
 
 
 def _shift(points: Points) -> Shift:

@@ -5,11 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import yaml
 
+from kgeval.errors import KgevalError, require_one_of
 from kgeval.evaluation.claim_inputs import read_claim_inputs
 from kgeval.evaluation.input_kinds import kind_of
 from kgeval.formats.text import AnyPath, optional_path
@@ -17,12 +19,12 @@ from kgeval.formats.wiki import read_wiki
 from kgeval.matching.assessment import assess
 from kgeval.matching.guessing import triple_key
 from kgeval.matching.predicates import RECOVERS, PredicateMatcher, predicate_matcher
-from kgeval.matching.sentences import spoken_name
+from kgeval.matching.sentences import spoken
 from kgeval.matching.values import THING, value_of
 from kgeval.matching.wiki_claims import WikiAssessor
 from kgeval.model.claims import AssessedClaim
+from kgeval.model.report import to_json
 from kgeval.model.suite import Extensions
-from kgeval.model.terms import Term
 
 _HEADER = """\
 # A draft, pooled from the output of models. What the runs disagree on comes first.
@@ -40,35 +42,42 @@ class _Pooled:
     runs: set[int] = field(default_factory=set)
 
 
-def draft_gold(inputs: Sequence[AnyPath], *, docs: AnyPath | None = None, doc: AnyPath | None = None) -> str:
-    """The YAML of a gold file, marked unreviewed."""
-    paths, predicates = [Path(each) for each in inputs], predicate_matcher(Extensions())
+def draft_gold(
+    inputs: AnyPath | Sequence[AnyPath],
+    *,
+    docs: AnyPath | None = None,
+    doc: AnyPath | None = None,
+    format: str = "yaml",
+) -> str:
+    """The text of a gold file, in YAML or JSON, marked unreviewed."""
+    require_one_of(format, ("yaml", "json"), "format")
+    paths = [Path(inputs)] if isinstance(inputs, str | PathLike) else [Path(each) for each in inputs]
+    if not paths:
+        raise KgevalError("there is nothing to draft gold from", "Give at least one run's claims or wiki.")
+    predicates = predicate_matcher(Extensions())
     if kind_of(paths[0]) == "wiki":
-        gold = _wiki_draft(paths, predicates)
+        gold = {"unreviewed": True, **_wiki_draft(paths, predicates)}
     else:
-        pools: dict[str, dict[object, list[_Pooled]]] = defaultdict(dict)
-        for number, path in enumerate(paths):
-            read = read_claim_inputs(path, docs=optional_path(docs), doc=optional_path(doc))
-            for slug, submission in read.submissions.items():
-                claims = assess(submission.claims, read.documents.get(slug), predicates)
-                if lost := sum(each.anchor.status == "not_found" for each in claims) + (not submission.whole):
-                    _log.warning(
-                        "%s, %s: claims left out as unreadable, or with a made-up anchor: %d",
-                        path,
-                        slug,
-                        lost,
-                    )
-                for each in (each for each in claims if each.anchor.status != "not_found"):
-                    _pool(pools[slug], each, number, predicates)
-        gold = {
-            "documents": {
-                slug: _document([each for group in pools[slug].values() for each in group], paths)
-                for slug in sorted(pools)
-            }
-        }
-    return _HEADER + yaml.safe_dump(
-        {"unreviewed": True, **gold}, sort_keys=False, allow_unicode=True, default_flow_style=None, width=1000
-    )
+        gold = {"unreviewed": True, **_claims_draft(paths, optional_path(docs), optional_path(doc), predicates)}
+    if format == "json":
+        return to_json(gold)
+    return _HEADER + yaml.safe_dump(gold, sort_keys=False, allow_unicode=True, default_flow_style=None, width=1000)
+
+
+def _claims_draft(
+    paths: Sequence[Path], docs: Path | None, doc: Path | None, predicates: PredicateMatcher
+) -> dict[str, Any]:
+    pools: dict[str, dict[object, list[_Pooled]]] = defaultdict(dict)
+    for number, path in enumerate(paths):
+        read = read_claim_inputs(path, docs=docs, doc=doc)
+        for slug, submission in read.submissions.items():
+            claims = assess(submission.claims, read.documents.get(slug), predicates)
+            if lost := sum(each.anchor.status == "not_found" for each in claims) + (not submission.whole):
+                _log.warning("%s, %s: claims left out as unreadable, or with a made-up anchor: %d", path, slug, lost)
+            for each in (each for each in claims if each.anchor.status != "not_found"):
+                _pool(pools[slug], each, number, predicates)
+    pooled = {slug: [each for group in pools[slug].values() for each in group] for slug in sorted(pools)}
+    return {"documents": {slug: _document(items, paths) for slug, items in pooled.items()}}
 
 
 def _pool(pool: dict[object, list[_Pooled]], assessed: AssessedClaim, run: int, predicates: PredicateMatcher) -> None:
@@ -98,7 +107,7 @@ def _document(pooled: list[_Pooled], paths: Sequence[Path]) -> dict[str, Any]:
     sections: dict[str, list[dict[str, Any]]] = {"claims": [], "identities": [], "inferences": []}
     for each in sorted(pooled, key=lambda each: (len(rivals[each.first.slot]) < 2, len(each.runs))):
         claim = each.first.claim
-        ends = [_spoken(claim.subject), _spoken(claim.object)]
+        ends = [spoken(claim.subject), spoken(claim.object)]
         is_identity = each.first.links_identity and ends[0] != ends[1]
         section = "identities" if is_identity else "inferences" if claim.hypothesis and not claim.negated else "claims"
         times = {
@@ -149,7 +158,3 @@ def _wiki_draft(paths: Sequence[Path], predicates: PredicateMatcher) -> dict[str
 def _disagreement(runs: set[int], paths: Sequence[Path], has_rival: bool) -> str:
     only = f"Only in {', '.join(paths[run].name for run in sorted(runs))}." * (len(runs) < len(paths))
     return f"{only} {'Another claim gives another value.' * has_rival}".strip()
-
-
-def _spoken(term: Term) -> str:
-    return spoken_name(term.name) if term.kind == "node" else term.text

@@ -67,6 +67,10 @@ class QuerySession:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Stop the process in which its queries run."""
         self._worker.stop()
 
     def run(

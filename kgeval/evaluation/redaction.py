@@ -22,6 +22,7 @@ _WITHOUT_GOLD = frozenset(
         "anchor_unsupported",
         "claims_guessed",
         "conflict",
+        "conflicts_unlisted",
         "date_ambiguous",
         "duplicate_claim",
     }

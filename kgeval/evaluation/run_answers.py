@@ -21,7 +21,7 @@ from kgeval.model.report import Report
 
 _DEFAULT_PROMPT = (
     "Answer the last question. Give each answer on a line of its own, and nothing else. "
-    "If you do not know, say: unknown"
+    "If there is none, say: none. If you do not know, say: unknown"
 )
 
 

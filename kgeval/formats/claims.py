@@ -147,18 +147,24 @@ def _read_row_with_reply(row: Record, file: str, draft: _Draft) -> None:
     claims = row.value["claims"]
     draft.has_reply |= isinstance(claims, str)
     faults: list[Fault] = []
+    named: list[str] = []
     values = claims if isinstance(claims, list) else []
     if not isinstance(claims, list):
         try:
             reply = scan_reply(claims if isinstance(claims, str) else "", file)
             values = [record.value for block in reply.blocks for record in block.records]
             faults = reply.faults + [fault for block in reply.blocks for fault in block.faults]
+            named = [composed(block.slug) for block in reply.blocks if block.slug]
             draft.stray.append(reply.prose)
         except KgevalError as error:
             faults = [Fault("document_unreadable", f"'claims' can't be read: {error.advice}", row.line, "")]
+    records = [RecordReader(Record(value, row.line), file) for value in values]
+    for other in sorted({*named, *(read.slug for read in records)} - {None, composed(row.value["slug"])}, key=str):
+        message = f"These claims name the document {other!r}, but count for this one only. Leave that name out."
+        faults.append(Fault("document_mismatch", message, row.line))
     draft.faults += [(file, fault._replace(line=row.line)) for fault in faults]
-    for value in values:
-        _add(RecordReader(Record(value, row.line), file), file, draft)
+    for read in records:
+        _add(read, file, draft)
 
 
 def _layout_faults(blocks: list[Block], arrays: dict[str, list[Block]], path: Path) -> list[Fault]:

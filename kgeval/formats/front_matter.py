@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from kgeval.errors import KgevalError
-from kgeval.formats.limits import MAX_ALIASED_VALUES_IN_PAGE
 from kgeval.formats.yaml_tree import Location, parse_yaml
+from kgeval.limits import MAX_ALIASED_VALUES_IN_PAGE
 
 WIKI_LINK = re.compile(r"\[\[([^\[\]\n]+)\]\]")
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from kgeval.formats.json_text import RepeatedKeyError, unique_keys
-from kgeval.formats.limits import MAX_REPAIRED_CHARACTERS
+from kgeval.limits import MAX_REPAIRED_CHARACTERS
 
 
 class Number(str):

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from kgeval.errors import KgevalError
-from kgeval.formats.limits import MAX_NESTING, TOO_DEEP, nests_too_deeply
 from kgeval.formats.text import composed, opening_of
 from kgeval.formats.yaml_tree import Location, parse_yaml
+from kgeval.limits import MAX_NESTING, TOO_DEEP, nests_too_deeply
 
 JSON_LINES_SUFFIXES = (".jsonl", ".ndjson")
 

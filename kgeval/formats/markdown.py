@@ -14,7 +14,7 @@ from markdown_it.token import Token
 
 from kgeval.errors import KgevalError
 from kgeval.formats.front_matter import WIKI_LINK
-from kgeval.formats.limits import MAX_NESTING, TOO_DEEP
+from kgeval.limits import MAX_NESTING, TOO_DEEP
 from kgeval.model.wiki import Link
 
 _HISTORY = re.compile(

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from kgeval.errors import KgevalError
 from kgeval.formats.json_repair import Uncounted, decode_at, repair_object
-from kgeval.formats.limits import TOO_DEEP, nests_too_deeply
+from kgeval.limits import TOO_DEEP, nests_too_deeply
 
 _THOUGHT = r"think|thinking|thought|reasoning|reflection|scratchpad|analysis"
 _CLAIM_START = r"""\{\s*["']?(?:[spoach]|subject|predicate|object|doc)["']?\s*:"""

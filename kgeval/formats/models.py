@@ -10,8 +10,8 @@ import msgspec
 from msgspec import Struct
 
 from kgeval.errors import KgevalError
-from kgeval.formats.limits import MAX_CONFIG_BYTES
 from kgeval.formats.structured import COMMA_REMEDY, StructuredFile
+from kgeval.limits import MAX_CONFIG_BYTES
 from kgeval.model.chat import ModelSettings
 
 _NOT_SAMPLING = ("model", "messages", "stream")
@@ -47,9 +47,9 @@ def check_settings(settings: ModelSettings) -> None:
         if name.isdigit() or (isinstance(value, str) and re.fullmatch(r"-?\d+,\d+", value)):
             raise KgevalError("a sampling value has a decimal comma", COMMA_REMEDY)
     try:
-        json.dumps(settings.sampling, allow_nan=False)
+        json.dumps([settings.model, settings.sampling], allow_nan=False, ensure_ascii=False).encode()
     except (TypeError, ValueError):
-        raise KgevalError("a sampling value can't be sent as JSON", "Give a number, or text in quotes.") from None
+        raise KgevalError("the model's name or a sampling value can't be sent", "Give text or a number.") from None
 
 
 def sampling_from(pairs: list[str]) -> dict[str, Any]:

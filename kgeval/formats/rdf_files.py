@@ -10,9 +10,9 @@ from pyoxigraph import Quad, RdfFormat, parse
 
 from kgeval.errors import KgevalError
 from kgeval.formats.json_text import parse_json
-from kgeval.formats.limits import MAX_NESTING, MEGABYTE, TOO_DEEP
 from kgeval.formats.text import opening_of, read_text, unreadable
 from kgeval.formats.xml_text import read_xml_text
+from kgeval.limits import MAX_NESTING, MEGABYTE, TOO_DEEP
 
 RDF_SUFFIXES = {
     ".ttl": RdfFormat.TURTLE,

@@ -13,9 +13,9 @@ from msgspec import Struct, inspect
 
 from kgeval.errors import KgevalError, choose_from
 from kgeval.formats.json_text import lines_in_json, parse_json
-from kgeval.formats.limits import MAX_FILE_BYTES
 from kgeval.formats.text import composed, read_text
 from kgeval.formats.yaml_tree import Location, parse_yaml
+from kgeval.limits import MAX_FILE_BYTES
 
 T = TypeVar("T", bound=Struct)
 

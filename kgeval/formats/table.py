@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kgeval.errors import KgevalError
-from kgeval.formats.limits import MAX_FILE_BYTES
 from kgeval.formats.text import composed, read_text
+from kgeval.limits import MAX_FILE_BYTES
 
 _DELIMITERS = ",;\t"
 _HEADER_WITHIN = 20

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kgeval.errors import KgevalError
-from kgeval.formats.limits import MAX_FILE_BYTES, MAX_PIPE_BYTES, too_large
+from kgeval.limits import MAX_FILE_BYTES, MAX_PIPE_BYTES, too_large
 
 AnyPath = str | PathLike[str]
 

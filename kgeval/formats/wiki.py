@@ -6,12 +6,12 @@ from urllib.parse import unquote
 
 from kgeval.errors import KgevalError
 from kgeval.formats.front_matter import WIKI_LINK, FrontMatter, scalars, split_front_matter
-from kgeval.formats.limits import MAX_PAGE_BYTES, too_large
 from kgeval.formats.markdown import Line, prose_lines
 from kgeval.formats.structured import StructuredFile
 from kgeval.formats.text import composed, list_folder, name_as_text, read_text
 from kgeval.formats.wiki_facts import facts_in
 from kgeval.formats.wiki_titles import title_heading
+from kgeval.limits import MAX_PAGE_BYTES, too_large
 from kgeval.model.periods import DATE_REMEDY, Period, at_precision, parse_epoch, parse_period, why_not_a_date
 from kgeval.model.results import Finding, Severity
 from kgeval.model.wiki import Fact, Link, Page, Wiki

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from kgeval.errors import KgevalError
 from kgeval.formats.front_matter import WIKI_LINK
-from kgeval.formats.limits import MAX_FACT_CHARACTERS
 from kgeval.formats.markdown import Line
+from kgeval.limits import MAX_FACT_CHARACTERS
 from kgeval.model.wiki import Fact
 
 _KEY = r"[^\W\d][\w-]*(?:\.[\w-]+)*"

@@ -6,8 +6,8 @@ from pathlib import Path
 from xml.parsers import expat
 
 from kgeval.errors import KgevalError
-from kgeval.formats.limits import MAX_XML_ENTITY_CHARACTERS, MAX_XML_NESTING
 from kgeval.formats.text import read_text
+from kgeval.limits import MAX_XML_ENTITY_CHARACTERS, MAX_XML_NESTING
 
 _ENTITY = re.compile(r"""<!ENTITY(?:\s+(?P<name>[\w.:-]+)\s+(?P<value>"[^"<]*"|'[^'<]*')\s*>)?""")
 _REFERENCE = re.compile(r"&([^&;]*)")

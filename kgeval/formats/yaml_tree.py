@@ -10,7 +10,7 @@ from typing import Any
 import yaml
 
 from kgeval.errors import KgevalError
-from kgeval.formats.limits import MAX_ALIASED_VALUES, MAX_NESTING, TOO_DEEP, nests_too_deeply
+from kgeval.limits import MAX_ALIASED_VALUES, MAX_NESTING, TOO_DEEP, nests_too_deeply
 
 Location = tuple[str | int, ...]
 

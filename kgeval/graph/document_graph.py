@@ -6,7 +6,7 @@ from functools import cached_property
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, Store
 
 from kgeval.graph.claim_records import plain_triple
-from kgeval.graph.iris import PREFIXES, RdfTerm, minted
+from kgeval.graph.iris import RdfTerm, minted
 from kgeval.graph.query_results import QueryResult, result_from
 from kgeval.graph.records import (
     DocumentRecords,
@@ -74,9 +74,11 @@ class DocumentGraph:
     def ask(self, query: str) -> bool:
         return bool(self._store.query(query))
 
-    def select(self, query: str) -> QueryResult:
-        """Run one of kgeval's own queries on the asserted view."""
-        return result_from(self._store.query(query, prefixes=PREFIXES, default_graph=self.name))
+    def select(self, query: str, among: Iterable[Claim]) -> QueryResult:
+        """Run one of kgeval's own queries on the nodes of these claims alone."""
+        store = Store()
+        add_trig(store, record_turtle(self._run, self._document.slug, (self._records[claim] for claim in among)))
+        return result_from(store.query(query))
 
     def view(self) -> Iterable[Quad]:
         """The asserted triples and the claim nodes."""

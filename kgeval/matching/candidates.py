@@ -11,7 +11,7 @@ from kgeval.matching.entities import Entity
 from kgeval.matching.lexicon import bundled_lexicon
 from kgeval.matching.names import name_of
 from kgeval.matching.predicates import RECOVERS
-from kgeval.matching.sentences import sentence, spoken_name
+from kgeval.matching.sentences import sentence, spoken
 from kgeval.matching.values import value_of
 from kgeval.matching.wordings import wording_of
 from kgeval.matching.words import root
@@ -75,7 +75,7 @@ class Candidates:
             if bearing == "unrelated" or (kind == "trap" and bearing == "stated"):
                 terms = (claim.object, claim.subject) if backwards else (claim.subject, claim.object)
                 ends = zip((pattern.s, pattern.o), terms, strict=True)
-                subject, value = (aligner.entities[end].label if end else _spoken(term) for end, term in ends)
+                subject, value = (aligner.entities[end].label if end else spoken(term) for end, term in ends)
                 yield Candidate(
                     claim, (predicate_question(kind, subject, claim.predicate, str(pattern.p), value, backwards),)
                 )
@@ -108,16 +108,16 @@ class Candidates:
         if entity in named or not alike or value_of(term):
             return None
         if any(entity in self._aligner.named_by(alias) for alias in self._aliases[term]):
-            return f"{_spoken(term)}, also called {entity.label},"
+            return f"{spoken(term)}, also called {entity.label},"
         if named:
             # Gold lists the two apart, so only a longer or shorter form of the very name can be it.
             is_form = any(
                 each.qualifiers_in(name) is not None or name.qualifiers_in(each) is not None for each in alike
             )
-            return _spoken(term) if is_form else None
+            return spoken(term) if is_form else None
         roots = {root(word)[:4] for word in name.content}
         shares_a_word = any(root(word)[:4] in roots for each in alike for word in each.content)
-        return _spoken(term) if shares_a_word or (predicate_agrees and entity.label.islower()) else None
+        return spoken(term) if shares_a_word or (predicate_agrees and entity.label.islower()) else None
 
     @cached_property
     def _aliases(self) -> dict[Term, list[Term]]:
@@ -133,10 +133,6 @@ class Candidates:
         return aliases
 
 
-def _spoken(term: Term) -> str:
-    return spoken_name(term.name) if term.kind == "node" else term.text
-
-
 def claim_sentence(claim: Claim) -> str:
-    said = sentence(_spoken(claim.subject), claim.predicate, _spoken(claim.object))
+    said = sentence(spoken(claim.subject), claim.predicate, spoken(claim.object))
     return f"It is not true that {said}" if claim.negated else said

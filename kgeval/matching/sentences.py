@@ -4,26 +4,26 @@ import re
 
 from kgeval.matching.wordings import wording_of
 from kgeval.matching.words import PREPOSITIONS, ends_in_s, identifier_words, is_past
-from kgeval.model.terms import local_name
+from kgeval.model.terms import Term, local_name
 
 
 def sentence(subject: str, predicate: str, value: str) -> str:
     """`Ana | employer | Acme` is "The employer of Ana is Acme."; `Ana | worksFor | Acme` is "Ana works for Acme."."""
-    spoken = identifier_words(local_name(predicate)) or [predicate]
+    said = identifier_words(local_name(predicate)) or [predicate]
     wording = wording_of(predicate)
-    phrase, first, last = " ".join(spoken), spoken[0], spoken[-1]
-    if first in ("is", "was", "are", "were", "does", "did", "can", "will", "may", "must") or spoken == ["has"]:
+    phrase, first, last = " ".join(said), said[0], said[-1]
+    if first in ("is", "was", "are", "were", "does", "did", "can", "will", "may", "must") or said == ["has"]:
         return f"{subject} {phrase} {value}."
-    has_verb = any(map(is_past, spoken)) or (ends_in_s(first) and not wording.after_has)
+    has_verb = any(map(is_past, said)) or (ends_in_s(first) and not wording.after_has)
     if wording.after_has and last not in PREPOSITIONS:
-        return f"The {' '.join(spoken[1:])} of {subject} is {value}."
+        return f"The {' '.join(said[1:])} of {subject} is {value}."
     if last == "by" or (is_past(first) and first in _PARTICIPLES) or (first == "born"):
-        return f"{subject} {'is' if first in _PARTICIPLES else 'was'} {_with_kind(spoken)} {value}."
+        return f"{subject} {'is' if first in _PARTICIPLES else 'was'} {_with_kind(said)} {value}."
     if has_verb or wording.after_has:
-        return f"{subject} {_with_kind(spoken)} {value}."
-    if last in PREPOSITIONS or first in PREPOSITIONS or (len(spoken) > 2 and first in _RELATIONAL):
-        article = "" if "of" not in spoken or first == "part" else "an " if first[0] in "aeiou" else "a "
-        return f"{subject} is {article}{_with_kind(spoken)} {value}."
+        return f"{subject} {_with_kind(said)} {value}."
+    if last in PREPOSITIONS or first in PREPOSITIONS or (len(said) > 2 and first in _RELATIONAL):
+        article = "" if "of" not in said or first == "part" else "an " if first[0] in "aeiou" else "a "
+        return f"{subject} is {article}{_with_kind(said)} {value}."
     return f"The {phrase} of {subject} is {value}."
 
 
@@ -33,11 +33,15 @@ _PARTICIPLES = frozenset(
 _RELATIONAL = frozenset({"member", "part", "present", "citizen"})
 
 
-def _with_kind(spoken: list[str]) -> str:
+def _with_kind(said: list[str]) -> str:
     """`bornInCity` reads as "born in the city"."""
-    if len(spoken) > 1 and spoken[-2] in PREPOSITIONS and spoken[-1] not in PREPOSITIONS:
-        return " ".join((*spoken[:-1], "the", spoken[-1]))
-    return " ".join(spoken)
+    if len(said) > 1 and said[-2] in PREPOSITIONS and said[-1] not in PREPOSITIONS:
+        return " ".join((*said[:-1], "the", said[-1]))
+    return " ".join(said)
+
+
+def spoken(term: Term) -> str:
+    return spoken_name(term.name) if term.kind == "node" else term.text
 
 
 def spoken_name(name: str) -> str:

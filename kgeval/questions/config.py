@@ -8,10 +8,10 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from kgeval.errors import KgevalError
-from kgeval.formats.limits import MAX_CONFIG_BYTES
 from kgeval.formats.models import check_settings
 from kgeval.formats.structured import StructuredFile
 from kgeval.formats.yaml_tree import Location
+from kgeval.limits import MAX_CONFIG_BYTES
 from kgeval.model.chat import ModelSettings
 from kgeval.questions.values import ENTITIES_ONLY, AnswerKind
 

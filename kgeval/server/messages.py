@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 from kgeval.contest.records import RunState, Usage
 from kgeval.contest.refusals import InvalidError, MalformedError
 from kgeval.contest.standings import Ranking
-from kgeval.model.nesting import DEEPEST, nests_too_deeply
+from kgeval.limits import MAX_NESTING, json_nests_too_deeply
 from kgeval.model.redacted import RedactedReport
 from kgeval.model.report import DimensionTotal
 
@@ -107,8 +107,8 @@ _described: dict[type[Struct], None] = {Failure: None}
 
 def parse(body: str, shape: type[Message]) -> tuple[Message, list[str]]:
     """The message, and the keys that it has no use for. The content type is not asked, since curl's is wrong."""
-    if nests_too_deeply(body):
-        raise MalformedError(f"The JSON nests more than {DEEPEST} levels deep", "Send a flat array of claims.")
+    if json_nests_too_deeply(body):
+        raise MalformedError(f"The JSON nests more than {MAX_NESTING} levels deep", "Send a flat array of claims.")
     try:
         message = msgspec.json.decode(body, type=shape)
         keys = msgspec.json.decode(body, type=dict[str, msgspec.Raw])

@@ -1,12 +1,16 @@
 """Findings that need no gold and cost no points of their own: repeats, conflicts, unclear dates and guesses."""
 
+from collections import defaultdict
+
 import msgspec
 
 from kgeval.checks.claims.failures import cite
 from kgeval.checks.claims.grading import Grading
+from kgeval.graph.claim_records import plain_triple
 from kgeval.graph.templates import bundled_query
+from kgeval.limits import MAX_RIVALS_COMPARED
 from kgeval.matching.guessing import triple_key
-from kgeval.model.claims import Claim
+from kgeval.model.claims import AssessedClaim, Claim
 from kgeval.model.periods import DATE_REMEDY, is_ambiguous_date, why_not_a_date
 
 
@@ -26,11 +30,10 @@ def note_duplicates(grading: Grading) -> None:
 
 
 def note_conflicts(grading: Grading) -> None:
-    # The query takes longer to parse than ten checks, and needs a denial or two rival values.
-    filled = {(each.slot, each.value_key) for each in grading.assessed.values()}
-    if len(dict(filled)) == len(filled) and not any(claim.negated for claim in grading.claims):
+    rivals = _rivals(grading)
+    if not rivals:
         return
-    rows = grading.graph.select(bundled_query("saved/contradictions").text).records()
+    rows = grading.graph.select(bundled_query("saved/contradictions").text, among=rivals).records()
     earliest: dict[Claim, Claim] = {}
     for row in rows:
         pair = (grading.graph.claim_at[row[column].value] for column in ("claim", "otherClaim"))
@@ -39,6 +42,28 @@ def note_conflicts(grading: Grading) -> None:
     for later, earlier in earliest.items():
         grading.note("conflict", "info", later, str(later), f"Contradicts {cite(earlier)}. Both are kept.")
         grading.findings[-1] = msgspec.structs.replace(grading.findings[-1], rival=str(earlier))
+
+
+def _rivals(grading: Grading) -> list[Claim]:
+    """The claims that the query needs: most documents have none, and it takes as long to parse as ten checks."""
+    groups: dict[object, list[AssessedClaim]] = defaultdict(list)
+    denied = {plain_triple(claim) for claim in grading.claims if claim.negated}
+    for each in grading.assessed.values():
+        if each.slot is not None:
+            groups[each.slot].append(each)
+        if denied and (triple := plain_triple(each.claim)) in denied:
+            groups[triple].append(each)
+    rivals = []
+    for group in (
+        group for group in groups.values() if len({(each.value_key, each.claim.negated) for each in group}) > 1
+    ):
+        rivals += (each.claim for each in group[:MAX_RIVALS_COMPARED])
+        if rest := [each.claim for each in group[MAX_RIVALS_COMPARED:]]:
+            message = (
+                f"{len(rest):,} claims from here on compete for this value too, and were not compared. All are kept."
+            )
+            grading.note("conflicts_unlisted", "info", rest[0], str(rest[0]), message)
+    return rivals
 
 
 def note_ambiguous_dates(grading: Grading) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from kgeval.errors import KgevalError, missing_extra
-from kgeval.formats.limits import MAX_FILE_BYTES, MAX_PARQUET_VALUES, too_large
+from kgeval.limits import MAX_FILE_BYTES, MAX_PARQUET_VALUES, too_large
 
 _REMEDY = "Export a smaller graph."
 

@@ -1,5 +1,6 @@
 """The limits on input, each well above real use. docs/limits.md lists them."""
 
+import re
 from typing import Any
 
 MEGABYTE = 1_000_000
@@ -20,7 +21,10 @@ MAX_PARQUET_VALUES = 50_000_000
 MAX_FACT_CHARACTERS = 5_000
 # Past this, an object is no claim, and the pure-Python parser would take seconds over it.
 MAX_REPAIRED_CHARACTERS = 20_000
+# Claims that compete for one value are compared in pairs, so a model stuck in a loop could make millions.
+MAX_RIVALS_COMPARED = 30
 
+_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|([\[{])|([\]}])', re.DOTALL)
 TOO_DEEP = f"nests more than {MAX_NESTING} levels deep"
 
 
@@ -40,3 +44,13 @@ def nests_too_deeply(value: Any) -> bool:
         if not level:
             return False
     return True
+
+
+def json_nests_too_deeply(text: str) -> bool:
+    """For text from another machine, which is refused before any parser sees it."""
+    depth = 0
+    for found in _STRING_OR_BRACKET.finditer(text):
+        depth = max(0, depth + bool(found[1]) - bool(found[2]))
+        if depth > MAX_NESTING:
+            return True
+    return False
