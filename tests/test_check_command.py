@@ -65,19 +65,17 @@ def test_help_imports_no_rdf_library():
 
 
 def test_the_readmes_commands_run_and_print_what_it_shows(cli, monkeypatch, tmp_path):
-    (tmp_path / "fixtures").symlink_to(ROOT / "fixtures")
     monkeypatch.chdir(tmp_path)
     readme = (ROOT / "README.md").read_text()
-    exec(re.search(r"```python\n(.*?)```", readme, re.DOTALL)[1], {})
     commands = "".join(re.findall(r"```sh\n(.*?)```", readme, re.DOTALL))
     outcomes = [
         cli(*shlex.split(line, comments=True)) for line in re.findall(r"^kgeval ([a-z].*)", commands, re.MULTILINE)
     ]
-    assert outcomes
+    exec(re.search(r"```python\n(.*?)```", readme, re.DOTALL)[1], {})
     assert all(outcome.exit_code in (0, 1) for outcome in outcomes)
     assert (tmp_path / "report.html").exists()
     shown = re.search(r"```text\n(.*?)```", readme, re.DOTALL)[1]
-    assert [line for line in shown.splitlines() if line.strip(" …") not in outcomes[0].stdout] == []
+    assert [line for line in shown.splitlines() if line.strip(" …") not in outcomes[1].stdout] == []
 
 
 def test_agreement_with_the_labels_of_real_claims():

@@ -10,10 +10,11 @@ import pytest
 from support import EXAMPLE, ROOT, claim, item, rules
 
 import kgeval
-from kgeval import limits, rdf_files, text
+from kgeval import limits
 from kgeval.errors import KgevalError
 from kgeval.evaluation.claim_inputs import read_claim_inputs
 from kgeval.evaluation.input_kinds import read_gold
+from kgeval.formats import rdf_files, text
 from kgeval.formats.claims import read_claims
 from kgeval.formats.documents import read_documents
 from kgeval.formats.importers import parquet

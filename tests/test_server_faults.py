@@ -50,8 +50,8 @@ def test_a_large_body_is_refused_before_it_has_all_come(server, rest):
 @pytest.mark.parametrize(
     ("claims", "status", "said"),
     [
-        (json.loads("[" * 100 + "]" * 100), 400, "100 levels"),
-        ('{"a":' * 101, 422, "100 levels"),
+        (json.loads("[" * 100 + "]" * 100), 400, "64 levels"),
+        ('{"a":' * 101, 422, "64 levels"),
         (FERRY * 3, 413, "over 5 claims"),
         (json.dumps(FERRY * 3), 413, "over 5 claims"),
         ([{"slug": "ferry", "claims": FERRY * 3}], 413, "over 5 claims"),

@@ -24,7 +24,7 @@ TEXTS = [
     "\x1b[2J\x1b]0;title\x07\x9b1m\u202e",
     "=HYPERLINK(A1)",
     "@SUM(A1)",
-    "-1+cmd",
+    "-1+'cmd'",
 ]
 
 

@@ -3,8 +3,9 @@
 import logging
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 
 import click
 
@@ -34,7 +35,7 @@ def show_progress() -> None:
 def _bar(description: str, total: int) -> Iterator[Advance]:
     """Work that ends at once shows no bar."""
     started, done = time.monotonic(), 0
-    draw: Advance | None = None
+    draw: Callable[..., None] | None = None
 
     def advance(steps: int) -> None:
         nonlocal done, draw
@@ -44,10 +45,9 @@ def _bar(description: str, total: int) -> Iterator[Advance]:
             from rich.progress import Progress
 
             bar = stack.enter_context(Progress(console=Console(stderr=True), transient=True, redirect_stdout=False))
-            task = bar.add_task(description, total=total)
-            draw = lambda completed: bar.update(task, completed=completed)  # noqa: E731
+            draw = partial(bar.update, bar.add_task(description, total=total, completed=done))
         if draw is not None:
-            draw(done)
+            draw(completed=done)
 
     with ExitStack() as stack:
         yield advance

@@ -85,7 +85,10 @@ def _item(row: dict[str, Any]) -> QuestionItem:
         ),
         ended=tuple(tuple(scalars(names)) for names in (row.get("ended_answers") or {}).values()),
         examples=str(row.get("icl_examples") or ""),
-        **{key: str(row.get(key) or "") for key in ("question", "subject_title", "pid", "category")},  # type: ignore[arg-type]
+        question=str(row.get("question") or ""),
+        subject_title=str(row.get("subject_title") or ""),
+        pid=str(row.get("pid") or ""),
+        category=str(row.get("category") or ""),
     )
 
 

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from pyoxigraph import Literal
 
 from kgeval.graph.iris import decimal, iri, node, rdf_term
-from kgeval.graph.records import TRUE, DocumentRecords, PlainTriple, Property, Record, date_time, identity
+from kgeval.graph.records import TRUE, DocumentRecords, PlainTriple, Record, date_time, identity
+from kgeval.graph.trig import Property
 from kgeval.model.claims import AssessedClaim, Claim, Document, Submission
 from kgeval.model.periods import valid_until
 from kgeval.model.terms import names_a_node

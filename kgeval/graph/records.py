@@ -9,8 +9,7 @@ from typing import NamedTuple
 from pyoxigraph import DefaultGraph, Literal, NamedNode
 
 from kgeval.graph.iris import iri, minted
-from kgeval.graph.trig import Property as Property
-from kgeval.graph.trig import described, in_graph, property_list
+from kgeval.graph.trig import Property, described, in_graph, property_list
 from kgeval.model.periods import timestamp
 from kgeval.model.runs import Run
 

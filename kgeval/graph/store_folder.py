@@ -49,7 +49,7 @@ def with_store(
         raise error.with_traceback(None) from None
     except (OSError, RuntimeError) as error:
         # Python's own errors, such as those of the file that an export goes to, have a number. Oxigraph's have none.
-        if getattr(error, "errno", None) is not None:
+        if not write and getattr(error, "errno", None) is not None:
             raise
         remedy = "Check the free space, and try again. If it is damaged, restore it from an export."
         raise KgevalError(f"can't be used ({error.with_traceback(None)})", remedy, folder) from None

@@ -6,7 +6,8 @@ from pyoxigraph import Literal
 
 from kgeval.graph.claim_records import claim_record
 from kgeval.graph.iris import iri, node
-from kgeval.graph.records import TRUE, DocumentRecords, Property, Record, date_time, identity
+from kgeval.graph.records import TRUE, DocumentRecords, Record, date_time, identity
+from kgeval.graph.trig import Property
 from kgeval.model.wiki import AssessedPage, WikiClaim
 
 

@@ -9,7 +9,8 @@ from pyoxigraph import Literal
 
 from kgeval.graph.claim_records import claim_record
 from kgeval.graph.iris import iri, node
-from kgeval.graph.records import TRUE, DocumentRecords, Property, Record, identity
+from kgeval.graph.records import TRUE, DocumentRecords, Record, identity
+from kgeval.graph.trig import Property
 from kgeval.model.claims import Anchor, AssessedClaim, Claim
 from kgeval.model.periods import parse_period
 from kgeval.model.terms import Term

@@ -62,11 +62,9 @@ def _table_cell(term: RdfTerm | None) -> str:
 
 
 def _tsv_cell(term: RdfTerm | None) -> str:
-    """A spreadsheet would run "=…" as a formula. With its first character escaped, it is still the same term."""
-    written = "" if term is None else str(term)
-    if isinstance(term, Literal) and spreadsheet_text(term.value) != term.value and written[1] != "\\":
-        return f'"\\u{ord(written[1]):04X}{written[2:]}'
-    return written
+    """A spreadsheet would run "=…" as a formula. After a space it is text there, and the same term to RDF tools."""
+    looks_like_a_formula = isinstance(term, Literal) and spreadsheet_text(term.value) != term.value
+    return "" if term is None else f"{' ' * looks_like_a_formula}{term}"
 
 
 def _csv_cell(term: RdfTerm | None, terminal: bool) -> str:

@@ -1,6 +1,6 @@
 """Checks that the facts are there: claims, edges, conflicting values and inferences."""
 
-from kgeval.checks.claims.failures import is_negated, why_missed
+from kgeval.checks.claims.failures import Obstacle, is_negated, why_missed
 from kgeval.checks.claims.grading import CheckName, Grading
 from kgeval.graph.records import date_time
 from kgeval.model.alignment import Pattern
@@ -38,11 +38,7 @@ def check_claim(grading: Grading, item: GoldClaim) -> None:
 
 
 def check_relationship(grading: Grading, item: Triple) -> None:
-    name = CheckName(item.id, "relationship_in_graph", "coverage")
-    pattern = Pattern(item.s, item.p, item.o)
-    matches = grading.matches(name, pattern)
-    passed = grading.ask(name, "relationship_in_graph", {"pattern": grading.align(name, pattern, matches)})
-    grading.record(name, None if passed else why_missed(grading, pattern, matches, is_negated, _is_no_edge))
+    _check_triple(grading, item, CheckName(item.id, "relationship_in_graph", "coverage"), _is_no_edge)
 
 
 def check_contradiction(grading: Grading, item: Contradiction) -> None:
@@ -57,11 +53,15 @@ def check_contradiction(grading: Grading, item: Contradiction) -> None:
 
 
 def check_inference(grading: Grading, item: Triple) -> None:
-    name = CheckName(item.id, "inference_made", "inference")
+    _check_triple(grading, item, CheckName(item.id, "inference_made", "inference"), _is_no_inference)
+
+
+def _check_triple(grading: Grading, item: Triple, name: CheckName, obstacle: Obstacle) -> None:
+    """By the query that is named after the check's type."""
     pattern = Pattern(item.s, item.p, item.o)
     matches = grading.matches(name, pattern)
-    passed = grading.ask(name, "inference_made", {"pattern": grading.align(name, pattern, matches)})
-    grading.record(name, None if passed else why_missed(grading, pattern, matches, is_negated, _is_no_inference))
+    passed = grading.ask(name, name.type, {"pattern": grading.align(name, pattern, matches)})
+    grading.record(name, None if passed else why_missed(grading, pattern, matches, is_negated, obstacle))
 
 
 def _is_no_edge(assessed: AssessedClaim) -> str:

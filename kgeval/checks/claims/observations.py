@@ -53,7 +53,7 @@ def _rivals(grading: Grading) -> list[Claim]:
             groups[each.slot].append(each)
         if denied and (triple := plain_triple(each.claim)) in denied:
             groups[triple].append(each)
-    rivals = []
+    rivals: list[Claim] = []
     for group in (
         group for group in groups.values() if len({(each.value_key, each.claim.negated) for each in group}) > 1
     ):
