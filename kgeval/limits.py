@@ -23,6 +23,9 @@ MAX_FACT_CHARACTERS = 5_000
 MAX_REPAIRED_CHARACTERS = 20_000
 # Claims that compete for one value are compared in pairs, so a model stuck in a loop could make millions.
 MAX_RIVALS_COMPARED = 30
+# A longer word, name or predicate still matches itself, but its parts are not tried: that takes quadratic time.
+MAX_LETTERS_STEMMED = 60
+MAX_WORDS_VARIED = 40
 
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|([\[{])|([\]}])', re.DOTALL)
 TOO_DEEP = f"nests more than {MAX_NESTING} levels deep"

@@ -172,3 +172,12 @@ def test_a_slug_is_never_a_path(write):
     gold = write("suite/gold.yaml", {"documents": {"../../secret": {"claims": [item("Ana", "owns", "Kiln")]}}})
     claims = write("d.json", [claim("ex:ana owns ex:kiln", "Ana owns Kiln", doc="../../secret")])
     assert "has no document for the gold of '../../secret'" in refusal(lambda path: kgeval.check(path, gold), claims)
+
+
+def test_a_model_that_repeats_itself_inside_one_claim(grade):
+    looped = [("ex:ana", "owns" + "Really" * 20_000, "k" * 100_000), ("ex:ana", "owns", "1," * 50_000)]
+    claims = [claim(triple, "x" + " " * 100_000 + "y") for triple in looped] + [
+        claim("ex:ana owns ex:kiln", "Ana owns")
+    ]
+    report = grade(claims, {"claims": [item("Ana", "owns", "Kiln")]}, "Ana owns Kiln. It is hot. It is old.")
+    assert (report.counts.claims, report.checks[0].outcome) == (3, "pass")

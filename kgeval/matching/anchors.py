@@ -13,7 +13,7 @@ from kgeval.model.terms import local_name
 
 _LOOKALIKES = str.maketrans(dict.fromkeys('‘’‚‛′ʼ`´"“”„‟″«»‹›', "'") | dict.fromkeys("‐‑‒–—―−", "-"))
 _FOLDED_RUN = re.compile("\\s{2,}|--+|[\u00ad\u200b\u2060\ufeff]")
-_ELLIPSIS = re.compile(r"\s*\[?(?:\.\s?\.\s?\.|…)\]?\s*")
+_ELLIPSIS = re.compile(r"\[?(?:\.\s?\.\s?\.|…)\]?")
 _SENTENCE_END = re.compile(
     r"(?<=[^\W\d_]{3}[.!?])\s+|(?<=[\d)\"”][.!?])\s+(?=[A-Z])|(?<=[.!?][\"”])\s+|(?<=[。！？])|\n\s*\n|\n(?=\s*[-*|#\d])"
 )
@@ -91,7 +91,7 @@ class AnchorFinder:
         return folded_offset + lags[bisect_right(places, folded_offset) - 1]
 
     def _hidden_by_ellipsis(self, quote: str) -> str:
-        parts = [part for part in _ELLIPSIS.split(quote) if part]
+        parts = [part.strip() for part in _ELLIPSIS.split(quote) if part.strip()]
         if len(parts) < 2 or not (first := self._find_folded(parts[0])):
             return ""
         second = self._find_folded(parts[1], self._folded.find(_fold(parts[0])) + len(_fold(parts[0])))

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from kgeval.limits import MAX_WORDS_VARIED
 from kgeval.matching.names import Name, name_of
 from kgeval.matching.values import THING, Value, parse_value, value_of
 from kgeval.model.lexicon import ObjectKind
@@ -68,6 +69,8 @@ class GoldEntities:
             return exact
         if value and (term.kind != "node" or value.period):
             return []
+        if len(name.words) > MAX_WORDS_VARIED:
+            return self._alike(name)
         return self._alike(name) or self._abbreviated(name) or list(self._qualified(name))
 
     def compatriots(self, term: Term) -> list[Fit]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
+from kgeval.limits import MAX_WORDS_VARIED
 from kgeval.matching.words import (
     ARTICLES,
     AUXILIARIES,
@@ -131,6 +132,8 @@ class Wording:
     def rewordings(self) -> Iterator["Rewording"]:
         """Simpler wordings that this one states."""
         words = self.words
+        if len(words) > MAX_WORDS_VARIED:
+            return
         for place, word in enumerate(words if len(words) > 1 else ()):
             rest = words[:place] + words[place + 1 :]
             if word in _HEDGES:

@@ -7,6 +7,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from kgeval.limits import MAX_LETTERS_STEMMED
+
 
 def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -125,6 +127,6 @@ def root(word: str) -> str:
     """The word without derivation either: the same for `emigrated` and `emigration`."""
     base = stem(word)
     base = _ROOTS.get(base, base)
-    while (shorter := trim(_DERIVATION.sub("", base))) != base:
+    while len(base) <= MAX_LETTERS_STEMMED and (shorter := trim(_DERIVATION.sub("", base))) != base:
         base = shorter
     return base
