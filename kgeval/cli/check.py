@@ -173,9 +173,14 @@ def deliver(
     """Run, render and exit."""
     from kgeval.model.exhibits import Exhibits
     from kgeval.model.report import PASSED
-    from kgeval.reports.render import Rendering
 
     judge, exhibits = judge_settings(options), Exhibits() if form == "html" else None
     report = run(judge=judge, _exhibits=exhibits, **options)
-    show(report, form, output, lambda terminal: Rendering(form, input, terminal, everything).report(report, exhibits))
+
+    def render(terminal: bool) -> str:
+        from kgeval.reports.render import Rendering
+
+        return Rendering(form, input, terminal, everything).report(report, exhibits)
+
+    show(report, form, output, render)
     sys.exit(PASSED if judge.dry_run else report.exit_code(fail_under))

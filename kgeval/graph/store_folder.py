@@ -4,12 +4,14 @@ import json
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-import portalocker
 from pyoxigraph import Store
 
 from kgeval.errors import KgevalError
+
+if TYPE_CHECKING:
+    import portalocker
 
 Result = TypeVar("Result")
 
@@ -90,7 +92,9 @@ def check_format(folder: Path) -> None:
     refuse_newer(version, folder)
 
 
-def _locked(folder: Path, write: bool, wait: float) -> portalocker.Lock:
+def _locked(folder: Path, write: bool, wait: float) -> "portalocker.Lock":
+    import portalocker
+
     flags = portalocker.LockFlags
     lock = portalocker.Lock(
         folder / _LOCK,
