@@ -18,7 +18,7 @@ from kgeval.contest.runs import Runs
 from kgeval.contest.submissions import delivery_of
 from kgeval.errors import choose_from
 from kgeval.evaluation.extraction import documents_of, read_extraction_prompt, read_extraction_suite, suite_name
-from kgeval.evaluation.folder_lock import locked
+from kgeval.formats.folder_lock import locked
 from kgeval.formats.models import read_models
 from kgeval.formats.text import composed
 from kgeval.model.judging import JudgeSettings

@@ -13,7 +13,7 @@ import msgspec
 from msgspec import Struct
 
 from kgeval.errors import KgevalError
-from kgeval.evaluation.folder_lock import locked
+from kgeval.formats.folder_lock import locked
 from kgeval.formats.output import write_text
 from kgeval.formats.text import AnyPath, read_text
 from kgeval.model.report import to_json

@@ -2,14 +2,14 @@
 
 import sqlite3
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
-import portalocker
 
 from kgeval.errors import KgevalError
+from kgeval.formats.folder_lock import locked
 
 T = TypeVar("T")
 
@@ -48,14 +48,5 @@ class Journal:
 @contextmanager
 def open_journal(path: Path) -> Iterator[Journal]:
     """One process at a time, since two would ask for the same things."""
-    with ExitStack() as stack:
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            stack.enter_context(portalocker.Lock(path.with_suffix(".lock"), timeout=0, fail_when_locked=True))
-        except portalocker.LockException:
-            raise KgevalError("is in use by another process", "Wait for that one to finish.", path) from None
-        except OSError as error:
-            raise KgevalError(
-                f"can't be made ({error.strerror})", "Check the path and the free space.", path
-            ) from error
+    with locked(path.parent, "process", "--work-dir"):
         yield Journal(path)
