@@ -92,3 +92,7 @@ def test_no_gate_is_passed_by_not_being_a_number(cli):
 @pytest.mark.parametrize("option", [["--gate", "red_link"], ["--ids", "ids.txt"], ["--answers", "answers.json"]])
 def test_an_option_for_another_kind_of_input_is_refused(cli, option):
     assert f"{option[0]} does not apply to claims" in cli(*CHECK, *option).stderr
+
+
+def test_a_document_that_would_not_be_used_is_refused(cli, write):
+    assert "is none of the gold's documents" in cli(*CHECK, "--doc", write("notes.txt", "Ana owns Kiln.")).stderr

@@ -311,3 +311,9 @@ def test_options_in_pyproject(cli, write, tmp_path, monkeypatch, encoding):
     write("café notes/d.txt", "Ana owns Kiln.")
     monkeypatch.chdir(tmp_path)
     assert "anchor_not_found" in cli("check", write("d.json", [claim("ex:ana owns ex:kiln", "Ana sold it")])).stdout
+
+
+def test_an_amount_with_its_currency_after_it_is_a_value(write):
+    table = write("prices.csv", "subject;predicate;object\nkiln;price;250.000,50 €\nmill;price;12,5 EUR\n")
+    rows = kgeval.query("SELECT ?o { ?s ex:price ?o FILTER isLiteral(?o) } ORDER BY ?s", data=table).rows
+    assert [row[0].value for row in rows] == ["250000.50 €", "12.5 EUR"]

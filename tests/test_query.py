@@ -228,3 +228,12 @@ def test_endpoints_that_answer_oddly(cli):
         assert cli("query", "ASK {}", "--endpoint", url).stdout == "true\n"
         for said in ("answered 400: bad query", "answered 503.", "did not send whole"):
             assert said in cli("query", "ASK {}", "--endpoint", url).stderr
+
+
+def test_a_name_where_a_node_is_wanted_gets_a_hint(cli, write):
+    data = write("d.json", [claim("ex:ana-ruiz owns ex:kiln")])
+    said = [
+        cli("query", "history", "--param", f"subject={each}", "--data", data).stderr
+        for each in ("Ana Ruiz", "ana-ruiz")
+    ]
+    assert ("Nothing is said of ex:Ana Ruiz" in said[0], said[1]) == (True, "")

@@ -39,7 +39,7 @@ def locate(result: ShapeResult, data: Graph, file: str | None = None) -> Located
         file=name,
         line=line or None,
         value=_statement(result.focus, data) if shown is None else _readable(shown),
-        message=result.message + also,
+        message=f"{result.message.removesuffix('.')}.{also}" if also else result.message,
         focus=_readable(result.focus),
         path=_readable(result.path) if isinstance(result.path, URIRef) else UNSET,
     )

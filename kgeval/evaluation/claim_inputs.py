@@ -96,7 +96,14 @@ def selected_gold(suite: Suite, tier: str | None, only: Collection[str]) -> dict
 def _slug_for(doc: Path, claims: Path, gold: Mapping[str, DocumentGold] | None) -> str:
     if gold is None or slug_of(doc) in gold:
         return slug_of(doc)
-    return next(iter(gold)) if len(gold) == 1 else slug_of(claims)
+    if len(gold) == 1:
+        return next(iter(gold))
+    if slug_of(claims) not in gold:
+        remedy = "Name it after its document, or give a folder with --docs. " + choose_from(
+            slug_of(doc), gold, "documents"
+        )
+        raise KgevalError("is none of the gold's documents", remedy, doc)
+    return slug_of(claims)
 
 
 def _unknown_to_gold(submissions: Mapping[str, Submission], gold: Collection[str], path: Path) -> list[Finding]:

@@ -81,6 +81,12 @@ class QuerySession:
         about = next((terms.get(name) for name in template.settings("about")), None)
         bound = bind_parameters(template, terms)
         request = Request(template.text, bound, self._allow_network, times=times_for(valid_at, known_at), about=about)
+        result = self._send(request)
+        if not result.rows and isinstance(about, NamedNode) and " " in readable(about):
+            _log.warning("Nothing is said of %s. Write a node as the claims do, like ex:ana-ruiz.", readable(about))
+        return result
+
+    def _send(self, request: Request) -> QueryResult:
         if self._endpoint is not None:
             return self._worker.call(EndpointEngine.run_on_endpoint, self._endpoint, self._worker.time_limit, request)
         if self._store is not None:

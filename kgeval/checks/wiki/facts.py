@@ -97,7 +97,7 @@ def check_relationship(grading: WikiGrading, item: WikiItem, check: Relationship
         for each, backwards in _joining(grading, check)
     ]
     edges = [each for each, _, verdict in joined if verdict.bearing in RECOVERS]
-    failure = None
+    failure, matched_by = None, "rules" if edges else str(grading.docket.judge)
     for each, backwards, verdict in joined if not edges and "states" in grading.docket.kinds else ():
         if verdict.bearing == "unrelated":
             claimed = each.claim.assessed.claim.predicate
@@ -107,7 +107,8 @@ def check_relationship(grading: WikiGrading, item: WikiItem, check: Relationship
             edges += [each] if ruling.yes else []
             failure = failure or (ruling.reason if ruling.yes is None else None)
     lead = f"Wanted {check.subject} | {check.predicate} | {check.object}."
-    if grading.ask(item, kind, kind, {"pattern": grading.align(item, {"kg:edgeMatch": _nodes(edges)})}):
+    pattern = grading.align(item, {"kg:edgeMatch": _nodes(edges), "kg:matchedBy": [Literal(matched_by)] * bool(edges)})
+    if grading.ask(item, kind, kind, {"pattern": pattern}):
         yield Verdict(kind, "pass")
     elif failure:
         yield Verdict(kind, "unscored", f"The judge gave no verdict: {failure}")

@@ -14,7 +14,7 @@ from kgeval.model.periods import is_ambiguous_date, parse_period
 from kgeval.model.results import Finding
 from kgeval.model.terms import Term, names_a_node
 
-_AMOUNT = re.compile(r"\W{0,3}\d[\d.,]*\s?(?:%|[a-zµ°][\w/²°]*(?: [a-z]+)?)?")
+_AMOUNT = re.compile(r"\W{0,3}\d[\d.,]*\s?(?:[%€$£¥]|EUR|USD|GBP|CHF|[a-zµ°][\w/²°]*(?: [a-z]+)?)?")
 
 
 def read_record(fields: dict[str, Any], file: str, line: int | None) -> tuple[Claim | None, str | None, list[Fault]]:
