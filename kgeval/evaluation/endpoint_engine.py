@@ -1,14 +1,12 @@
 """Runs users' queries on a remote endpoint, in the same worker and under the same rules as local ones."""
 
 import re
-from dataclasses import replace
 
 from kgeval.errors import KgevalError
-from kgeval.graph.query_engine import QueryEngine, Request, run_on, with_graphs
+from kgeval.graph.query_engine import QueryEngine, Request, run_at_its_times
 from kgeval.graph.query_guard import PROLOGUE, refuse_unsafe, refuse_updates, uses_keyword
 from kgeval.graph.query_results import QueryResult, result_from_json, result_from_turtle
 from kgeval.graph.templates import declare_prefixes
-from kgeval.graph.views import Times, view_at
 
 _GIVES_A_GRAPH = re.compile(PROLOGUE + "(?:CONSTRUCT|DESCRIBE)", re.IGNORECASE)
 
@@ -31,8 +29,7 @@ class EndpointEngine(QueryEngine):
             if not send(declare_prefixes("ASK { ?record kg:knownFrom ?time }")).boolean:
                 remedy = "They work on an endpoint that holds the export of a kgeval store."
                 raise KgevalError("has no claims for --valid-at or --known-at to move", remedy, url)
-            view = with_graphs(view_at(send, request.times, request.about), request.bound)
-            return run_on(view, replace(request, times=Times()))
+            return run_at_its_times(send, request)
         refuse_updates(request.bound)
         # With the network allowed, a query may use the endpoint's own extensions, which we can't parse.
         for query in () if request.allow_network else (request.written, request.bound):

@@ -1,5 +1,6 @@
 """Runs users' queries. It lives in a worker, never in kgeval's own process."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import pairwise
@@ -11,6 +12,7 @@ from kgeval.errors import KgevalError
 from kgeval.graph.iris import PREFIXES, RdfTerm, iri
 from kgeval.graph.query_guard import refuse_unsafe, syntax_error, uses_keyword
 from kgeval.graph.query_results import QueryResult, result_from
+from kgeval.graph.query_scope import scope_of
 from kgeval.graph.store_folder import with_store
 from kgeval.graph.templates import QueryTemplate
 from kgeval.graph.views import Times, view_at
@@ -47,8 +49,7 @@ def run_on(store: Store, request: Request) -> QueryResult:
         refuse_unsafe(query, request.allow_network)
     # Plain RDF has no times, and what is undated holds at every time.
     if request.times and next(store.quads_for_pattern(None, iri("kg:knownFrom"), None, None), None):
-        view = view_at(lambda query: result_from(store.query(query)), request.times, request.about)
-        return run_on(with_graphs(view, request.bound), replace(request, times=Times()))
+        return run_at_its_times(lambda query: result_from(store.query(query)), request)
     names_its_graphs = uses_keyword(request.bound, "from")
     if names_its_graphs:
         _refuse_foreign_graphs(store, request.bound)
@@ -61,7 +62,12 @@ def run_on(store: Store, request: Request) -> QueryResult:
         raise KgevalError(f"the query failed: {error}", "Check its functions and services.") from None
 
 
-def with_graphs(view: Store, query: str) -> Store:
+def run_at_its_times(construct: Callable[[str], QueryResult], request: Request) -> QueryResult:
+    view = view_at(construct, request.times, scope_of(request.bound, request.about))
+    return run_on(_with_graphs(view, request.bound), replace(request, times=Times()))
+
+
+def _with_graphs(view: Store, query: str) -> Store:
     """Put each record back in the graph of its run and document, if the query looks at graphs."""
     if uses_keyword(query, "graph") or uses_keyword(query, "from"):
         for found in list(view.quads_for_pattern(None, iri("prov:wasDerivedFrom"), None, None)):

@@ -1,10 +1,9 @@
 """The one module that calls pySHACL."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
 import pyshacl
 from pyshacl.errors import ReportableRuntimeError
@@ -15,6 +14,7 @@ from rdflib.term import Node
 from kgeval.bundled import SHAPES
 from kgeval.errors import KgevalError
 from kgeval.graph.iris import shorten
+from kgeval.graph.query_scope import parts_of
 from kgeval.graph.rdflib_graphs import parse_rdf
 from kgeval.graph.shape_results import ShapeResult
 from kgeval.model.results import Severity
@@ -112,18 +112,9 @@ def _refuse_network(shapes: Graph, source: SourceFile) -> None:
         from rdflib.plugins.sparql.parser import parseQuery
 
         try:
-            parts = set(_part_names(parseQuery(str(query))))
+            parts = {part.name for part in parts_of(parseQuery(str(query)))}
         except (ParseBaseException, RecursionError) as error:
             problem = f"a shape's SPARQL does not parse: {str(error).splitlines()[0]}"
             raise KgevalError(problem, "Mend the query.", source.path) from error
         if parts & {"ServiceGraphPattern", "DatasetClause"}:
             raise KgevalError("a shape's SPARQL would make a network call", "Remove SERVICE or FROM.", source.path)
-
-
-def _part_names(tree: Any) -> Iterator[str]:
-    if isinstance(tree, dict):
-        yield getattr(tree, "name", "")
-        tree = list(tree.values())
-    if not isinstance(tree, str) and hasattr(tree, "__iter__"):
-        for child in tree:
-            yield from _part_names(child)

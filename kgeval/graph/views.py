@@ -9,6 +9,7 @@ from pyoxigraph import Quad, Store
 
 from kgeval.graph.iris import RdfTerm, iri
 from kgeval.graph.query_results import QueryResult
+from kgeval.graph.query_scope import Scope
 from kgeval.graph.records import date_time
 from kgeval.graph.templates import bundled_query
 from kgeval.model.periods import END_OF_TIME, START_OF_TIME, Period
@@ -25,17 +26,17 @@ class Times:
         return self.valid is not None or self.known is not None
 
 
-def view_at(construct: Callable[[str], QueryResult], times: Times, about: RdfTerm | None = None) -> Store:
-    """With `about`, only the claims that have it at one end: enough for a query about it, and far fewer."""
+def view_at(construct: Callable[[str], QueryResult], times: Times, scope: Scope | None) -> Store:
+    """Of the claims in the scope, or of every record."""
     terms: dict[str, RdfTerm] = {
         "known": date_time(times.known or END_OF_TIME),
         "from": date_time(times.valid.start if times.valid else START_OF_TIME),
         "to": date_time(times.valid.end if times.valid else END_OF_TIME),
     }
     queries = [bundled_query("store/records_at").bind(terms)]
-    if about is not None:
+    if scope is not None:
         scoped = bundled_query("store/records_about_at")
-        queries = [scoped.bind({**terms, "about": about, "role": iri(role)}) for role in ("rdf:subject", "rdf:object")]
+        queries = [scoped.bind({**terms, "about": about, "role": iri(role)}) for role, about in scope]
     view = Store()
     for query in queries:
         view.extend(Quad(*cast(Any, row)) for row in construct(query).rows)

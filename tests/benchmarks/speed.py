@@ -3,6 +3,7 @@
 PYTHONPATH=tests python -m benchmarks.speed [small-file] [one-document] [wiki] [claims] [million] [stored]
 """
 
+import compileall
 import json
 import subprocess
 import sys
@@ -17,10 +18,12 @@ from typing import NamedTuple
 import psutil
 from benchmarks.workload import write_wiki, write_workload
 
+import kgeval
 from kgeval.bundled import FIXTURES, SHAPES
 
 SCRATCH = tempfile.TemporaryDirectory()
 ABOUT_ONE_SUBJECT = ("claims-about", "contradictions", "evidence", "history", "timeline", "who-says")
+OWN_QUERY = "SELECT * { $subject ?p ?o }"
 
 
 class Cost(NamedTuple):
@@ -92,6 +95,8 @@ def floor(dataset, queries):
 
 
 def small_file():
+    # pip compiles what it installs, as it did pySHACL. A checkout may have no bytecode.
+    compileall.compile_dir(Path(kgeval.__file__).parent, quiet=1)
     example = FIXTURES / "example"
     command = ("-m", "kgeval", "check", example / "claims" / "tove.json", "--gold", example, "--only", "tove")
     ours, theirs = typical_seconds(*command), typical_seconds("-c", "import pyshacl")
@@ -135,7 +140,7 @@ def stored():
     yield f"loading 1,000,000 claims: {loading}, and {size / 1e9:.1f} GB on disk"
     for document, past in (("d4", ()), ("d3", ("--known-at", "2026-02"))):
         subject = json.loads((folder / "claims" / f"{document}.json").read_text())[0]["s"]
-        for name in ABOUT_ONE_SUBJECT:
+        for name in (*ABOUT_ONE_SUBJECT, OWN_QUERY):
             command = ("-m", "kgeval", "query", name, "--param", f"subject={subject}", *past, "--store")
             few, many = (typical_seconds(*command, folder / "store") for folder in folders)
             yield f"{' '.join((name, *past))} on 1,000,000: {many:.2f} s, or {many / few:.2f} times on 10,000"
