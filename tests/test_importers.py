@@ -202,3 +202,17 @@ def test_real_samples_load_with_the_count_that_they_hold(name):
     else:
         count = len(list(csv.DictReader((path / "relationships.csv").open())))
     assert kgeval.check(path).counts.claims == count
+
+
+@pytest.mark.parametrize(
+    ("description", "outcome"),
+    [
+        ("She not only runs but owns it.", "pass"),
+        ("Ana Ruiz is a potter who owns Kiln.", "pass"),
+        ("She does not own it.", "fail"),
+        ("She ate at Kiln, which is owned by Bo Lind.", "fail"),
+    ],
+)
+def test_an_edge_states_what_its_description_says_of_its_own_ends(write, suite, description, outcome):
+    graph = GRAPHML.replace("business, ownership", "business").replace("She owns it.", description)
+    assert result(kgeval.check(write("graph.graphml", graph), suite), "G1").outcome == outcome

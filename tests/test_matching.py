@@ -55,6 +55,9 @@ def rows(table):
     ex:warehouse-fire-1890 | the fire
     a master weaver | weaver
     ex:東京 | 東京
+    ex:disney-plus | Disney+
+    ex:acme- | Acme
+    HER2− | HER2-
     """),
 )
 def test_one_name(written, gold):
@@ -82,6 +85,10 @@ def test_one_name(written, gold):
     Tove and Henrik | Tove
     not a weaver | weaver
     C++ | C
+    A- | A+
+    AA | AA+
+    HER2- | HER2+
+    Paris to London | London to Paris
     """),
 )
 def test_two_names(written, gold):
@@ -140,6 +147,26 @@ def test_namesakes_are_never_merged(grade):
     1891-03-03 | 1891 | yes
     ex:1891-03 | March 1891 | yes
     1891/1895 | from 1891 to 1895 | yes
+    minus 20 degrees Celsius | -20 °C | yes
+    5% rise | 5% increase | yes
+    50 mg daily | 50 mg per day | yes
+    €300 a month | €300 | yes
+    300 kr | 300 NOK | yes
+    $5 | 5 CAD | yes
+    9:00 p.m. | 9pm | yes
+    753 BCE | 753 BC | yes
+    100 Mbps | 100 Mb/s | yes
+    5% decrease | 5% increase | no
+    €5 million loss | €5 million profit | no
+    $20 per day | $20 per hour | no
+    50 mg twice daily | 50 mg once daily | no
+    120 male staff | 120 female staff | no
+    300 NOK | 300 SEK | no
+    9 pm | 9 am | no
+    753 | 753 BC | no
+    5 mW | 5 MW | no
+    100 MB/s | 100 Mb/s | no
+    1234 | 01234 | no
     1891 | 1891-03 | no
     1892 | 1891–1895 | no
     12 | 12000 | no
@@ -196,6 +223,9 @@ def test_values(written, gold, same):
     correlatesWith | causes | neither
     relatedTo | owns | neither
     fatherWorkedAt | worksAt | neither
+    whollyOwns | owns | same
+    partlyOwns | whollyOwns | neither
+    negativelyRegulates | positivelyRegulates | neither
     """),
 )
 def test_predicates(claimed, gold, way):
@@ -211,6 +241,23 @@ def test_predicates(claimed, gold, way):
     numberOfLooms | loomCount | 4 | yes
     lengthKm | length | 4 | yes
     approvedBudget | budget | 4000 | yes
+    acquisitionDate | acquiredOn | 1868-03-01 | yes
+    paymentDate | paidOn | 1868-03-01 | yes
+    dailyDose | dose | 4 | yes
+    employeesWorldwide | numberOfEmployees | 4 | yes
+    numberOfPeopleHired | peopleHired | 4 | yes
+    weeklyDose | dailyDose | 4 | no
+    lethalDose | dose | 4 | no
+    grossProfit | netProfit | 4000 | no
+    employeesLaidOff | numberOfEmployees | 4 | no
+    femaleEmployees | numberOfEmployees | 4 | no
+    populationDensity | population | 4000 | no
+    revenueFellBy | revenue | 4000 | no
+    priceInMillions | price | 4 | no
+    lengthInMiles | lengthKm | 4 | no
+    marriageEndedIn | marriedIn | 1868 | no
+    gaveBirthIn | dateOfBirth | 1868 | no
+    founderDiedIn | foundedIn | 1868 | no
     diedIn | bornInYear | 1868 | no
     fatherBornIn | bornInYear | 1868 | no
     maxDose | dose | 4 | no
@@ -220,6 +267,28 @@ def test_predicates(claimed, gold, way):
 )
 def test_predicates_of_dates_and_numbers(claimed, gold, value, same):
     assert recovers(("ex:ana", claimed, value), ("Ana", gold, value)) == (same == "yes")
+
+
+@pytest.mark.parametrize(
+    ("claimed", "given", "gold", "wanted", "same"),
+    rows("""
+    lengthKm | 5 | length | 5 km | yes
+    weightPounds | 5 | weight | 5 lb | yes
+    hoursPerWeek | 40 | hours | 40 hours | yes
+    version | 2.0 | version | 2 | yes
+    lengthInMiles | 5 | length | 5 km | no
+    priceUsd | 5 | price | €5 | no
+    price | €5 | priceUsd | 5 | no
+    version | 1.1 | version | 1.10 | no
+    """),
+)
+def test_a_predicate_says_how_to_read_its_number(claimed, given, gold, wanted, same):
+    assert recovers(("ex:ana", claimed, given), ("Ana", gold, wanted)) == (same == "yes")
+
+
+def test_the_nearest_claim_to_a_date_has_a_date(grade):
+    claims = [claim("ex:ana bornIn ex:bergen"), claim(("ex:ana", "bornIn", 1871))]
+    assert "1871 is not 1868" in result(grade(claims, {"claims": [item("Ana", "bornIn", "1868")]}), "G1").message
 
 
 def test_a_chain_of_claims_recovers_nothing():

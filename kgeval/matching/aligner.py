@@ -4,18 +4,18 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from kgeval.matching.edge_descriptions import edge_verdict
 from kgeval.matching.entities import Entity, GoldEntities
+from kgeval.matching.figures import read_apart
 from kgeval.matching.names import name_of
 from kgeval.matching.predicates import RECOVERS, Bearing, Kinds, PredicateMatcher, Verdict
 from kgeval.matching.resolution import Resolution
 from kgeval.matching.values import THING, value_of
-from kgeval.matching.words import FUNCTION_WORDS, words
 from kgeval.model.alignment import Match, Miss, Pattern
 from kgeval.model.claims import Claim
 from kgeval.model.periods import is_ambiguous_date, why_not_a_date
 from kgeval.model.terms import Term
 
-_LONGEST_DESCRIPTION = 80
 _NEAREST_FIRST: tuple[Bearing, ...] = ("attributed", "stated", "reversed", "unrelated", "never", "entailed")
 
 
@@ -86,12 +86,12 @@ class Aligner:
             return Verdict("stated", "the format has no predicates, so only the ends were compared")
         kinds = self._kinds(claim, pattern)
         verdict = self.predicates.compare(claim.predicate, pattern.p, kinds, backwards)
-        if "direction" in claim.lacks and verdict.bearing not in RECOVERS:
-            said = words(claim.description)[:_LONGEST_DESCRIPTION]
-            phrases = (" ".join(said[at : at + size]) for size in (1, 2, 3) for at in range(len(said)))
-            for phrase in (claim.predicate, *(each for each in phrases if not FUNCTION_WORDS.issuperset(each.split()))):
-                if self.predicates.compare(phrase, pattern.p, kinds, backwards).bearing in RECOVERS | {"reversed"}:
-                    return Verdict("stated", f"the edge says '{phrase}', and the format has no direction")
+        if "direction" in claim.lacks:
+            wanted = pattern.p
+            return edge_verdict(claim, verdict, lambda said: self.predicates.compare(said, wanted, kinds, backwards))
+        if verdict.bearing in RECOVERS and "number" in kinds and pattern.o and not backwards:
+            reason = read_apart(claim.predicate, claim.object.name, pattern.p, self.entities[pattern.o].label)
+            return Verdict("never", reason) if reason else verdict
         return verdict
 
     def nearest(self, pattern: Pattern) -> Miss | None:
@@ -103,8 +103,13 @@ class Aligner:
             line = lexicon_line(claim.predicate, pattern.p, backwards) if verdict.bearing == "unrelated" else None
             return Miss(claim, verdict.reason, line)
         subject, value = self.entities[pattern.s], self.entities[pattern.o]
+
+        def is_of_another_kind(touching: tuple[Claim, bool]) -> bool:
+            return bool(value_of(touching[0].object)) != bool(value.values)
+
         for known, wanted, turn in ((subject, value, False), (value, subject, True)):
-            for claim, is_object in self.touching(known):
+            # A date is nearer to a date than a place is, though `bornIn` gives both.
+            for claim, is_object in sorted(self.touching(known), key=is_of_another_kind):
                 if self.verdict(claim, pattern, is_object != turn).bearing in RECOVERS:
                     return Miss(claim, self.why_not(claim.subject if is_object else claim.object, wanted))
         for known, wanted in ((subject, value), (value, subject)):

@@ -130,7 +130,8 @@ class GoldEntities:
         return fits
 
     def _alike(self, name: Name) -> list[Fit]:
-        return [Fit(entity, "the same words", known, False) for entity, known in self._bags.get(name.bag, ())]
+        pairs = self._bags.get(name.bag, ())
+        return [Fit(entity, "the same words", known, False) for entity, known in pairs if not name.runs_against(known)]
 
     def _abbreviated(self, name: Name) -> list[Fit]:
         pairs = list(self._abbreviations.get(name.key, ()))

@@ -12,6 +12,8 @@ _MINOR = ARTICLES | PREPOSITIONS | {"and"}
 _ROMAN = re.compile(r"x{0,3}(?:ix|iv|v?i{0,3})")
 _SPELT_WITH_E = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue"})
 _POSSESSIVE = re.compile(r"['’]s\b")
+# As in A+, HER2- and Disney+; but not C++, nor the dash that a slug may end in.
+_PLUS, _MINUS = re.compile(r"(?<=\w)\+(?![\w+])"), re.compile(r"\b([A-Z]+\d*|Rh)[-−](?!\S)")
 _ASIDE = re.compile(r"(?<=\w)\s*[,(:;]|\s[-–—]\s")
 _SHORT_FORMS = {"st": "saint", "mt": "mount", "corp": "corporation", "co": "company", "ltd": "limited"}
 _SHORT_FORMS |= {"univ": "university", "dept": "department", "intl": "international", "inc": "incorporated"}
@@ -26,7 +28,8 @@ _ANOTHER_THING = word_set(
     "not no non anti ex former and or versus vs without except other another new old north south east west "
     "northern southern eastern western upper lower greater little great vice deputy assistant step half grand "
     "jr sr junior senior elder younger father mother son daughter wife husband widow brother sister child "
-    "children parent parents family uncle aunt cousin friend first second third fourth one two three four five"
+    "children parent parents family uncle aunt cousin friend first second third fourth one two three four five "
+    "plus minus"
 )
 # As above, but only when they follow the name: "Bergen airport", "Kiln budget".
 _BELONGS_TO_IT = word_set(
@@ -83,6 +86,11 @@ class Name:
         plain = (_countries().get(word) or stem(_SHORT_FORMS.get(word, word)) for word in self.content)
         return self.numbers, tuple(sorted(plain))
 
+    def runs_against(self, other: "Name") -> bool:
+        """For two names of the same words: "London to Paris" and "Paris to London"."""
+        ends = [name.words[name.words.index("to") + 1 :] for name in (self, other) if "to" in name.words]
+        return len(ends) == 2 and set(ends[0]).isdisjoint(ends[1])
+
     def abbreviations(self) -> Iterator[str]:
         """The keys that this has with a run of its words cut to initials."""
         for spelt in {self.words, self.content} if len(self.words) <= 10 and not self.numbers else ():
@@ -124,7 +132,8 @@ def name_of(text: str) -> Name:
 
 def _words(text: str, camel: bool = True) -> tuple[str, ...]:
     text = _POSSESSIVE.sub("", text).replace("&", " and ")
-    found = identifier_words(text) if camel and " " not in text else words(text)
+    split = identifier_words if camel and " " not in text else words
+    found = split(_MINUS.sub(r"\1 minus", _PLUS.sub(" plus", text)) if "+" in text or text[-1:] in "-−" else text)
     has_article = len(found) > 1 and found[0] in ARTICLES and not text.startswith("A.")
     return tuple(found[has_article:])
 

@@ -9,7 +9,7 @@ import msgspec
 from kgeval.matching.lexicon import Lexicon, Sense, bundled_lexicon
 from kgeval.matching.units import unit_named
 from kgeval.matching.values import THING
-from kgeval.matching.wordings import CHANGES_MEANING, HARMLESS, Step, Wording, wording_of
+from kgeval.matching.wordings import CHANGES_MEANING, CHANGES_MEASURE, HARMLESS, Step, Wording, wording_of
 from kgeval.matching.words import FUNCTION_WORDS, root, word_set
 from kgeval.model.lexicon import LexiconFile, ObjectKind
 from kgeval.model.suite import Extensions, SourceFile
@@ -61,7 +61,9 @@ class PredicateMatcher:
             if wording not in found and depth <= known_at:
                 found[wording] = Reading(wording, steps - {"same"}, self.lexicon.senses(wording, kinds))
                 known_at = depth if found[wording].senses else known_at
-                queue += ((simpler, steps | {step}, depth + 1) for simpler, step in wording.rewordings())
+                kept = frozenset() if "thing" in kinds else CHANGES_MEASURE.intersection(wording.words)
+                simpler = (each for each in wording.rewordings() if kept.issubset(each.wording.words))
+                queue += ((each.wording, steps | {each.step}, depth + 1) for each in simpler)
         return list(found.values())
 
     def _compare(self, claimed: str, gold: str, kinds: Kinds, backwards: bool) -> Verdict:
@@ -154,6 +156,9 @@ def _value_bearing(claimed: str, gold: str, kinds: Kinds) -> Bearing | None:
     """A value can't be a subject, so grammar and direction say nothing here: only the words do."""
     offered, wanted = topic(claimed), topic(gold)
     if (offered ^ wanted) & _ROOTS_THAT_CHANGE_MEANING:
+        return None
+    changing = CHANGES_MEASURE.intersection(wording_of(claimed).words + wording_of(gold).words)
+    if (offered ^ wanted).intersection(map(root, changing)):
         return None
     if not wanted:
         markers = OF_TIME if OF_TIME.intersection(wording_of(gold).words) and "date" in kinds else OF_NUMBER

@@ -24,6 +24,14 @@ _RANGE = re.compile(r"(?i:between (.+?) and (.+)|(?:from )?(.*?\d.*?)(?: to | or
 _ROUGHLY = re.compile(r"(?i:(?:about|around|approximately|approx\.?|roughly|some|circa|ca\.|c\.|exactly) |[~≈] ?)")
 _AT_LEAST = re.compile(r"(?i:(?:more than|over|above|at least|no fewer than|no less than) |(?:>=?|≥) ?)")
 _AT_MOST = re.compile(r"(?i:(?:less than|fewer than|under|below|at most|up to|no more than) |(?:<=?|≤) ?)")
+_CLOCK = re.compile(r"(?i)(1[0-2]|0?[1-9])(?:[:.]([0-5]\d))? ?([ap])\.?m\.?")
+_TIME_OF_DAY = Unit("time of day", Decimal(1))
+_SAME_WORD = (
+    {"hourly": "hour", "daily": "day", "weekly": "week", "monthly": "month", "quarterly": "quarter", "hr": "hour"}
+    | dict.fromkeys(("yearly", "annually", "annual", "annum", "yr"), "year")
+    | dict.fromkeys(("rise", "growth", "gain", "up", "higher", "more"), "increase")
+    | dict.fromkeys(("fall", "drop", "decline", "reduction", "down", "lower", "less", "fewer"), "decrease")
+)
 # text2num takes quadratic time over a long run of number words.
 _LONGEST_SPELT_OUT = 10_000
 _SPELT_OUT = re.compile(r"(?i:\b(?:zero|one|two|thr|four|fi[fv]|six|seven|eight|nine|t[ew][ne]|ele|thi|for|hun|tho))")
@@ -35,7 +43,7 @@ class Quantity(NamedTuple):
     low: Decimal
     high: Decimal
     unit: Unit | None = None
-    # The stems of what is counted: `loom` in "42 looms".
+    # The stems of the words that follow: `loom` in "42 looms", `month` in "€300 a month".
     counted: frozenset[str] = frozenset()
 
     @property
@@ -52,8 +60,11 @@ class Quantity(NamedTuple):
         return found
 
     def agrees_with(self, other: "Quantity") -> bool:
+        # One may say more than the other, but not something else: a 5% increase is no 5% decrease.
+        if not (self.counted <= other.counted or other.counted <= self.counted):
+            return False
         if self.unit and other.unit:
-            return self.unit.dimension == other.unit.dimension and self.in_base_unit == other.in_base_unit
+            return self.unit.converts_to(other.unit) and self.in_base_unit == other.in_base_unit
         if (self.unit or self.counted) and (other.unit or other.counted):
             return bool(self.counted & other.counted) and self[:2] == other[:2]
         # One is a bare number: its unit is often in the predicate, as in `lengthKm`.
@@ -68,6 +79,10 @@ def parse_quantity(text: str) -> Quantity | None:
     if len(text) > 80:
         return None
     text = in_digits(" ".join(text.replace("−", "-").replace("’", "'").split()))
+    text = re.sub(r"(?i)^minus (?=\d)", "-", text)
+    if found := _CLOCK.fullmatch(text):
+        hours = int(found[1]) % 12 + 12 * (found[3] in "pP") + Decimal(found[2] or 0) / 60
+        return Quantity(hours, hours, _TIME_OF_DAY)
     if found := _ROUGHLY.match(text):
         text = text[found.end() :]
     if (found := _AT_LEAST.match(text)) and (amount := _amount(text[found.end() :])):
@@ -94,7 +109,7 @@ def _range(text: str) -> Quantity | None:
     # In "2 to 3 million", the scale belongs to both.
     if (tail := _AMOUNT.fullmatch(second)) and (shared := _amount(f"{first} {tail['rest']}")) and shared.low < high.low:
         low = shared
-    if low.low >= high.low or (low.unit and high.unit and low.unit != high.unit):
+    if low.low >= high.low or (low.unit and high.unit and low.unit[:2] != high.unit[:2]):
         return None
     return Quantity(low.low, high.low, high.unit or low.unit, high.counted)
 
@@ -113,14 +128,17 @@ def _amount(text: str) -> Quantity | None:
     glued = bool(rest) and not found["gap"]
     if rest and rest[0].lower() in scales and (rest[0] != "K" or glued):
         value, glued = value.scaleb(scales[rest.pop(0).lower()]), False
+    if rest and rest[0].replace(".", "") in ("BC", "BCE"):
+        value, glued = -value, False
+        rest.pop(0)
     if rest and (named := unit_named(rest[0])):
         unit, glued = named, False
         rest.pop(0)
     # "76ers" and "20 Bank Street" are names.
     if glued or len(rest) > 4 or not all(_may_follow_a_number(word, unit) for word in rest):
         return None
-    counted = frozenset(stem(word) for word in words(" ".join(rest)) if word not in FUNCTION_WORDS)
-    return Quantity(value, value, unit, counted)
+    said = (_SAME_WORD.get(word, word) for word in words(" ".join(rest)) if word not in FUNCTION_WORDS)
+    return Quantity(value, value, unit, frozenset(map(stem, said)))
 
 
 def _unit_word(found: re.Match[str]) -> str:
@@ -138,6 +156,7 @@ def _number(text: str) -> Decimal | None:
         digits = digits.replace(",", "")
     elif re.fullmatch(r"[-+]?\d{1,3}(\.\d{3})+,\d+|[-+]?\d{1,3}(\.\d{3}){2,}|[-+]?\d+,\d+", digits):
         digits = digits.replace(".", "").replace(",", ".")
-    if "," in digits or digits.count(".") > 1:
+    # 01234 is a code, and not the same as 1234.
+    if "," in digits or digits.count(".") > 1 or re.fullmatch(r"0\d{3,}", digits):
         return None
     return Decimal(f"{digits}e{exponent or 0}")

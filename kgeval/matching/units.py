@@ -7,6 +7,18 @@ from typing import NamedTuple
 class Unit(NamedTuple):
     dimension: str
     factor: Decimal
+    # Whose dollar or krone it is, where the name says.
+    issuer: str = ""
+
+    def converts_to(self, other: "Unit") -> bool:
+        return self.dimension == other.dimension and len({self.issuer, other.issuer} - {""}) < 2
+
+    def is_rival_of(self, other: "Unit") -> bool:
+        """Whether one number means different amounts of one thing in the two: km and miles, euros and dollars."""
+        if self.converts_to(other):
+            return self.factor != other.factor
+        dimensions = {self.dimension, other.dimension}
+        return dimensions <= _CURRENCIES.keys() or dimensions == {"celsius", "fahrenheit"}
 
 
 _TABLE = {
@@ -56,12 +68,13 @@ _TABLE = {
         "1e9": "gb gigabyte",
         "1e12": "tb terabyte",
     },
+    "data rate": {"1000": "kbps kbit/s", "1e6": "mbps mbit/s", "1e9": "gbps gbit/s"},
     "percent": {"1": "% percent pct"},
     "celsius": {"1": "°c ℃ celsius centigrade c"},
     "fahrenheit": {"1": "°f ℉ fahrenheit f"},
 }
 _CURRENCIES = {
-    "dollar": "$ us$ usd dollar",
+    "dollar": "$ us$ usd aud cad hkd nzd sgd dollar",
     "euro": "€ eur euro",
     "pound": "£ gbp pound sterling",
     "yen": "¥ 円 jpy yen",
@@ -71,17 +84,35 @@ _CURRENCIES = {
     "yuan": "元 cny rmb yuan",
 }
 
-CURRENCIES = {name: Unit(money, Decimal(1)) for money, names in _CURRENCIES.items() for name in names.split()}
-_UNITS = CURRENCIES | {
-    name: Unit(dimension, Decimal(factor))
-    for dimension, factors in _TABLE.items()
-    for factor, names in factors.items()
-    for name in names.split()
+_ISSUERS = {"us$": "usd"} | {code: code for code in ("usd", "aud", "cad", "hkd", "nzd", "sgd", "nok", "sek", "dkk")}
+# Where the case of a letter changes the unit.
+_CASED = {
+    "molar": {"1e-9": "nM", "1e-6": "µM μM uM", "0.001": "mM", "1": "M"},
+    "power": {"0.001": "mW"},
+    "data": {"125000": "Mb", "125e6": "Gb"},
+    "data rate": {"1000": "kb/s", "1e6": "Mb/s", "1e9": "Gb/s", "8000": "kB/s", "8e6": "MB/s", "8e9": "GB/s"},
 }
 
 
+def _by_name(table: dict[str, dict[str, str]]) -> dict[str, Unit]:
+    return {
+        name: Unit(dimension, Decimal(factor))
+        for dimension, factors in table.items()
+        for factor, names in factors.items()
+        for name in names.split()
+    }
+
+
+CURRENCIES = {
+    name: Unit(money, Decimal(1), _ISSUERS.get(name, ""))
+    for money, names in _CURRENCIES.items()
+    for name in names.split()
+}
+_UNITS, _CASED_UNITS = CURRENCIES | _by_name(_TABLE), _by_name(_CASED)
+
+
 def unit_named(word: str) -> Unit | None:
-    if word in ("mM", "µM", "μM", "uM", "nM", "M"):
-        return Unit("molar", Decimal(10) ** {"m": -3, "n": -9, "M": 0}.get(word[0], -6))
+    if word in _CASED_UNITS:
+        return _CASED_UNITS[word]
     word = word.lower().rstrip(".")
     return _UNITS.get(word) or (_UNITS.get(word[:-1]) if len(word) > 2 and word.endswith("s") else None)

@@ -52,8 +52,27 @@ CHANGES_MEANING = word_set(
     "father mother parent son daughter child brother sister sibling wife husband spouse friend "
     "min minimum max maximum average mean median before after until since change increase decrease growth"
 )
+# Words that make a date or a number that of something else: `femaleEmployees`, `marriageEndedIn`.
+CHANGES_MEASURE = word_set(
+    "density rank ranking margin thousands millions billions male female men women student foreign youth lethal toxic "
+    "rise rose grew gain gained added fell fall drop dropped decline declined reduction reduced cut lost saved "
+    "shortfall overrun deficit excess gap difference remaining spent unspent outstanding "
+    "hired laid fired dismissed injured killed died born gave sentenced ended cancelled canceled annulled revoked"
+)
+# These narrow a relation, where most adverbs only colour it.
+_TELLING_ADVERBS = word_set(
+    "hourly daily weekly monthly quarterly positively negatively directly indirectly inversely partly partially "
+    "wholly fully"
+)
 _NOT_ADVERBS = word_set("family assembly ally supply july italy apply reply rally fly monopoly anomaly rely")
-_SYNONYMS = {"yearly": "annual", "max": "maximum", "highest": "maximum", "min": "minimum", "lowest": "minimum"}
+_SYNONYMS = {
+    "yearly": "annual",
+    "annually": "annual",
+    "max": "maximum",
+    "highest": "maximum",
+    "min": "minimum",
+    "lowest": "minimum",
+}
 _SYNONYMS |= {
     "observed": "seen",
     "sighted": "seen",
@@ -138,6 +157,8 @@ class Wording:
             rest = words[:place] + words[place + 1 :]
             if word in _HEDGES:
                 yield self._with(rest, "hedged")
+            elif word in _TELLING_ADVERBS:
+                yield self._with(rest, "narrower")
             elif word in HARMLESS or (word.endswith("ly") and word not in _NOT_ADVERBS | CHANGES_MEANING):
                 yield self._with(rest, "same")
             elif word in _REPORTING and len(tail := words[place + 1 :]) > 0 and tail[0] not in PREPOSITIONS:

@@ -52,6 +52,11 @@ _NOUNS_IN_ING = word_set("sibling offspring spring string morning evening ceilin
 _ROOTS = {"birth": "born", "death": "di", "dead": "di", "burial": "bury", "marriag": "marry", "sal": "sel"}
 _ROOTS |= {"weight": "weigh", "long": "length", "wid": "width", "deep": "depth", "high": "height"}
 _ROOTS |= {"admission": "admit", "submission": "submit", "licenc": "licens", "decision": "decid", "plea": "plead"}
+_ROOTS |= {"acquisition": "acquir", "payment": "pay", "destruction": "destroy", "publication": "publish"}
+_ROOTS |= {"production": "produc", "introduction": "introduc", "receipt": "receiv", "suspension": "suspend"}
+_ROOTS |= {"expansion": "expand", "extension": "extend", "collision": "collid", "explosion": "explod"}
+_ROOTS |= {"invasion": "invad", "abolition": "abolish", "demolition": "demolish", "conclusion": "conclud"}
+_ROOTS |= {"resolution": "resolv", "dissolution": "dissolv", "transmission": "transmit", "theft": "steal"}
 _DERIVATION = re.compile(r"(?<=\w{4})(?:ication|ation|ition|ion|ment|anc|enc|ur|al|at|er|or|y|it)$")
 
 _LETTERS = str.maketrans(

@@ -72,6 +72,8 @@ relations:
   maintains: {same: [services, looks after, takes care of, keeps], object: thing}
   revenue: {same: [turnover, sales, total revenue, revenues, takings], object: number, single: true}
   profit: {same: [net income, net profit, earnings, surplus], object: number, single: true}
+  gross profit: {same: [gross earnings], object: number, single: true}
+  operating profit: {same: [operating income, ebit], object: number, single: true}
   loss: {same: [net loss, deficit], object: number, single: true}
   cost: {same: [costs, price, priced at, sold for, bought for, purchased for, acquired for, purchase price, fee, charge, total cost], object: number, single: true}
   budget: {same: [budgeted, budgeted at, allocated, allocation, funding], object: number, single: true}

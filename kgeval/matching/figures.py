@@ -1,0 +1,31 @@
+"""Where a predicate says how to read its number: `lengthInMiles`, `priceUsd`, `version`."""
+
+import re
+
+from kgeval.matching.units import Unit, unit_named
+from kgeval.matching.values import parse_value
+from kgeval.matching.wordings import wording_of
+from kgeval.matching.words import word_set
+
+_NUMBERED_IN_PARTS = word_set("version release section clause chapter article paragraph")
+_TWO_PARTS = re.compile(r"(\d+)\.(\d+)")
+
+
+def read_apart(claimed: str, given: str, gold: str, wanted: str) -> str | None:
+    """Why two values that are the same number differ under these predicates, if they do."""
+    parts = [_TWO_PARTS.fullmatch(text) for text in (given, wanted)]
+    if parts[0] and parts[1] and _NUMBERED_IN_PARTS.intersection(wording_of(gold).words):
+        return f"{gold} {given} is not {wanted}" if int(parts[0][2]) != int(parts[1][2]) else None
+    values = [parse_value(text) for text in (given, wanted)]
+    own = [value.quantity.unit if value and value.quantity else None for value in values]
+    if all(own) or not all(values):
+        return None
+    one, other = own[0] or _unit_in(claimed), own[1] or _unit_in(gold)
+    if one and other and one.is_rival_of(other):
+        return f"{claimed} {given} and {gold} {wanted} are in different units"
+    return None
+
+
+def _unit_in(predicate: str) -> Unit | None:
+    *before, last = wording_of(predicate).words
+    return unit_named(last) if before and before[-1] != "per" else None
