@@ -56,6 +56,35 @@ def test_verdicts(mark, answer, verdict, precision, recall):
     )
 
 
+@pytest.mark.parametrize(
+    ("answer", "objects", "verdict"),
+    [
+        ("Henry VII", [["Henry VIII"]], "wrong"),
+        ("Napoleon III", [["Napoleon"]], "wrong"),
+        ("Mexico City", [["Mexico"]], "wrong"),
+        ("Democratic Republic of the Congo", [["Republic of the Congo"]], "wrong"),
+        ("A town near Paris", [["Paris"]], "wrong"),
+        ("the son of John Smith", [["John Smith"]], "wrong"),
+        ("John Smith's brother", [["John Smith"]], "wrong"),
+        ("ice hockey", [["hockey", "field hockey"]], "wrong"),
+        ("President Obama", [["Obama", "Barack Obama"]], "correct"),
+        (
+            "Trinidad and Tobago, Bosnia and Herzegovina",
+            [["Trinidad and Tobago"], ["Bosnia and Herzegovina"]],
+            "correct",
+        ),
+    ],
+)
+def test_a_name_inside_another(mark, answer, objects, verdict):
+    item = {**ITEM, "ground_truth": {f"Q{10 + place}": names for place, names in enumerate(objects)}}
+    assert mark(answer, item).checks[0].verdict == verdict
+
+
+def test_answers_in_a_table_are_refused_by_name(cli, write):
+    answers = write("answers.csv", "subject,relation,answer\nQ1,country,Sudan\n")
+    assert "is not JSON Lines" in cli("check", answers, "--gold", write("items.jsonl", [ITEM])).stderr
+
+
 def test_means_tables_and_the_guessing_baseline(cli, write):
     items = [{**ONE, "subject": f"Q{n}", "category": "AB"[n // 3]} for n in range(4)]
     items[2]["ground_truth"] = {"Q9": ["Peru"]}

@@ -44,6 +44,17 @@ def page(write, tmp_path):
     return read
 
 
+@pytest.fixture
+def passes(write, tmp_path):
+    def run(line, **check):
+        for name, text in (("Kiln", line), ("Acme", ""), ("Zeta", "")):
+            write(f"w/{name}.md", text)
+        gold = write("gold.json", {"expected_facts": [{"id": "F1", "check": check}]})
+        return result(kgeval.check(tmp_path / "w", gold), "F1").outcome == "pass"
+
+    return run
+
+
 def test_the_healthy_wiki_passes_every_kind_of_check(tmp_path):
     report = check(SUITE / "healthy", export=tmp_path)
     assert (report.score, report.findings, report.exit_code()) == (100, (), 0)
@@ -105,6 +116,8 @@ def test_a_reingest_that_adds_pages_or_facts(write, wiki, tmp_path):
         ("Twelve thousand euros (doc-01).", set()),
         ("€12,000 [DOC-010]", {"Q1 qa_correct_with_citations", "Q1 answer_cited"}),
         ("€112,000 [DOC-01]", {"Q1 qa_correct_with_citations"}),
+        ("It is not 12,000 [DOC-01]", {"Q1 qa_correct_with_citations"}),
+        ("I don't know whether it is 12,000 [DOC-01]", {"Q1 qa_correct_with_citations"}),
         ("Either 12,000 or 15,000 [DOC-01]", {"Q1 qa_correct_with_citations"}),
     ],
 )
@@ -123,7 +136,9 @@ def test_answers(write, answer, failing):
         ("Some say 15,000. That is incorrect.", False),
         ("It was cut from 15,000 to 12,000.", False),
         ("15,000 was superseded by 12,000.", False),
+        ("The 15,000 figure was a typo.", False),
         ("It is 15,000.", True),
+        ("It is 15,000 (the earlier 12,000 figure was wrong).", True),
         ("It is 15,000, not 12,000.", True),
         ("It is not 12,000 but 15k.", True),
         ("It was raised from 12,000 to 15,000.", True),
@@ -165,11 +180,102 @@ def test_bad_gold(cli, write, change, said):
         ("kiln.owner: ~~Bo~~ Ana", [("kiln.owner", "Bo", (), True), ("kiln.owner", "Ana", (), False)]),
         ("## Superseded\n### 2025\na.b: 1\n## Now\na.b: 2", [("a.b", "1", (), True), ("a.b", "2", (), False)]),
         ("# History of glazes\na.b: 1", [("a.b", "1", (), False)]),
+        ("a.b: 1 ^x7\na.c: 2 — Source: DOC-01", [("a.b", "1", (), False), ("a.c", "2", ("DOC-01",), False)]),
+        ("a.b: 1[^n]\n\n[^n]: [[DOC-01]]", [("a.b", "1", ("DOC-01",), False)]),
+        (
+            "a.b: 1 (superseded)\na.c: 2 (previous: 3)",
+            [("a.b", "1 (superseded)", (), True), ("a.c", "2 (previous: 3)", (), False)],
+        ),
+        ("<!--\n- a.b: 1\n-->\n\n%% a.c: 2 %%\n\n`%%`\na.d: 3 %% sure? %%", [("a.d", "3", (), False)]),
+        ("It has [owner:: [[Ana]]] now.", [("owner", "[[Ana]]", (), False)]),
+        ("**Owner:** Bo | **Budget:** 12", [("Owner", "Bo", (), False), ("Budget", "12", (), False)]),
+        ("| **Key** | **Value** |\n|-|-|\n| **Depth** | 45 m |\n| Ana | Bo |", [("Depth", "45 m", (), False)]),
+        ("- **Owners:**\n  - [[Ana]]\n    - [[Cy]]\n  - ask Bo\n- [[Di]]", [("Owners", "[[Ana]]", (), False)]),
         ("Note: this is prose.\n\n```\nkiln.owner: Bo\n```", []),
     ],
 )
 def test_facts(page, line, facts):
     assert [(each.key, each.value, each.citations, each.ended) for each in page(line)[0].facts] == facts
+
+
+@pytest.mark.parametrize(
+    ("line", "owns"),
+    [
+        ("**Owner:** [[Acme]]", True),
+        ("**Owners:** [[Zeta]] (lead), and [[Acme]]", True),
+        ("**Owner:** the firm [[Acme]] (since it bought [[Zeta]])", True),
+        ("**Owner:** not [[Acme]]", False),
+        ("**Owner:** none; [[Acme]] declined", False),
+        ("**Owner:** [[Acme]]'s rival", False),
+        ("**Owner:** [[Zeta]] (formerly [[Acme]])", False),
+        ("**Owner:** [[Zeta]], who bought it from [[Acme]]", False),
+    ],
+)
+def test_a_link_that_is_only_mentioned_is_no_edge(passes, line, owns):
+    assert passes(line, type="relationship_in_graph", subject="Acme", predicate="owns", object="Kiln") == owns
+
+
+@pytest.mark.parametrize(
+    ("key", "predicate", "is_of_acme"),
+    [
+        ("**Sponsors:**", "sponsors", True),
+        ("**Authors:**", "wrote", True),
+        ("attendees::", "attended", True),
+        ("**Direct reports:**", "reports_to", True),
+        ("sponsors::", "sponsors", False),
+        ("**Implements:**", "implements", False),
+    ],
+)
+def test_a_plural_key_lists_those_who_do_it(passes, key, predicate, is_of_acme):
+    found = [
+        passes(f"{key} [[Acme]]", type="relationship_in_graph", subject=s, predicate=predicate, object=o)
+        for s, o in (("Acme", "Kiln"), ("Kiln", "Acme"))
+    ]
+    assert found == [is_of_acme, not is_of_acme]
+
+
+@pytest.mark.parametrize(
+    ("given", "value", "same"),
+    [
+        ("15000 — approved by the board", "15000", True),
+        ("15000, up from 12000", "15000", True),
+        ("==15000== #finance", "15000", True),
+        ("Bergen, Norway", "Bergen", True),
+        ("Dr. Ana Ruiz", "Ana Ruiz", True),
+        ("true", "yes", True),
+        ("15000, or 12000", "15000", False),
+        ("15000 - 18000", "15000", False),
+        ("approved, then revoked", "approved", False),
+        ("3.1", "3.10", False),
+    ],
+)
+def test_a_remark_neither_hides_a_value_nor_excuses_it(passes, given, value, same):
+    line, key = f"**Version:** {given}", "kiln.version"
+    assert passes(line, type="fact_in_wiki", claim_key=key, expected_value=value) == same
+    assert passes(line, type="fact_not_asserted", claim_key=key, must_not_equal=value) != same
+
+
+def test_a_reingest_that_loses_a_page(wiki):
+    (wiki / "crazing.md").unlink()
+    lost = [each.file for each in check(SUITE / "healthy", reingested=wiki).findings if each.rule == "page_lost"]
+    assert lost == ["crazing.md"]
+
+
+def test_mistakes_that_would_change_a_verdict_unseen(cli, write, tmp_path):
+    question = {"id": "Q1", "question": "Who?", "expected_anwser": "Ana", "check": "qa_correct_with_citations"}
+    dated = {"id": "E1", "name": "Kiln", "check": {"type": "event_date_correct", "event_start": "2026"}}
+    dated["check"]["date_precision"] = "days"
+    answers = write("answers.json", {"Q1": {"answer": "12,000", "citation": ["DOC-01"]}})
+    (tmp_path / "empty").mkdir()
+    for options, said in (
+        (["--gold", write("a/gold.json", {"canned_questions": [question]})], "Did you mean 'expected_answer'"),
+        (["--gold", write("b/gold.json", {"expected_entities": [dated]})], "Did you mean 'day'"),
+        (["--gold", SUITE, "--answers", answers], "Did you mean 'citations'"),
+        (["--docs", tmp_path / "empty"], "holds no document"),
+    ):
+        assert said in cli("check", SUITE / "healthy", *options).stderr
+    run = cli("run", "wiki", SUITE, "--ingest", "true {document} {wiki}", "--out", tmp_path / "out")
+    assert "unknown placeholder {document}" in run.stderr
 
 
 def test_front_matter(page):

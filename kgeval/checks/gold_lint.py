@@ -1,5 +1,6 @@
 """Faults in gold itself: what its corpus does not support, what contradicts the rest, and what can't fail."""
 
+import difflib
 import re
 from collections.abc import Iterator, Mapping
 from itertools import combinations
@@ -9,11 +10,12 @@ from kgeval.checks.claims.grading import fact_patterns, patterns_of
 from kgeval.matching.aligner import Aligner
 from kgeval.matching.anchors import AnchorFinder
 from kgeval.matching.markers import has_marker
-from kgeval.matching.mentions import places_of, same_value
+from kgeval.matching.mentions import places_of
 from kgeval.matching.names import name_of
 from kgeval.matching.predicates import PredicateMatcher
 from kgeval.matching.support import Corpus, Source
 from kgeval.matching.values import parse_value
+from kgeval.matching.wiki_values import same_value
 from kgeval.model import gold as claims
 from kgeval.model import wiki_gold as wiki
 from kgeval.model.claims import Claim, Document
@@ -45,6 +47,7 @@ def claim_gold_faults(
             for match in aligner.matches(pattern, frozenset({"entailed"}))[:1]:
                 yield Fault("gold_contradictory", item.id, f"It forbids `{match.claim}`, which other gold requires.")
         yield from _vacuous(item, document)
+        yield from _misspelt_keys(item, gold, document)
         if document is not None and section not in ("traps", "inferences"):
             yield from _unsupported(item, aligner, document)
 
@@ -73,6 +76,14 @@ def _vacuous(item: claims.Item, document: Document | None) -> Iterator[Fault]:
             yield Fault(
                 "gold_contradictory", item.id, "Two of its names are one name, so no claims can keep them apart."
             )
+
+
+def _misspelt_keys(item: claims.Item, gold: claims.DocumentGold, document: Document | None) -> Iterator[Fault]:
+    """What is not a key is taken for a name, and a trap about nobody is never sprung."""
+    ends = dict.fromkeys(end for each in patterns_of(item) for end in (each.s, each.o) if end and end.islower())
+    for end in (end for end in ends if end not in gold.entities and not (document and places_of(end, document.text))):
+        for key in difflib.get_close_matches(end, gold.entities, n=1, cutoff=0.85):
+            yield Fault("gold_unsupported", item.id, f"{end} is no key of `entities`. Did you mean {key}?")
 
 
 def _unsupported(item: claims.Item, aligner: Aligner, document: Document) -> Iterator[Fault]:

@@ -22,8 +22,8 @@ class CommandSystem:
     """A command is split into arguments once, and never seen by a shell, so a question can't become code."""
 
     def __init__(self, ingest: Command, ask: Command | None, seconds: float) -> None:
-        self._ingest, self._seconds = _arguments(ingest), seconds
-        self._ask = [] if ask is None else _arguments(ask)
+        self._ingest, self._seconds = _arguments(ingest, ("{doc}", "{wiki}")), seconds
+        self._ask = [] if ask is None else _arguments(ask, ("{question}", "{wiki}"))
         self.can_ask = ask is not None
         self.name = json.dumps([self._ingest, self._ask])
 
@@ -83,7 +83,7 @@ def _end_of(file: IO[bytes], size: int) -> str:
     return file.read(size).decode("utf-8-sig", errors="replace").strip()
 
 
-def _arguments(command: Command) -> list[str]:
+def _arguments(command: Command, placeholders: Sequence[str]) -> list[str]:
     try:
         arguments = shlex.split(command) if isinstance(command, str) else [str(part) for part in command]
     except ValueError as error:
@@ -92,4 +92,6 @@ def _arguments(command: Command) -> list[str]:
         ) from None
     if not arguments or {"|", "&&", ";", ">", "<"} & set(arguments):
         raise KgevalError(f"`{command}` is not one command with arguments", "No shell runs it: put it in a script.")
+    for part in (part for part in arguments if re.fullmatch(r"\{\w+\}", part) and part not in placeholders):
+        raise KgevalError(f"`{command}` has the unknown placeholder {part}", f"Use {' and '.join(placeholders)}.")
     return arguments

@@ -6,6 +6,7 @@ from kgeval.checks.scoring import WIKI, build_report
 from kgeval.checks.wiki.grader import grade_wiki
 from kgeval.checks.wiki.grading import WikiGrading
 from kgeval.checks.wiki.health import Health, HealthSettings
+from kgeval.errors import KgevalError
 from kgeval.evaluation.check_request import CheckRequest
 from kgeval.evaluation.exhibits import add_pages
 from kgeval.evaluation.export import write_export
@@ -26,7 +27,7 @@ from kgeval.model.results import CheckResult, Finding
 from kgeval.model.runs import Run
 from kgeval.model.suite import Extensions
 from kgeval.model.terms import Term
-from kgeval.model.wiki import AssessedPage, WikiAnswer
+from kgeval.model.wiki import AssessedPage, Wiki, WikiAnswer
 from kgeval.model.wiki_gold import WikiSuite
 
 
@@ -34,14 +35,17 @@ def check_wiki(request: CheckRequest, suite: WikiSuite | None) -> Report:
     settings = HealthSettings(instant(request.now), request.thresholds, request.gates)
     extensions, corpus = suite.extensions if suite else Extensions(), request.docs or (suite.corpus if suite else None)
     documents, predicates = read_documents(corpus), predicate_matcher(extensions)
+    if request.docs is not None and not documents:
+        raise KgevalError("holds no document", "Give the folder that has the .txt or .md sources.", request.docs)
     read = read_wiki(request.input, corpus)
     wiki = WikiAssessor(read, documents, predicates)
     graph = WikiGraph(Run(settings.now), wiki.pages)
     health = Health(graph, wiki.pages, settings)
-    if request.reingested is not None:
-        graph.add_later_run(WikiAssessor(read_wiki(request.reingested, corpus), {}, predicates).pages)
+    again = read_wiki(request.reingested, corpus) if request.reingested is not None else None
+    if again is not None:
+        graph.add_later_run(WikiAssessor(again, {}, predicates).pages)
     given = read_wiki_answers(request.answers) if request.answers is not None else None
-    grading = WikiGrading(wiki, graph, suite.items if suite else (), predicates, given, request.reingested is not None)
+    grading = WikiGrading(wiki, graph, suite.items if suite else (), predicates, given, again is not None)
     outside = request.ontology_findings({"wiki": list(_current_claims(wiki.pages))})
 
     def grade(docket: Docket) -> list[CheckResult]:
@@ -51,7 +55,7 @@ def check_wiki(request: CheckRequest, suite: WikiSuite | None) -> Report:
     report = build_report(
         WIKI.reweighted(suite.weights) if suite else WIKI,
         request.panel.settle(grade) if suite else list(health.results(has_sources=bool(documents))),
-        [*read.findings, *health.findings(), *_unknown_answers(given or {}, suite), *outside],
+        [*read.findings, *health.findings(), *_unknown_answers(given or {}, suite), *_lost(read, again), *outside],
         Counts(len(documents), health.sizes["facts"], health.sizes["pages"], health.sizes["links"]),
         signature(suite.items if suite else None, documents.values(), extensions, request.panel.signature)
         | {"thresholds": dict(sorted(settings.thresholds.items()))},
@@ -78,3 +82,10 @@ def _unknown_answers(answers: Mapping[str, WikiAnswer], suite: WikiSuite | None)
     for key in sorted(answers.keys() - questions):
         message = "The gold has no question with this id, so its answer was not checked."
         yield Finding(rule="answer_unknown", severity="warning", value=key, message=message)
+
+
+def _lost(wiki: Wiki, again: Wiki | None) -> Iterator[Finding]:
+    kept = {page.path for page in (again or wiki).pages}
+    for page in (page for page in wiki.pages if page.path not in kept):
+        message = "The re-ingested wiki no longer has this page."
+        yield Finding(rule="page_lost", severity="warning", document=page.slug, file=page.path, message=message)

@@ -15,6 +15,8 @@ Row = dict[str, Any]
 def json_rows(path: Path) -> Iterator[tuple[int, Row | KgevalError]]:
     """A row that can't be read comes as its error, so that the caller may go on. Numbers stay as written."""
     text = read_text(path)
+    if text.strip() and "{" not in text and "[" not in text:
+        raise KgevalError("is not JSON Lines", "Write one JSON object a line.", path, 1)
     if re.match(r"\s*\[\s*[\[{\]]", text):
         rows, lines = _decoded(text, path, 1), lines_in_json(text)
         for index, row in enumerate(rows if isinstance(rows, list) else [rows]):

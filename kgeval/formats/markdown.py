@@ -36,9 +36,14 @@ class Line:
     # 0 if it is not a heading.
     heading_level: int
     in_history: bool
-    # Inside a list, a quote or a table.
-    is_nested: bool
+    # The blocks around it. A list and its item are one each.
+    depth: int
     links: list[Link] = field(default_factory=list)
+
+    @property
+    def is_nested(self) -> bool:
+        """Inside a list, a quote or a table."""
+        return self.depth > 1
 
 
 def prose_lines(body: str) -> Iterator[Line]:
@@ -54,7 +59,7 @@ def prose_lines(body: str) -> Iterator[Line]:
                 history_level = heading_level if _HISTORY.search(token.content) else None
             first = offset + token.map[0] + 1
             lines = [
-                Line(first + index, text.strip(), heading_level or 0, history_level is not None, token.level > 1)
+                Line(first + index, text.strip(), heading_level or 0, history_level is not None, token.level)
                 for index, text in enumerate(token.content.split("\n"))
             ]
             _add_links(token, lines)

@@ -65,6 +65,9 @@ class StructuredFile:
         known = (location[:length] for length in range(len(location), -1, -1))
         return next((self.lines[prefix] for prefix in known if prefix in self.lines), None)
 
+    def written_at(self, location: Location) -> str:
+        return self._text.split("\n")[(self.line(location) or 1) - 1]
+
     @cached_property
     def lines(self) -> dict[Location, int]:
         if self._is_json:
@@ -77,6 +80,9 @@ class StructuredFile:
         options = expected.types if isinstance(expected, inspect.UnionType) else (expected,)
         if isinstance(value, bool) and any(isinstance(option, inspect.StrType) for option in options):
             return json.dumps(value)
+        choices = [str(each) for option in options if isinstance(option, inspect.LiteralType) for each in option.values]
+        if choices and isinstance(value, str) and value not in choices:
+            raise self.error(location, f"unknown value '{value}'", choose_from(value, choices, "values"))
         if isinstance(value, dict) and (valid := _valid_keys(expected)) is not None:
             for key in value:
                 # In {o: 12,5}, the comma ends the value.

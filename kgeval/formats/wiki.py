@@ -9,7 +9,8 @@ from kgeval.formats.front_matter import WIKI_LINK, FrontMatter, scalars, split_f
 from kgeval.formats.markdown import Line, prose_lines
 from kgeval.formats.structured import StructuredFile
 from kgeval.formats.text import composed, list_folder, name_as_text, read_text
-from kgeval.formats.wiki_facts import facts_in
+from kgeval.formats.wiki_facts import facts_in, footnotes_in
+from kgeval.formats.wiki_layouts import one_fact_each
 from kgeval.formats.wiki_titles import title_heading
 from kgeval.limits import MAX_PAGE_BYTES, too_large
 from kgeval.model.periods import DATE_REMEDY, Period, at_precision, parse_epoch, parse_period, why_not_a_date
@@ -131,6 +132,7 @@ class _PageReader:
         for key, (values, line) in ((given.values if given else {}) | matter.values).items():
             self._take_property(key, values, line)
         lines = list(prose_lines(body))
+        self._footnotes = footnotes_in(body)
         self._take_lines(lines)
         self.page = self._page(lines)
 
@@ -165,7 +167,7 @@ class _PageReader:
 
     def _take_lines(self, lines: list[Line]) -> None:
         # Logseq keeps a page's properties in its first block.
-        in_first_block = True
+        in_first_block, statements = True, []
         for line in lines:
             key, separator, value = line.text.partition("::")
             in_first_block = in_first_block and bool(separator) and " " not in key
@@ -173,11 +175,13 @@ class _PageReader:
                 self._take_property(key, [value.strip()], line.number)
             else:
                 self._links += line.links
-                self._take_facts(line, is_property=bool(separator))
+                statements.append(line)
+        for line in one_fact_each(statements):
+            self._take_facts(line, is_property="::" in line.text)
 
     def _take_facts(self, line: Line, is_property: bool) -> None:
         try:
-            facts = facts_in(line)
+            facts = facts_in(line, self._footnotes)
         except KgevalError as error:
             self.note("fact_unreadable", "error", line.number, f"This fact {error.advice}")
         else:

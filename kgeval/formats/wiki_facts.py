@@ -1,6 +1,7 @@
 """Read a line of a page as a fact."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 
 from kgeval.errors import KgevalError
@@ -23,15 +24,28 @@ _SOURCE_ID = re.compile(r"[^\W\d][\w./-]*?[-_ ]?\d[\w./#:§-]*(?:,? (?:pp?\.|§|
 _LONGEST_SOURCE_ID = 200
 _LAST_LINK = re.compile(r"\[\[([^\[\]|]+)\]\]\W*$")
 _STRUCK = re.compile(r"~~(.+?)~~|<(?:del|s)>(.+?)</(?:del|s)>")
+_DISOWNED = re.compile(
+    r"(?i) \((?:superseded(?: (?:by|on|in) [^()]*)?|outdated|obsolete|incorrect|wrong|retracted|former|previous)\)\.?$"
+)
+_NAMED_SOURCES = re.compile(r"(?i)(?: [-–—]|[,;.]) sources?: ([^\[\]()]+?)\.?$")
+_BLOCK_ID = re.compile(r" \^[\w-]+$")
+_FOOTNOTE = re.compile(r"^\[\^?([^\[\]\n]+)\]:[ \t]*(\S.*)", re.MULTILINE)
 
 
-def facts_in(line: Line) -> list[Fact]:
+def footnotes_in(body: str) -> dict[str, str]:
+    """What each `[^1]: DOC-01` cites, by its label. A label such as `[^DOC-01]` says so itself."""
+    notes = ((label, text.strip("[] \t.")) for label, text in _FOOTNOTE.findall(body))
+    return {label: text for label, text in notes if not _is_source_id(label)}
+
+
+def facts_in(line: Line, footnotes: Mapping[str, str]) -> list[Fact]:
     """None, one, or two where an old value is struck through beside the new: `owner: ~~Bo~~ Ana`."""
     if len(line.text) > MAX_FACT_CHARACTERS:
-        if facts_in(replace(line, text=line.text[:MAX_FACT_CHARACTERS])):
+        if facts_in(replace(line, text=line.text[:MAX_FACT_CHARACTERS]), footnotes):
             raise KgevalError(f"is longer than {MAX_FACT_CHARACTERS:,} characters", "Split it.", line=line.number)
         return []
     text = re.sub(r"^\[[ xX]\]\s+", "", line.text.replace("\\_", "_").replace("\\|", "|")).rstrip("\\ ")
+    text = _NAMED_SOURCES.sub(r" [\1]", _BLOCK_ID.sub("", text))
     struck = _STRUCK.match(text)
     if struck:
         text = (struck[1] or struck[2]) + " " + " ".join(f"[{each}]" for each in _citations(text[struck.end() :])[1])
@@ -46,13 +60,14 @@ def facts_in(line: Line) -> list[Fact]:
     if "plain" in groups and not (re.search("[._]", key) or citations or WIKI_LINK.fullmatch(value)):
         return []
     values = [(*_citations(each), True) for each in old]
-    values.append((value.lstrip("→>- ") if old else value, citations, bool(struck) or line.in_history))
+    is_disowned = _DISOWNED.search(value) and value.partition(" (")[0].count("[[") < 2
+    values.append((value.lstrip("→>- ") if old else value, citations, bool(struck or line.in_history or is_disowned)))
     return [
         Fact(
             key,
             text,
             line.number,
-            cited or citations,
+            tuple(footnotes.get(each, each) for each in cited or citations),
             tuple(link for link in line.links if link.written in text),
             ended,
         )

@@ -1,7 +1,7 @@
 """Read a wiki's gold, and the answers that its questions got."""
 
 import difflib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -68,6 +68,7 @@ def _answer(file: StructuredFile, question: str, value: Any) -> WikiAnswer:
     given = {key.lower(): item for key, item in value.items()} if isinstance(value, dict) else {"answer": value}
     if given and given.keys().isdisjoint(("answer", "error")):
         raise file.error((question,), "the key 'answer' is missing", 'Give text, or {"answer", "citations"}.')
+    _refuse_misspelt(file, (question,), given, "citations")
     return file.convert_part(given, WikiAnswer, (question,))
 
 
@@ -92,7 +93,15 @@ def _item(file: StructuredFile, location: Location, value: Any) -> WikiItem:
             checks.append(
                 _check(file, (*location, key, index) if isinstance(given, list) else (*location, key), check, fields)
             )
+    if any(isinstance(check, schema.CorrectAnswer) and not check.must_contain for _, check in checks):
+        _refuse_misspelt(file, location, value, "expected_answer")
     return WikiItem(fields, tuple(checks))
+
+
+def _refuse_misspelt(file: StructuredFile, location: Location, given: Collection[str], key: str) -> None:
+    """Unknown keys are taken for notes, but the verdict hangs on this one."""
+    if key not in given and (near := difflib.get_close_matches(key, given, cutoff=0.85)):
+        raise file.error((*location, near[0]), f"unknown key '{near[0]}'", f"Did you mean '{key}'?")
 
 
 def _check(file: StructuredFile, location: Location, value: Any, item: ItemFields) -> tuple[str, Check]:

@@ -3,12 +3,17 @@
 import re
 from collections.abc import Sequence
 
-from kgeval.matching.mentions import places_of, whole_mentions
-from kgeval.matching.names import name_of
+from kgeval.matching.mentions import is_denied, places_of, whole_mentions
+from kgeval.matching.names import Name, name_of
 from kgeval.matching.values import parse_value
 from kgeval.matching.words import FUNCTION_WORDS, stem, word_set, words
 
-_NEGATION = re.compile(r"(?i)(?:\b(?:not|never|neither|nor|rather than|instead of)|n['’]t)(?: \w+)? ?$")
+# The answer is then something that only stands in some relation to the name.
+_BESIDE = re.compile(
+    r"(?i)\b(?:near|outside|used to be|(?:son|daughter|father|mother|brother|sister|wife|husband|north|south|east|west)"
+    r" of) $"
+)
+_OF_ITS_KIN = re.compile(r"['’]s (?:son|daughter|father|mother|brother|sister|wife|husband)\b")
 _ABSTAINS = re.compile(
     r"(?i)\W*(?:unknown|n/?a|none|no answer|no idea|not sure|unsure|not known|idk)\W*$|"
     r"\W*(?:(?:i['’]m )?sorry,? (?:but )?)?i(?: do not| don['’]t| cannot| can['’]t|(?: a|['’])m (?:not|unable)) "
@@ -44,10 +49,21 @@ def gives(answer: str, gold: str, question: str) -> bool:
     return _contains(answer, gold) or _is_short_for(answer, gold, question)
 
 
+def is_another_kind(answer: str, aliases: Sequence[str]) -> bool:
+    """Ice hockey is not the `hockey` whose other name is `field hockey`."""
+    said = words(answer)
+    known = [words(alias) for alias in aliases if alias.islower()]
+    is_new = len(said) == 2 and said[0] not in FUNCTION_WORDS and not any(said[0] in alias for alias in known)
+    return is_new and any(len(alias) == 2 and alias[1] == said[1] for alias in known)
+
+
 def listed_answers(line: str, golds: Sequence[str]) -> list[str]:
     """The parts of a line that is a list of names. "Paris, France" is one answer, and so is a sentence."""
     if any(is_form_of(line, gold) for gold in golds) or parse_value(line.strip(" .")):
         return [line]
+    by_comma = [part.strip(" .") for part in re.split(r"[,;] (?:and )?", line)]
+    if any(" and " in part and is_form_of(part, gold) for part in by_comma for gold in golds):
+        return by_comma
     parts = [
         part.strip(" .") for part in re.split(r"(?<!\d),|,(?! ?\d)|;| / | \| |\b(?:and|or)\b", line) if part.strip(" .")
     ]
@@ -69,8 +85,9 @@ def _contains(answer: str, gold: str) -> bool:
         before, after = _NAME_BEFORE.search(answer[:start]), _NAME_AFTER.match(answer[end:])
         whole = answer[before.start() if before else start : end + (after.end() if after else 0)]
         # "South Sudan" does not give Sudan.
-        is_itself = parse_value(gold) or name_of(gold).qualifiers_in(name_of(whole)) is not None
-        if is_itself and not _NEGATION.search(answer[:start]):
+        is_itself = parse_value(gold) or _is_qualified(name_of(gold), name_of(whole))
+        is_beside = _BESIDE.search(answer[:start]) or _OF_ITS_KIN.match(answer, end - 2)
+        if is_itself and not is_beside and not is_denied(answer[:start]):
             return True
     wanted = _content(gold)
     return (
@@ -82,6 +99,10 @@ def _contains(answer: str, gold: str) -> bool:
     )
 
 
+def _is_qualified(name: Name, longer: Name) -> bool:
+    return name.numbers == longer.numbers and name.qualifiers_in(longer) is not None
+
+
 def _is_short_for(answer: str, gold: str, question: str) -> bool:
     given = parse_value(answer.strip(" ."))
     if given:
@@ -91,7 +112,7 @@ def _is_short_for(answer: str, gold: str, question: str) -> bool:
     if long.country or not _content(answer) - _content(question) - set(map(stem, _TOO_GENERAL)):
         return False
     is_distinctive = len(short.content) > 1 or short.content[-1:] == long.content[-1:] or "," in gold
-    return is_distinctive and short.numbers == long.numbers and short.qualifiers_in(long) is not None
+    return is_distinctive and _is_qualified(short, long)
 
 
 def _content(text: str) -> set[str]:

@@ -14,6 +14,10 @@ _TOKEN = re.compile(r"[^\s()\[\]*|\"“”;=]+")
 _NUMBER_WORD = re.compile(
     r"(?i:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thir|fif|twenty|forty)"
 )
+_DENIAL = re.compile(
+    r"(?i)(?:(?:\b(?:not|never|neither|nor|rather than|instead of)|n['’]t)(?! only| just)(?: \w+)?"
+    r"|\b(?:know|sure|unclear|say) (?:whether|if)(?: \w+){0,3}) ?$"
+)
 _LONGEST = 6
 
 
@@ -38,7 +42,7 @@ def value_mentions(text: str) -> tuple[Mention, ...]:
             continue
         for last in reversed(tokens[index : index + _LONGEST]):
             run = text[first.start() : last.end()].rstrip(".,:!?")
-            value = parse_value(run)
+            value = None if "(" in run else parse_value(run)
             if value and not (value.quantity and value.quantity.counted) and not run[-1].isspace():
                 found.append(Mention(first.start(), first.start() + len(run), value))
     return tuple(found)
@@ -71,14 +75,9 @@ def places_of(wanted: str, text: str) -> list[tuple[int, int]]:
     return [(spans[at][1][0], spans[at + len(parts) - 1][1][1]) for at in starts]
 
 
-def same_value(given: str, wanted: str) -> bool:
-    """As a whole, but for a remark in brackets: "12,000 (approved)"."""
-    gold = parse_value(wanted)
-    for text in (given.rstrip("."), re.sub(r"\s*\([^()]*\)\.?$", "", given)):
-        value = parse_value(text)
-        if value.states(gold) if value and gold else name_of(text).spellings & name_of(wanted).spellings:
-            return True
-    return False
+def is_denied(before: str) -> bool:
+    """Whether the text that leads up to a mention takes it back: "it is not", "I don't know whether it is"."""
+    return bool(_DENIAL.search(before[-60:]))
 
 
 def cites(text: str, token: str) -> bool:

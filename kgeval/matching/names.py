@@ -23,6 +23,7 @@ _FORMS_OF_PLACE = word_set(
     "city town village state province county district region kingdom republic commonwealth municipality "
     "island isle borough principality empire federal federation democratic peoples port"
 )
+_OF_A_COUNTRY = _FORMS_OF_PLACE - {"city", "town"} | {"country", "nation", "person", "citizen"}
 # Words that make the name of something else.
 _ANOTHER_THING = word_set(
     "not no non anti ex former and or versus vs without except other another new old north south east west "
@@ -113,9 +114,8 @@ class Name:
             return None
         if {"and", "or"} & (set(longer.words) - set(self.words)) or _BELONGS_TO_IT & longer.head.intersection(after):
             return None
-        if self.country and not (_FORMS_OF_PLACE | {"country", "nation", "person", "citizen"}).issuperset(
-            before + after
-        ):
+        is_the_country = longer.country in (None, self.country) and _OF_A_COUNTRY.issuperset(before + after)
+        if self.country and not is_the_country:
             return None
         return before, after
 

@@ -19,7 +19,7 @@ _DENIES_WHAT_FOLLOWS = re.compile(
 )
 _DISOWNS = re.compile(
     r"\b(?:incorrect\w*|wrong\w*|false\w*|untrue|mistake\w*|erroneous\w*|error|outdated|out of date|obsolete|"
-    r"superseded|"
+    r"superseded|typo|misprint|"
     r"withdrawn|retracted|rejected|dropped|corrected|replaced by|was replaced|no longer|"
     r"earlier|previous\w*|former\w*|"
     r"original(?:ly)?|initial(?:ly)?|old|used to)\b",

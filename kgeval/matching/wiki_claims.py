@@ -11,17 +11,13 @@ from kgeval.matching.predicates import PredicateMatcher
 from kgeval.matching.support import Corpus
 from kgeval.matching.values import THING
 from kgeval.matching.wiki_index import Target, WikiIndex
+from kgeval.matching.wiki_values import MARKDOWN_LINK, PLURAL_THINGS, value_links
 from kgeval.matching.wordings import wording_of
-from kgeval.matching.words import identifier_words, stem, word_set
+from kgeval.matching.words import identifier_words, stem
 from kgeval.model.claims import Anchor, AssessedClaim, Claim, Document
 from kgeval.model.terms import Term
 from kgeval.model.wiki import AssessedPage, Fact, Page, Wiki, WikiClaim
 from kgeval.progress import tracked
-
-_MARKDOWN_LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
-_MANY = word_set(
-    "member participant attendee child author contributor stakeholder tag topic related link note example risk action"
-)
 
 
 class WikiAssessor:
@@ -67,11 +63,11 @@ class WikiAssessor:
         subject, citations = named or self.index.node(page), fact.citations or page.sources
         first, *rest = identifier_words(fact.key.rpartition(".")[2]) or ["value"]
         predicate = first + "".join(word.title() for word in rest)
-        targets = [target for link in fact.links if (target := self.index.target(link, page))]
-        prose = _plain(_MARKDOWN_LINK.sub("" if targets else r"\1", WIKI_LINK.sub("", fact.value)))
+        targets = [target for link in value_links(fact) if (target := self.index.target(link, page))]
+        prose = _plain(MARKDOWN_LINK.sub("" if targets else r"\1", WIKI_LINK.sub("", fact.value)))
         values = [(self._node(target), _names(target)) for target in targets]
         if not targets or re.search(r"\w", re.sub(r"\band\b", "", prose)):
-            shown = WIKI_LINK.sub(lambda link: link[1].rpartition("|")[2], _MARKDOWN_LINK.sub(r"\1", fact.value))
+            shown = WIKI_LINK.sub(lambda link: link[1].rpartition("|")[2], MARKDOWN_LINK.sub(r"\1", fact.value))
             values.append((Term(_plain(shown), "text"), (_plain(shown),)))
         for term, names in values:
             claim = Claim(subject, predicate, term, superseded=fact.ended, file=page.path, line=fact.line)
@@ -108,7 +104,7 @@ class WikiAssessor:
         if any(map(self._predicates.lexicon.is_single, senses)):
             return False
         wording = wording_of(predicate)
-        return wording.form in ("s", "past", "of", "preposition") or wording.words[-1] in _MANY
+        return wording.form in ("s", "past", "of", "preposition") or wording.words[-1] in PLURAL_THINGS
 
 
 def attribute_key(attribute: str) -> str:
@@ -125,4 +121,4 @@ def _names(target: Target) -> tuple[str, ...]:
 
 
 def _plain(text: str) -> str:
-    return re.sub(r"\*\*|`|(?<!\w)[*_](?=\S)|(?<=\S)[*_](?!\w)", "", text).strip()
+    return re.sub(r"\*\*|==|`|(?<!\w)[*_](?=\S)|(?<=\S)[*_](?!\w)", "", text).strip()

@@ -119,7 +119,8 @@ def trim(base: str) -> str:
     """Drop what spelling adds to a base: a last e, a doubled consonant, -ize for -ise, -our for -or."""
     if len(base) > 2 and base not in FUNCTION_WORDS:
         base = base.rstrip("e") or base
-    if len(base) > 3 and base[-1] == base[-2] and base[-1].isalpha():
+    # VIII is not VII.
+    if len(base) > 3 and base[-1] == base[-2] and base[-1].isalpha() and base[-1] != "i":
         base = base[:-1]
     base = base.replace("ization", "isation")
     if len(base) > 5 and base.endswith(("iz", "our")):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from kgeval.checks.answers.pairing import Marks, best_pairs, marks_for
-from kgeval.matching.answer_forms import abstains, gives, is_form_of, listed_answers, says_none
+from kgeval.matching.answer_forms import abstains, gives, is_another_kind, is_form_of, listed_answers, says_none
 from kgeval.matching.candidates import MOST_CANDIDATES
 from kgeval.matching.names import name_of
 from kgeval.matching.values import parse_value
@@ -42,7 +42,9 @@ def _objects_given(answer: str, objects: Sequence[Names], item: QuestionItem) ->
     # An answer that repeats the subject has not thereby named an object whose name is part of the subject's.
     rest = answer.replace(item.subject_title, "it") if item.subject_title and answer != item.subject_title else answer
     return exact or [
-        place for place, names in enumerate(objects) if any(gives(rest, name, item.question) for name in names)
+        place
+        for place, names in enumerate(objects)
+        if any(gives(rest, name, item.question) for name in names) and not is_another_kind(answer, names)
     ]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from kgeval.checks.wiki.grading import Verdict, WikiGrading
-from kgeval.matching.mentions import cites, places_of
+from kgeval.matching.mentions import cites, is_denied, places_of
 from kgeval.matching.refutation import asserts
 from kgeval.model.judging import Question
 from kgeval.model.wiki import WikiAnswer
@@ -24,7 +24,7 @@ def check_answer(grading: WikiGrading, item: WikiItem, check: CorrectAnswer) -> 
     faults = [
         f'does not say "{text}"'
         for text in listed(check.must_contain) or short
-        if not any(places_of(name, given.answer) for name in grading.names(text))
+        if not any(_says(given.answer, name) for name in grading.names(text))
     ]
     faults += [f'asserts "{text}"' for text in listed(check.must_not_assert) if asserts(given.answer, text)]
     uncited = [
@@ -34,6 +34,10 @@ def check_answer(grading: WikiGrading, item: WikiItem, check: CorrectAnswer) -> 
     ]
     for kind, found in zip(kinds, (faults + uncited, uncited), strict=False):
         yield Verdict(kind, "fail", f"The answer {', and '.join(found)}.") if found else Verdict(kind, "pass")
+
+
+def _says(answer: str, text: str) -> bool:
+    return any(not is_denied(answer[:start]) for start, _ in places_of(text, answer))
 
 
 def check_rubric(grading: WikiGrading, item: WikiItem, check: Rubric) -> Iterator[Verdict]:

@@ -1,16 +1,19 @@
 """Checks of a wiki's facts and typed edges."""
 
 from collections.abc import Iterator
+from itertools import product
 
 from pyoxigraph import Literal, NamedNode
 
 from kgeval.checks.wiki.grading import NO_FACTS, Located, Verdict, WikiGrading
 from kgeval.matching.aligner import lexicon_line
 from kgeval.matching.candidates import predicate_question
-from kgeval.matching.mentions import cites, places_of, same_value
+from kgeval.matching.figures import read_apart
+from kgeval.matching.mentions import cites, places_of
 from kgeval.matching.names import name_of
 from kgeval.matching.predicates import RECOVERS
 from kgeval.matching.wiki_claims import attribute_key
+from kgeval.matching.wiki_values import as_relation, same_value
 from kgeval.model.wiki_gold import FactInWiki, FactNotAsserted, Relationship, WikiItem, listed
 
 
@@ -89,20 +92,15 @@ def check_not_asserted(grading: WikiGrading, item: WikiItem, check: FactNotAsser
 def check_relationship(grading: WikiGrading, item: WikiItem, check: Relationship) -> Iterator[Verdict]:
     kind = "relationship_in_graph"
     joined = [
-        (
-            each,
-            backwards,
-            grading.predicates.compare(each.claim.assessed.claim.predicate, check.predicate, backwards=backwards),
-        )
+        (each, backwards, grading.predicates.compare(_relation(each), check.predicate, backwards=backwards))
         for each, backwards in _joining(grading, check)
     ]
     edges = [each for each, _, verdict in joined if verdict.bearing in RECOVERS]
     failure, matched_by = None, "rules" if edges else str(grading.docket.judge)
     for each, backwards, verdict in joined if not edges and "states" in grading.docket.kinds else ():
         if verdict.bearing == "unrelated":
-            claimed = each.claim.assessed.claim.predicate
             ruling = grading.docket.ruling(
-                predicate_question("states", check.subject, claimed, check.predicate, check.object, backwards)
+                predicate_question("states", check.subject, _relation(each), check.predicate, check.object, backwards)
             )
             edges += [each] if ruling.yes else []
             failure = failure or (ruling.reason if ruling.yes is None else None)
@@ -121,14 +119,14 @@ def check_relationship(grading: WikiGrading, item: WikiItem, check: Relationship
         yield Verdict(kind, "fail", f"{lead} {edges[0]} {why}.", *edges[0].place)
     elif joined:
         each, backwards, verdict = joined[0]
-        line = (
-            lexicon_line(each.claim.assessed.claim.predicate, check.predicate, backwards)
-            if verdict.bearing == "unrelated"
-            else None
-        )
+        line = lexicon_line(_relation(each), check.predicate, backwards) if verdict.bearing == "unrelated" else None
         yield Verdict(kind, "fail", f"{lead} The nearest is {each}: {verdict.reason}.", *each.place, line)
     else:
         yield Verdict(kind, "fail", f"{lead} No fact or property of one has a link to the other.")
+
+
+def _relation(edge: Located) -> str:
+    return as_relation(edge.claim.fact.key, edge.claim.assessed.claim.predicate)
 
 
 def _joining(grading: WikiGrading, check: Relationship) -> Iterator[tuple[Located, bool]]:
@@ -150,8 +148,9 @@ def _with_key(grading: WikiGrading, key: str) -> list[Located]:
 
 
 def _has_value(grading: WikiGrading, located: Located, value: str) -> bool:
-    wanted = grading.names(value.strip("[]"))
-    return any(same_value(given, name) for given in (*located.claim.names, located.claim.fact.value) for name in wanted)
+    wanted, key = grading.names(value.strip("[]")), located.claim.fact.key
+    pairs = product((*located.claim.names, located.claim.fact.value), wanted)
+    return any(same_value(given, name) and not read_apart(key, given, key, name) for given, name in pairs)
 
 
 def _nodes(facts: list[Located]) -> list[NamedNode]:

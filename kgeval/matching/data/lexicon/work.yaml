@@ -46,7 +46,7 @@ relations:
   president: {implies: [^leads]}
   principal of: {same: [dean of, rector of, headmaster of, headmistress of, vice chancellor of, provost of], implies: [leads, works for]}
   commands: {same: [commander of, general of, commanding officer of, admiral of], implies: [leads, member of]}
-  reports to: {same: [answers to, subordinate to, works under, supervised by, line manager, boss, direct report of], stated_by: [^manages]}
+  reports to: {same: [answers to, subordinate to, works under, supervised by, line manager, boss, direct report of], inverse: [direct reports], stated_by: [^manages]}
   works with: {same: [collaborates with, colleague, coworker, co worker, cooperates with, collaborator, teamed up with], symmetric: true}
   works on: {same: [contributes to, assigned to, involved with, engaged in, contributor to], inverse: [assignee], implies: [participant in]}
   advises: {same: [advisor to, adviser to, counsels, consults for, consultant to]}
