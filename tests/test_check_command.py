@@ -96,3 +96,12 @@ def test_an_option_for_another_kind_of_input_is_refused(cli, option):
 
 def test_a_document_that_would_not_be_used_is_refused(cli, write):
     assert "is none of the gold's documents" in cli(*CHECK, "--doc", write("notes.txt", "Ana owns Kiln.")).stderr
+
+
+def test_output_never_replaces_input(cli, write):
+    claims, report = write("claims/d.json", [claim("ex:ana owns ex:kiln")]), write("claims/report.txt", "Score 0")
+    before = claims.read_text()
+    for given in (claims, claims.parent):
+        assert "is an input of this command" in cli("check", given, "-o", claims).stderr
+    cli("check", claims.parent, "-o", report)
+    assert (claims.read_text(), "1 claim" in report.read_text()) == (before, True)

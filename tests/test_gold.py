@@ -169,3 +169,17 @@ def test_a_runaway_or_crashing_query_is_an_error(grade):
         grade(OWNS, {"asks": [{"id": "Q1", "query": ENDLESS}]}, timeout=0.5)
     with pytest.raises(kgeval.KgevalError, match="crashed"):
         grade(OWNS, {"asks": [{"id": "Q1", "query": "ASK { FILTER " + "(" * 50_000 + "1" + ")" * 50_000 + " }"}]})
+
+
+@pytest.mark.parametrize(
+    ("written", "said"),
+    [
+        ("contradictions: [{id: C1, s: a, p: cost, values: [€310,500, €295,250]}]", "commas cut its numbers apart"),
+        ("claims: [{id: G1, s: a, p: led, o: b, from: 2019, to: 1987}]", "`to` is before `from`"),
+        ("traps: [{id: F1, s: nordvk, p: owns}]", "Did you mean nordvik?"),
+    ],
+)
+def test_slips_that_would_pass_for_gold(cli, write, written, said):
+    gold = write("gold.yaml", f"documents:\n  d:\n    entities: {{nordvik: Nordvik Foods}}\n    {written}\n")
+    outcome = cli("gold", "lint", gold)
+    assert said in outcome.stdout + outcome.stderr

@@ -317,3 +317,18 @@ def test_an_amount_with_its_currency_after_it_is_a_value(write):
     table = write("prices.csv", "subject;predicate;object\nkiln;price;250.000,50 €\nmill;price;12,5 EUR\n")
     rows = kgeval.query("SELECT ?o { ?s ex:price ?o FILTER isLiteral(?o) } ORDER BY ?s", data=table).rows
     assert [row[0].value for row in rows] == ["250000.50 €", "12.5 EUR"]
+
+
+@pytest.mark.parametrize(
+    ("written", "wanted"),
+    [("12 400", "12400"), ("12\u00a0400", "12400"), ("1 250,50", "1250.5"), ("4,5 Mio. €", "€4500000")],
+)
+def test_grouped_and_scaled_numbers_in_a_table(write, written, wanted):
+    table = write("d.csv", f"subject;predicate;object\nKiln;price;{written}\n")
+    gold = write("gold.json", {"documents": {"d": {"claims": [item("Kiln", "price", wanted)]}}})
+    assert result(kgeval.check(table, gold), "G1").outcome == "pass"
+
+
+def test_a_misspelt_column_is_named(cli, write):
+    table = write("d.csv", "Subject,Predicate,Object,Negatd,Remark\nAna,owns,Kiln,true,\n")
+    assert cli("check", table).stderr.count("is not read. Did you mean 'negated'?") == 1

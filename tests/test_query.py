@@ -237,3 +237,8 @@ def test_a_name_where_a_node_is_wanted_gets_a_hint(cli, write):
         for each in ("Ana Ruiz", "ana-ruiz")
     ]
     assert ("Nothing is said of ex:Ana Ruiz" in said[0], said[1]) == (True, "")
+
+
+def test_a_year_may_be_a_number_and_a_count_is_no_year(write):
+    data = write("d.json", [claim(("ex:trial", "enrolledPatients", 1250)), claim(("ex:trial", "began", 2019))])
+    assert [row[0] for row in table(kgeval.query("timeline", data=data, valid_at=2020))] == ["2019"]

@@ -227,3 +227,13 @@ def test_random_histories_agree_with_a_plain_model_at_every_pair_of_times(load, 
             valid,
             known,
         )
+
+
+def test_an_export_that_is_cut_at_the_end_of_a_line_is_refused(load, store, tmp_path):
+    load([OWNS, SOLD])
+    kgeval.export(store, tmp_path / "whole.nq")
+    lines = (tmp_path / "whole.nq").read_text().splitlines(keepends=True)
+    for kept in range(3, len(lines)):
+        (tmp_path / "cut.nq").write_text("".join(lines[:kept]))
+        with pytest.raises(kgeval.KgevalError, match="not the whole export"):
+            kgeval.load(tmp_path / "cut.nq", tmp_path / "copy")

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import click
 
+from kgeval.errors import KgevalError
 from kgeval.reports.plain_text import printable, without_commands
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -118,8 +119,20 @@ def _write(parts: list[bytes], output: Path | None) -> None:
     else:
         from kgeval.formats.output import replacing
 
+        _refuse_to_overwrite_input(output)
         with replacing(output) as file:
             file.writelines(parts)
+
+
+def _refuse_to_overwrite_input(output: Path) -> None:
+    from kgeval.formats.text import opening_of
+
+    context = click.get_current_context(silent=True)
+    given = [context.params.get(name) for name in ("input", "gold", "doc", "data", "answers")] if context else []
+    inputs = [Path(each).resolve() for each in given if each and output.is_file()]
+    # In a folder of claims, an earlier report may be replaced, but not a document's claims.
+    if output.resolve() in inputs or (output.resolve().parent in inputs and opening_of(output).lstrip()[:1] == "["):
+        raise KgevalError("is an input of this command", "Give -o another file.", output)
 
 
 def show_error(error: Exception | str) -> None:

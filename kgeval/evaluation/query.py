@@ -116,7 +116,7 @@ def query(
 
 def times_for(valid_at: Time, known_at: Time) -> Times:
     valid = timestamp(instant(valid_at)) if isinstance(valid_at, datetime) else valid_at
-    return Times(required_period(valid) if valid else None, instant(known_at) if known_at else None)
+    return Times(required_period(str(valid)) if valid else None, instant(known_at) if known_at else None)
 
 
 def _read_data(path: Path, docs: Path | None, doc: Path | None, kind: str | None = None) -> bytes:

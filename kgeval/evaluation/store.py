@@ -14,11 +14,12 @@ from kgeval.evaluation.record_inputs import RecordInputs, read_records
 from kgeval.formats.output import replacing
 from kgeval.formats.rdf_files import rdf_format_of, read_quads
 from kgeval.formats.text import AnyPath, optional_path
-from kgeval.graph.iris import PREFIXES, iri, minted, shorten
-from kgeval.graph.ledger import STORE, SUPERSEDED, Ledger
+from kgeval.graph.exports import claims_in_export
+from kgeval.graph.iris import PREFIXES, minted, shorten
+from kgeval.graph.ledger import SUPERSEDED, Ledger
 from kgeval.graph.parameters import term_for
 from kgeval.graph.records import DocumentRecords
-from kgeval.graph.store_folder import refuse_newer, with_store
+from kgeval.graph.store_folder import with_store
 from kgeval.model.changes import Change, Loaded
 from kgeval.model.periods import instant, timestamp
 from kgeval.model.runs import DEFAULT_SOURCE
@@ -42,7 +43,7 @@ def load(
     """Keep claims in a store, in place of what the same source said of the same documents; or restore an export."""
     path = Path(input)
     form = rdf_format_of(path)
-    if form and (claims := _claims_in_export(path, form)) is not None:
+    if form and (claims := claims_in_export(read_quads(path, form), path)) is not None:
         if at is not None or source != DEFAULT_SOURCE:
             raise KgevalError("is an export, with its own sources and times", "Leave out --source and --at.", path)
         return with_store(Path(store), lambda opened: _restore(opened, path, form, claims), write=True, create=True)
@@ -125,19 +126,6 @@ def export(store: AnyPath, output: AnyPath | BinaryIO, *, format: str | None = N
         return dump(cast(BinaryIO, output))
     with replacing(path) as file:
         return dump(file)
-
-
-def _claims_in_export(path: Path, form: RdfFormat) -> int | None:
-    """How many claims the export holds; None for other RDF. Reading it all first finds a cut file in time."""
-    version, claims = None, 0
-    for quad in read_quads(path, form):
-        if quad.subject == STORE and quad.predicate == iri("kg:formatVersion"):
-            text = getattr(quad.object, "value", "")
-            version = int(text) if text.isdigit() else text
-        claims += quad.object == iri("kg:Claim") and isinstance(quad.graph_name, NamedNode)
-    if version is not None:
-        refuse_newer(version, path)
-    return None if version is None else claims
 
 
 def _restore(store: Store, path: Path, form: RdfFormat, claims: int) -> Loaded:

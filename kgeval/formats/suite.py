@@ -1,10 +1,11 @@
 """Read a suite folder."""
 
+import re
 from pathlib import Path
 
 from kgeval.bundled import FIXTURES
 from kgeval.errors import KgevalError
-from kgeval.formats.structured import StructuredFile
+from kgeval.formats.structured import COMMA_REMEDY, StructuredFile
 from kgeval.formats.text import child_named, files_in, read_text
 from kgeval.formats.yaml_tree import Location
 from kgeval.model.gold import Contradiction, Gold, GoldClaim, Identity, Item, Temporal, Trap
@@ -13,6 +14,8 @@ from kgeval.model.periods import DATE_REMEDY, is_ambiguous_date, parse_period, w
 from kgeval.model.suite import Extensions, SourceFile, Suite
 
 GOLD_NAMES = ("gold.yaml", "gold.yml", "gold.json")
+# [1,500, 2,500], but neither [1,2,3] nor [1, 2, 3].
+_CUT_BY_COMMAS = re.compile(r"""values: *\[(?=[^]"']*\d,\d)[^]]*, """)
 
 
 def claims_suite(file: StructuredFile) -> Suite:
@@ -75,6 +78,9 @@ def _check_item(item: Item, location: Location, file: StructuredFile) -> None:
     if isinstance(item, Identity) and len(set(item.names)) < len(item.names):
         raise file.error(location, "a name is listed twice", "List each name once.")
     values = item.values if isinstance(item, Contradiction) else (getattr(item, "o", None) or "",)
+    has_digit_group = len(values) > 2 and any(value.isdigit() and len(value) < 4 for value in values[1:])
+    if has_digit_group and _CUT_BY_COMMAS.search(file.written_at((*location, "values"))):
+        raise file.error(location, "commas cut its numbers apart", COMMA_REMEDY)
     if len(set(values)) < len(values):
         raise file.error(location, "a value is listed twice", "List each conflicting value once.")
     for value in filter(is_ambiguous_date, values):
@@ -83,3 +89,6 @@ def _check_item(item: Item, location: Location, file: StructuredFile) -> None:
         for time in (getattr(item, "at", None), item.valid_from, item.valid_to):
             if time and parse_period(time) is None:
                 raise file.error(location, why_not_a_date(time), DATE_REMEDY)
+        start, end = (parse_period(time or "") for time in (item.valid_from, item.valid_to))
+        if start and end and end.end <= start.start:
+            raise file.error(location, "`to` is before `from`", "Swap them.")

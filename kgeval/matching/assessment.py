@@ -7,6 +7,7 @@ from kgeval.matching.names import name_of
 from kgeval.matching.predicates import OF_NUMBER, OF_TIME, Kinds, PredicateMatcher, topic
 from kgeval.matching.values import THING, Value, value_of
 from kgeval.matching.wordings import wording_of
+from kgeval.matching.words import ends_in_s
 from kgeval.model.claims import Anchor, AssessedClaim, Claim, Document
 from kgeval.model.periods import timestamp
 from kgeval.model.terms import Term
@@ -40,7 +41,8 @@ def one_reading(claim: Claim, predicates: PredicateMatcher) -> Value | None:
     if "date" in kinds or OF_TIME.intersection(words):
         is_date = True
     else:
-        is_date = "number" not in kinds and not OF_NUMBER.intersection(words) and 1000 <= value.quantity.low <= 2100
+        counts_something = OF_NUMBER.intersection(words) or (len(words) > 1 and ends_in_s(words[-1]))
+        is_date = "number" not in kinds and not counts_something and 1000 <= value.quantity.low <= 2100
     return Value(value.period, None) if is_date else Value(None, value.quantity)
 
 

@@ -126,8 +126,8 @@ def _amount(text: str) -> Quantity | None:
     is_money = unit or (len(rest) > 1 and rest[1].lower().removesuffix("s") in CURRENCIES)
     scales = _SCALES | _MONEY_SCALES if is_money else _SCALES
     glued = bool(rest) and not found["gap"]
-    if rest and rest[0].lower() in scales and (rest[0] != "K" or glued):
-        value, glued = value.scaleb(scales[rest.pop(0).lower()]), False
+    if rest and rest[0].lower().rstrip(".") in scales and (rest[0] != "K" or glued):
+        value, glued = value.scaleb(scales[rest.pop(0).lower().rstrip(".")]), False
     if rest and rest[0].replace(".", "") in ("BC", "BCE"):
         value, glued = -value, False
         rest.pop(0)

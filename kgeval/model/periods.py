@@ -231,7 +231,7 @@ def instant(when: str | datetime | None) -> datetime:
         return datetime.now(UTC)
     if isinstance(when, datetime):
         return when.astimezone(UTC) if when.tzinfo else when.replace(tzinfo=UTC)
-    return required_period(when).start
+    return required_period(str(when)).start
 
 
 def required_period(text: str) -> Period:

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from kgeval.formats.importers.records import add_record
+from kgeval.formats.importers.records import add_record, triple_fields
 from kgeval.formats.structured import StructuredFile
 from kgeval.formats.text import name_as_text, opening_of
 from kgeval.model.imports import Imported
@@ -21,8 +21,5 @@ def read(path: Path) -> Imported:
     if not isinstance(relations, list):
         raise file.error((), "has no list of `relations`", "Give the graph.json that kg-gen wrote.")
     for index, triple in enumerate(relations):
-        fields = (
-            dict(zip("spo", triple, strict=True)) if isinstance(triple, list) and len(triple) == 3 else {"s": triple}
-        )
-        add_record(imported, fields, name_as_text(path.name), file.line(("relations", index)))
+        add_record(imported, triple_fields(triple), name_as_text(path.name), file.line(("relations", index)))
     return imported

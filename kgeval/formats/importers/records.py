@@ -14,7 +14,10 @@ from kgeval.model.periods import is_ambiguous_date, parse_period
 from kgeval.model.results import Finding
 from kgeval.model.terms import Term, names_a_node
 
-_AMOUNT = re.compile(r"\W{0,3}\d[\d.,]*\s?(?:[%€$£¥]|EUR|USD|GBP|CHF|[a-zµ°][\w/²°]*(?: [a-z]+)?)?")
+_AMOUNT = re.compile(
+    r"\W{0,3}\d[\d.,]*(?:[\s'’]\d{3}(?:[.,]\d+)?)*(?:\s?(?i:mio\.?|[mb]n|[mb]illion))?"
+    r"\s?(?:[%€$£¥]|EUR|USD|GBP|CHF|[a-zµ°][\w/²°]*(?: [a-z]+)?)?"
+)
 
 
 def read_record(fields: dict[str, Any], file: str, line: int | None) -> tuple[Claim | None, str | None, list[Fault]]:
@@ -53,6 +56,11 @@ def add_record(
             line=line,
         )
         imported.claims.append((converted, slug))
+
+
+def triple_fields(row: object) -> dict[str, Any]:
+    """A list of subject, predicate and object, as the fields of a claim. `add_record` reports anything else."""
+    return dict(zip("spo", row, strict=False)) if isinstance(row, list) and len(row) <= 3 else {"s": row}
 
 
 def node_named(name: str) -> Term:

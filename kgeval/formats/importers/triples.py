@@ -1,12 +1,14 @@
 """Triples in CSV, TSV or JSON, under the names that their columns usually have."""
 
+import difflib
+import logging
 import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
 
 from kgeval.formats.decimal_commas import use_decimal_points
-from kgeval.formats.importers.records import add_record
+from kgeval.formats.importers.records import add_record, triple_fields
 from kgeval.formats.json_lines import sound_json_rows
 from kgeval.formats.json_text import JSON_LINES_SUFFIXES, first_keys
 from kgeval.formats.structured import StructuredFile
@@ -38,6 +40,8 @@ _JSON = re.compile(
     re.IGNORECASE,
 )
 
+_log = logging.getLogger(__name__)
+
 
 def recognises(path: Path) -> bool:
     opening = opening_of(path)
@@ -67,7 +71,7 @@ def triple_rows(path: Path) -> Iterator[tuple[int | None, dict[str, Any]]]:
             cells = {column_name(key): value for key, value in row.items()}
             yield line, {key: _cell(cells[name]) for key, name in _columns_among(cells).items()}
         else:
-            yield line, dict(zip("spo", row, strict=True)) if isinstance(row, list) and len(row) == 3 else {"s": row}
+            yield line, triple_fields(row)
 
 
 def _columns_among(present: Collection[str]) -> dict[str, str]:
@@ -88,6 +92,9 @@ def _rows(path: Path) -> Iterator[tuple[int | None, Any]]:
     else:
         optional = [name for names in _COLUMNS.values() for name in names]
         table = read_table(path, *(_COLUMNS[key] for key in "spo"), optional=optional)
+        for column in (column for column in table.columns if column not in optional):
+            for meant in difflib.get_close_matches(column, set(optional) - set(table.columns), n=1, cutoff=0.85):
+                _log.warning("%s: the column '%s' is not read. Did you mean '%s'?", path.name, column, meant)
         numeric = [name for key, name in _columns_among(table.columns).items() if key in ("o", "c")]
         use_decimal_points(table, numeric, path)
         yield from table.rows
