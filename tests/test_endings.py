@@ -118,3 +118,13 @@ def test_a_fault_of_its_own_is_not_taken_for_a_failed_check(monkeypatch):
     result = CliRunner().invoke(main, [str(each) for each in CHECK])
     assert (result.exit_code, "KGEVAL_DEBUG" in result.stderr) == (2, True)
     assert isinstance(CliRunner().invoke(main, ["check", "x"], env={"KGEVAL_DEBUG": "1"}).exception, ZeroDivisionError)
+
+
+def test_workers_leave_ctrl_c_to_their_parent(workload, tmp_path):
+    arguments = ["check", workload / "claims", "--gold", workload, "--workers", "2", "-o", tmp_path / "report"]
+    command = [str(each) for each in (*KGEVAL, *arguments)]
+    child = pexpect.spawn(command[0], command[1:], encoding="utf-8", timeout=120, env=os.environ | {"TERM": "xterm"})
+    child.expect(r"Checking.*\d%")
+    for worker in psutil.Process(child.pid).children():
+        worker.send_signal(signal.SIGINT)
+    assert ("Traceback" in child.read(), child.wait(), (tmp_path / "report").exists()) == (False, 1, True)
