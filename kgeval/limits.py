@@ -19,6 +19,8 @@ MAX_XML_NESTING = 1_000
 MAX_XML_ENTITY_CHARACTERS = 256
 MAX_PARQUET_VALUES = 50_000_000
 MAX_FACT_CHARACTERS = 5_000
+# The Markdown parser looks far ahead from each one, for the end of a link.
+MAX_OPEN_BRACKETS = 2_000
 # Past this, an object is no claim, and the pure-Python parser would take seconds over it.
 MAX_REPAIRED_CHARACTERS = 20_000
 # Claims that compete for one value are compared in pairs, so a model stuck in a loop could make millions.

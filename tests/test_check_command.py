@@ -1,6 +1,7 @@
 import json
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 
@@ -105,3 +106,37 @@ def test_output_never_replaces_input(cli, write):
         assert "is an input of this command" in cli("check", given, "-o", claims).stderr
     cli("check", claims.parent, "-o", report)
     assert (claims.read_text(), "1 claim" in report.read_text()) == (before, True)
+
+
+def test_output_never_replaces_the_suite_or_the_store(cli, tmp_path):
+    suite, store = shutil.copytree(EXAMPLE, tmp_path / "suite"), tmp_path / "store"
+    check = ("check", suite / "claims", "--gold", suite, "--store", store, "-o")
+    assert [cli(*check, suite / "report.txt").stderr for _ in range(2)] == ["", ""]
+    for kept in (suite / "gold.yaml", suite / "corpus" / "tove.txt"):
+        assert "is an input of this command" in cli(*check, kept).stderr
+    assert "is an input of this command" in cli("export", "--store", store, "-o", store / "kgeval-store.json").stderr
+
+
+def test_the_wrong_kind_of_input_is_named(cli, write, tmp_path):
+    cli(*CHECK, "--format", "json", "-o", tmp_path / "report.json")
+    write("claims/d.json", [claim("ex:ana owns ex:kiln")])
+    write("claims/more/e.json", [claim("ex:bo owns ex:loom")])
+    for given, said in (
+        (tmp_path / "report.json", "is a report of kgeval's"),
+        ("", "the path is empty"),
+        (write("twice.json", '[{"s": "ex:a", "p": "b", "o": 1, "o": 2}]'), "Give its key 'o' once"),
+        (tmp_path / "claims", "the files in its folders are not read (more)"),
+    ):
+        assert said in cli("check", given).stderr
+
+
+def test_markdown_is_a_page_unless_it_holds_claims(write):
+    page = kgeval.check(write("page.md", "# Kiln\n- [ ] a.b: [[Ana]]"))
+    reply = kgeval.check(write("reply.md", f"# Claims\n```json\n{json.dumps([claim('ex:a owns ex:b')])}\n```"))
+    assert [(each.counts.pages, each.counts.claims) for each in (page, reply)] == [(1, 1), (0, 1)]
+
+
+def test_a_name_cannot_write_a_command_into_the_log(cli, write):
+    claims = write("d.json", [claim("ex:a owns ex:b", doc="x\n::error::fake")])
+    said = cli("check", claims, "--gold", EXAMPLE).stderr
+    assert ("::error::fake" in said, "\n::error" in said) == (True, False)

@@ -128,3 +128,8 @@ def test_workers_leave_ctrl_c_to_their_parent(workload, tmp_path):
     for worker in psutil.Process(child.pid).children():
         worker.send_signal(signal.SIGINT)
     assert ("Traceback" in child.read(), child.wait(), (tmp_path / "report").exists()) == (False, 1, True)
+
+
+def test_an_argument_that_is_not_utf_8(tmp_path):
+    done = run("load", EXAMPLE / "claims", "--store", tmp_path / "store", "--source", "caf\udce9")
+    assert (done.returncode, "is not UTF-8" in done.stderr) == (2, True)

@@ -1,5 +1,6 @@
 """Input past a limit is refused with its place, and no reader leaves the folder that it was given."""
 
+import json
 import os
 import threading
 from pathlib import Path
@@ -20,6 +21,8 @@ from kgeval.formats.documents import read_documents
 from kgeval.formats.importers import parquet
 from kgeval.formats.models import read_models
 from kgeval.formats.wiki import read_wiki
+from kgeval.matching.mentions import cites
+from kgeval.model.report import to_json
 
 ALIASES = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n" + "".join(
     f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9)}]\n" for n in range(1, 12)
@@ -181,3 +184,19 @@ def test_a_model_that_repeats_itself_inside_one_claim(grade):
     ]
     report = grade(claims, {"claims": [item("Ana", "owns", "Kiln")]}, "Ana owns Kiln. It is hot. It is old.")
     assert (report.counts.claims, report.checks[0].outcome) == (3, "pass")
+
+
+def test_a_page_of_open_brackets(write):
+    report = kgeval.check(write("w/page.md", "# Kiln\n" + "[[" * 50_000).parent)
+    assert [(each.line, "brackets open" in each.message) for each in report.findings if each.severity == "error"] == [
+        (2, True)
+    ]
+
+
+def test_huge_numbers_in_a_report_and_a_citation(write):
+    report = json.loads(to_json(kgeval.check(EXAMPLE / "claims", EXAMPLE)))
+    before = write("before.json", report)
+    report["checks"][0]["earned"] = 1e308
+    with pytest.raises(kgeval.KgevalError, match="more points than any can have"):
+        kgeval.compare(before, write("after.json", report))
+    assert cites(f"[DOC-0{'7' * 5000}]", f"DOC-{'7' * 5000}")

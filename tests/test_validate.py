@@ -154,3 +154,8 @@ def test_the_documented_workflow_runs(cli, tmp_path, monkeypatch):
     (tmp_path / "suite").symlink_to(EXAMPLE)
     monkeypatch.chdir(tmp_path)
     assert [cli(*command.partition(" >>")[0].split()[1:]).exit_code for command in commands] == [1, 0, 0]
+
+
+def test_cut_turtle_has_its_line(cli, write):
+    cut = write("cut.ttl", "@prefix ex: <http://example.org/> .\nex:a ex:b ex:c .\nex:a ex:b")
+    assert "cut.ttl:3:" in cli("validate", cut).stderr

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import signal
 import sys
 import threading
@@ -64,6 +65,8 @@ def _in_words(error: Exception) -> str:
         case OSError():
             where = f"{error.filename}: " if error.filename else ""
             return f"{where}{error.strerror or error}. Check the paths, and the free space."
+        case ValueError() if undecoded := [each for each in sys.argv if re.search("[\udc80-\udcff]", each)]:
+            return f"the argument {undecoded[-1]} is not UTF-8. Type it again in a UTF-8 terminal."
         case MemoryError():
             return "out of memory. Split the input, or lower --workers."
     return f"a fault in kgeval itself ({type(error).__name__}: {error}). Set KGEVAL_DEBUG=1 for a traceback to report."

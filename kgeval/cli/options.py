@@ -8,13 +8,21 @@ from typing import Any, TypeVar
 
 import click
 
-from kgeval.errors import KgevalError
-from kgeval.reports.plain_text import printable, without_commands
+from kgeval.cli.overwriting import refuse_to_overwrite_input
+from kgeval.reports.plain_text import for_a_log, without_commands
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 Decorator = Callable[[Command], Command]
 
-PATH = click.Path(path_type=Path)
+
+class _GivenPath(click.Path):
+    """An unset shell variable would otherwise mean the current folder."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return self.fail("the path is empty.", param, ctx) if value == "" else super().convert(value, param, ctx)
+
+
+PATH = _GivenPath(path_type=Path)
 
 
 class NumberRange(click.FloatRange):
@@ -119,21 +127,10 @@ def _write(parts: list[bytes], output: Path | None) -> None:
     else:
         from kgeval.formats.output import replacing
 
-        _refuse_to_overwrite_input(output)
+        refuse_to_overwrite_input(output)
         with replacing(output) as file:
             file.writelines(parts)
 
 
-def _refuse_to_overwrite_input(output: Path) -> None:
-    from kgeval.formats.text import opening_of
-
-    context = click.get_current_context(silent=True)
-    given = [context.params.get(name) for name in ("input", "gold", "doc", "data", "answers")] if context else []
-    inputs = [Path(each).resolve() for each in given if each and output.is_file()]
-    # In a folder of claims, an earlier report may be replaced, but not a document's claims.
-    if output.resolve() in inputs or (output.resolve().parent in inputs and opening_of(output).lstrip()[:1] == "["):
-        raise KgevalError("is an input of this command", "Give -o another file.", output)
-
-
 def show_error(error: Exception | str) -> None:
-    click.echo(f"{click.style('error:', fg='red', bold=True)} {printable(str(error))}", err=True)
+    click.echo(f"{click.style('error:', fg='red', bold=True)} {for_a_log(str(error))}", err=True)

@@ -10,7 +10,7 @@ from functools import partial
 import click
 
 from kgeval.progress import DISPLAY, Advance
-from kgeval.reports.plain_text import printable
+from kgeval.reports.plain_text import for_a_log
 
 _QUIET_SECONDS = 0.5
 
@@ -18,7 +18,7 @@ _QUIET_SECONDS = 0.5
 class _Warnings(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         lead = "warning: " if record.levelno >= logging.WARNING else ""
-        click.echo(lead + printable(record.getMessage()), err=True)
+        click.echo(lead + for_a_log(record.getMessage()), err=True)
 
 
 def show_progress() -> None:

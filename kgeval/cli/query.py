@@ -14,6 +14,7 @@ from kgeval.cli.options import (
     from_option,
     is_terminal,
     output_option,
+    output_options,
     query_limit_options,
     together,
 )
@@ -102,9 +103,8 @@ def query(
 @click.option("--store", type=PATH, metavar="DIR", required=True, help="The store.")
 @click.option("--predicate", help="Only claims with this predicate.")
 @_time_options
-@_format_option
-@output_option
-def history(subject: str, predicate: str | None, form: str | None, output: Path | None, **options: Any) -> None:
+@output_options("table", "csv", "tsv", "json")
+def history(subject: str, predicate: str | None, form: str, output: Path | None, **options: Any) -> None:
     """Show what was believed about a subject, when, and from which quote.
 
     \b

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from kgeval.errors import require_one_of
+from kgeval.errors import KgevalError, require_one_of
 from kgeval.formats.answers import is_question_set, opens_with_an_item, read_question_set
 from kgeval.formats.claims import claim_files
 from kgeval.formats.importers import triples
@@ -19,6 +19,8 @@ from kgeval.model.suite import Suite
 from kgeval.model.wiki_gold import WikiSuite
 
 KINDS = ("claims", "wiki", "answers", "lm-kbc", "text2kgbench", *IMPORTERS)
+
+_CLAIMS = re.compile(r"""["']?(s|subject|claims)["']?\s*:|^\s*\[\s*\]""")
 
 
 def read_gold(path: Path) -> Suite | WikiSuite | QuestionSet:
@@ -47,11 +49,17 @@ def kind_of(path: Path, given: str | None = None) -> str:
         ]
         if not pages:
             return "claims"
-        has_claims = any(
-            re.search(r"""["']?(s|subject|claims)["']?\s*:|^\s*\[\s*\]""", opening_of(file))
-            for file in claim_files(path)
-        )
+        has_claims = any(_CLAIMS.search(opening_of(file)) for file in claim_files(path))
         # Another extractor's folder may have a note or two beside its files.
         return "wiki" if not has_claims and (len(pages) > 1 or not importer_for(path)) else "claims"
+    if path.suffix.lower() in (".md", ".markdown") and _is_a_page(opening_of(path)):
+        return "wiki"
     keys = first_keys(path)
+    if keys >= {"schema", "signature"}:
+        raise KgevalError("is a report of kgeval's", "Give the claims that it is of, or use `kgeval compare`.", path)
     return "wiki" if "pages" in keys and keys.isdisjoint(("claims", "s", "subject")) else "claims"
+
+
+def _is_a_page(opening: str) -> bool:
+    """A model's reply may be saved as Markdown too."""
+    return opening.lstrip().startswith(("---", "#")) and not re.search(r"\[\s*+[{\]]\s*+[\"'\n]", opening)

@@ -1,6 +1,7 @@
 """Read claims from a file or a folder, and sort them by document."""
 
 import json
+import logging
 from collections import defaultdict
 from collections.abc import Collection
 from contextlib import suppress
@@ -19,6 +20,8 @@ from kgeval.progress import tracked
 
 CLAIM_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _LOSSES = ("truncated", "claim_unreadable", "field_unreadable", "document_unreadable")
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -43,6 +46,7 @@ def read_claims(path: Path, known_slugs: Collection[str] = ()) -> dict[str, Subm
         files = claim_files(path)
         if not files:
             raise KgevalError("holds no claims files", "Put each document's claims in SLUG.json.", path)
+        _warn_of_inner_folders(path)
         for file in tracked("Reading", files):
             _read_file_of_folder(file, drafts)
     else:
@@ -75,6 +79,12 @@ def file_of_reply(slug: str, reply: str) -> str:
 
 def file_of_failed_call(slug: str, reason: str) -> str:
     return json.dumps({"slug": slug, "call_failed": reason}, ensure_ascii=False) + "\n"
+
+
+def _warn_of_inner_folders(folder: Path) -> None:
+    inner = {file.parent.name for file in folder.glob("[!._]*/[!.]*.json")}
+    if inner:
+        _log.warning("%s: the files in its folders are not read (%s).", folder, ", ".join(sorted(inner)[:5]))
 
 
 def _read_file_of_folder(file: Path, drafts: dict[str, _Draft]) -> None:

@@ -14,7 +14,7 @@ from markdown_it.token import Token
 
 from kgeval.errors import KgevalError
 from kgeval.formats.front_matter import WIKI_LINK
-from kgeval.limits import MAX_NESTING, TOO_DEEP
+from kgeval.limits import MAX_NESTING, MAX_OPEN_BRACKETS, TOO_DEEP
 from kgeval.model.wiki import Link
 
 _HISTORY = re.compile(
@@ -47,6 +47,7 @@ class Line:
 
 
 def prose_lines(body: str) -> Iterator[Line]:
+    _refuse_open_brackets(body)
     body = _LOGSEQ_CODE.sub(lambda block: "\n" * block[0].count("\n"), body)
     # In a table, the bar of [[ana|Ana]] would end the cell.
     body = WIKI_LINK.sub(lambda link: re.sub(r"(?<!\\)\|", r"\\|", link[0]), body)
@@ -64,6 +65,15 @@ def prose_lines(body: str) -> Iterator[Line]:
             ]
             _add_links(token, lines)
             yield from lines
+
+
+def _refuse_open_brackets(body: str) -> None:
+    depth = 0
+    for found in re.finditer(r"[\[\]]", body) if body.count("[") > MAX_OPEN_BRACKETS else ():
+        depth = depth + 1 if found[0] == "[" else max(0, depth - 1)
+        if depth > MAX_OPEN_BRACKETS:
+            line = body.count("\n", 0, found.start()) + 1
+            raise KgevalError(f"has over {MAX_OPEN_BRACKETS:,} square brackets open", "Close them.", line=line)
 
 
 def _blocks(body: str, offset: int, level: int) -> Iterator[tuple[Token, int]]:

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -216,8 +217,9 @@ class _Scanner:
             message = "The reply ends inside this claim, which is not used. Raise the token limit."
             block.faults.append(Fault("truncated", message, line, text))
         else:
-            remedy = "Write its number with a decimal point." if _DECIMAL_COMMA.search(text) else "Mend its syntax."
-            block.faults.append(Fault("claim_unreadable", f"This is not a JSON object. {remedy}", line, text))
+            block.faults.append(
+                Fault("claim_unreadable", f"This is not a JSON object. {_remedy_for(text)}", line, text)
+            )
         return start + max(len(text), 1)
 
     def _keep(self, value: Any, start: int, end: int, line: int, block: Block) -> None:
@@ -248,3 +250,10 @@ def _later_arrays(wrapper: dict[str, Any]) -> list[str]:
         key for key, item in wrapper.items() if isinstance(item, list) and (not item or isinstance(item[0], dict))
     ]
     return [key for key in arrays[1:] if wrapper[key]]
+
+
+def _remedy_for(broken: str) -> str:
+    keys = Counter(re.findall(r'[{,]\s*+"(\w{1,20})"\s*+:', broken))
+    if twice := [key for key, count in keys.items() if count > 1 and broken.count("{") == 1]:
+        return f"Give its key '{twice[0]}' once."
+    return "Write its number with a decimal point." if _DECIMAL_COMMA.search(broken) else "Mend its syntax."

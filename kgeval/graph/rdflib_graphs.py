@@ -32,13 +32,25 @@ def parse_rdf(source: SourceFile) -> rdflib.Graph:
         why = re.search(r"Bad syntax \((.*)\) at \^", str(error))
         problem = f"is not valid RDF: {why[1] if why else 'bad syntax'}"
         raise KgevalError(problem, "Mend the syntax there.", source.path, error.lines + 1) from error
+    except RecursionError as error:
+        raise KgevalError("nests too deeply to be validated", "Give its inner nodes names.", source.path) from error
     except Exception as error:
         # rdflib reports a broken file with whatever its parser tripped on.
         remedy = "Check that its quotes and brackets close, and that it is not cut short."
-        line = error.getLineNumber() if isinstance(error, SAXParseException) else None
+        line = error.getLineNumber() if isinstance(error, SAXParseException) else _line_at_fault(source)
         raise KgevalError(
             f"is not valid RDF ({' '.join(str(error).split())[:200]})", remedy, source.path, line
         ) from error
+
+
+def _line_at_fault(source: SourceFile) -> int | None:
+    form = pyoxigraph.RdfFormat.from_media_type(source.media_type)
+    try:
+        # Oxigraph knows the place, but can't be given triple terms of any depth.
+        list(pyoxigraph.parse(source.text, form, base_iri=_BASE) if "<<" not in source.text else ())
+    except SyntaxError as error:
+        return error.lineno
+    return None
 
 
 def to_rdflib(quads: Iterable[pyoxigraph.Quad]) -> rdflib.Graph:

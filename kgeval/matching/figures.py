@@ -8,7 +8,7 @@ from kgeval.matching.wordings import wording_of
 from kgeval.matching.words import word_set
 
 _NUMBERED_IN_PARTS = word_set("version release section clause chapter article paragraph")
-_TWO_PARTS = re.compile(r"(\d+)\.(\d+)")
+_TWO_PARTS = re.compile(r"(\d+)\.(\d{1,9})")
 
 
 def read_apart(claimed: str, given: str, gold: str, wanted: str) -> str | None:

@@ -83,5 +83,7 @@ def is_denied(before: str) -> bool:
 def cites(text: str, token: str) -> bool:
     """Whether the text has the source's id, whole: DOC-1 is in "[doc_01, p. 2]" and not in "DOC-10"."""
     parts = re.findall(r"\d+|[^\W\d_]+", fold(re.sub(r"(?i)\.(?:md|txt|pdf)$", "", token.strip("[] "))))
-    pattern = r"[\W_]{0,2}".join(f"0*{int(part)}" if part.isdecimal() else re.escape(part) for part in parts)
+    pattern = r"[\W_]{0,2}".join(
+        f"0*{part.lstrip('0') or 0}" if part.isdecimal() else re.escape(part) for part in parts
+    )
     return bool(parts) and bool(re.search(rf"(?<![^\W_]){pattern}(?![^\W_])", fold(text)))

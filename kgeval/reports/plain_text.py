@@ -11,6 +11,11 @@ def printable(text: str) -> str:
     return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
+def for_a_log(text: str) -> str:
+    """CI runs a line of its log that opens with `::` or `##`."""
+    return re.sub(r"\n(?=[ \t]*+(?:::|##))", r"\\n", printable(text))
+
+
 def without_commands(output: str) -> str:
     """For a terminal. Data formats may carry controls as they are; only line ends and kgeval's own colours stay."""
     return _COMMANDS.sub(lambda found: f"\\u{ord(found[0]):04x}", output)

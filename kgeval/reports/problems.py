@@ -101,7 +101,7 @@ def _finding(finding: Finding, failing: tuple[Severity, ...], input: Path) -> Ca
 
 def _path(file: str | None, input: Path) -> str | None:
     path = input / file if input.is_dir() and file else input
-    if not path.is_file():
+    if not (path.is_file() or (file and path.is_symlink())):
         return file
-    here = Path.cwd()
-    return (path.resolve().relative_to(here) if path.resolve().is_relative_to(here) else path).as_posix()
+    here, whole = Path.cwd(), path.parent.resolve() / path.name
+    return (whole.relative_to(here) if whole.is_relative_to(here) else path).as_posix()
