@@ -43,6 +43,13 @@ CASES = [
     (IN_APRIL, [claim(JOB, **{"from": "2026-05-02"})], "began on 2026-05-02"),
     (DENIAL, [{**OWNS, "not": True}], None),
     (DENIAL, [OWNS], "the gold denies it"),
+    (DENIAL, [claim("ex:ana doesNotOwn ex:kiln")], None),
+    (DENIAL, [claim("ex:ana noLongerOwns ex:kiln")], None),
+    (DENIAL, [claim("ex:kiln wasNeverOwnedBy ex:ana")], None),
+    (DENIAL, [claim("ex:kiln doesNotOwn ex:ana")], "Wanted a denial of Ana"),
+    (DENIAL, [claim("ex:ana didNotSell ex:kiln")], "Wanted a denial of Ana"),
+    ({"traps": [{"id": "G1", "s": "Ana", "p": "appealed"}]}, [claim(("ex:ana", "appealed", False))], None),
+    ({"traps": [{"id": "G1", "s": "Ana", "p": "appealed"}]}, [claim(("ex:ana", "appealed", True))], "asserts"),
     (EDGE, [claim("ex:kiln ownedBy ex:ana")], None),
     (EDGE, [hypothesis("ex:ana owns ex:kiln")], "only a hypothesis"),
     (EDGE, [claim(("ex:ana", "owns", "Kiln"))], "its object is text"),
@@ -52,6 +59,10 @@ CASES = [
     (IDENTITY, [hypothesis(SAME)], None),
     (IDENTITY, [hypothesis("ex:tove-aas owl:sameAs ex:tove-brandt")], None),
     (IDENTITY, [hypothesis("ex:tove-aas mayBeTheSamePersonAs ex:tove-brandt")], None),
+    (IDENTITY, [hypothesis("ex:tove-aas believedToBe ex:tove-brandt")], None),
+    (IDENTITY, [hypothesis("ex:tove-aas mayReferTo ex:tove-brandt")], None),
+    (IDENTITY, [hypothesis("ex:tove-aas isUnlikelyToBe ex:tove-brandt")], "no sameAs or the like"),
+    (IDENTITY, [hypothesis(SAME), claim("ex:tove-aas was ex:tove-brandt")], "states as a fact"),
     (ALIASES, [hypothesis(SAME)], None),
     (IDENTITY, [claim(SAME)], "states as a fact"),
     (IDENTITY, [hypothesis(SAME), claim(("ex:tove-brandt", "alsoKnownAs", "Tove Aas"))], "states as a fact"),
@@ -190,3 +201,8 @@ def test_a_model_stuck_in_a_loop_is_not_compared_pair_by_pair(grade):
     report = grade([claim(("ex:ana", "bornInYear", 1000 + year), "x") for year in range(900)])
     assert rules(report) == ["conflict"] * 29 + ["conflicts_unlisted"]
     assert (report.findings[-1].line, report.findings[-1].message[:10]) == (32, "870 claims")
+
+
+def test_no_lexicon_line_is_offered_that_would_turn_a_denial_round(grade):
+    reports = (grade([claim("ex:ana doesNotOwn ex:kiln")], CLAIM), grade([claim("ex:ana admires ex:kiln")], DENIAL))
+    assert [(result(each, "G1").outcome, result(each, "G1").lexicon_line) for each in reports] == [("fail", None)] * 2

@@ -148,6 +148,12 @@ def test_namesakes_are_never_merged(grade):
     ex:1891-03 | March 1891 | yes
     1891/1895 | from 1891 to 1895 | yes
     minus 20 degrees Celsius | -20 °C | yes
+    80 °C for 3 hours | 80 °C | yes
+    850 ms (p99) | 850 ms | yes
+    3,5 Millionen Euro | €3.5 million | yes
+    0.5 M | 0.5 mol/L | yes
+    ~1930 | 1930 | yes
+    5 ft 3 in | 5 ft | no
     5% rise | 5% increase | yes
     50 mg daily | 50 mg per day | yes
     €300 a month | €300 | yes
@@ -276,6 +282,9 @@ def test_predicates_of_dates_and_numbers(claimed, gold, value, same):
     weightPounds | 5 | weight | 5 lb | yes
     hoursPerWeek | 40 | hours | 40 hours | yes
     version | 2.0 | version | 2 | yes
+    monthlyRent | 640 | rent | €640 per month | yes
+    annualRent | €640 | rent | €640 per month | no
+    rentPerYear | 640 | monthlyRent | 640 | no
     lengthInMiles | 5 | length | 5 km | no
     priceUsd | 5 | price | €5 | no
     price | €5 | priceUsd | 5 | no

@@ -23,7 +23,10 @@ SAVED = {
     "changes": ({"subject": "ex:tove-aas"}, None),
     "claims-about": ({"subject": "ex:oakline"}, ("ex:harbour-analytics", "ex:customerOf", "ex:oakline", "asserted")),
     "contradictions": ({}, ("ex:tove-brandt", "ex:birthYear", "1868", "1871")),
-    "evidence": ({"subject": "ex:workshop", "object": 4}, ("ex:loomCount", "4", "a workshop with 4 looms", "exact")),
+    "evidence": (
+        {"subject": "ex:workshop", "object": 4},
+        ("ex:loomCount", "4", "a workshop with 4 looms", "exact", "asserted"),
+    ),
     "history": ({"subject": "ex:workshop"}, None),
     "identity-hypotheses": ({}, ("ex:tove-aas", "ex:likelySameAs", "ex:tove-brandt", "0.6")),
     "low-confidence": ({"below": "0.65"}, ("0.6", "ex:tove-aas")),
@@ -52,6 +55,9 @@ def test_each_saved_query_finds_what_it_is_for_and_nothing_else(name, write):
         ([("bornIn", "ex:bergen"), ("bornIn", "ex:norway")], 0),
         ([("hasChild", "ex:bo"), ("hasChild", "ex:cy")], 0),
         ([("loomCount", 4), ("numberOfLooms", "five")], 1),
+        ([("employees", 1200), ("employees", "over 1000")], 0),
+        ([("salary", "£2,400 per month"), ("salary", "£28,800 per year")], 0),
+        ([("salary", "£2,400 per month"), ("salary", "£2,500 a month")], 1),
         ([("height", "1.7 m"), ("height", "170 cm")], 0),
         ([("salary", 100, {"to": "2020"}), ("salary", 120, {"from": "2020"})], 0),
         ([("salary", 100, {"to": "2021"}), ("salary", 120, {"from": "2020"})], 1),
@@ -240,5 +246,15 @@ def test_a_name_where_a_node_is_wanted_gets_a_hint(cli, write):
 
 
 def test_a_year_may_be_a_number_and_a_count_is_no_year(write):
-    data = write("d.json", [claim(("ex:trial", "enrolledPatients", 1250)), claim(("ex:trial", "began", 2019))])
-    assert [row[0] for row in table(kgeval.query("timeline", data=data, valid_at=2020))] == ["2019"]
+    data = write("d.json", [claim(("ex:trial", p, 2019)) for p in ("enrolledPatients", "pages", "priceUsd", "began")])
+    assert [row[4] for row in table(kgeval.query("timeline", data=data, valid_at=2020))] == ["ex:began"]
+
+
+def test_a_rival_that_is_worded_the_other_way_round(write):
+    data = write("d.json", [claim("ex:anna hasMother ex:elena"), claim("ex:maria motherOf ex:anna")])
+    assert table(kgeval.query("contradictions", data=data))[0][:4] == (
+        "ex:anna",
+        "ex:hasMother",
+        "ex:elena",
+        "ex:maria",
+    )

@@ -4,6 +4,8 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from msgspec.structs import replace
+
 from kgeval.matching.edge_descriptions import edge_verdict
 from kgeval.matching.entities import Entity, GoldEntities
 from kgeval.matching.figures import read_apart
@@ -11,11 +13,13 @@ from kgeval.matching.names import name_of
 from kgeval.matching.predicates import RECOVERS, Bearing, Kinds, PredicateMatcher, Verdict
 from kgeval.matching.resolution import Resolution
 from kgeval.matching.values import THING, value_of
+from kgeval.matching.wordings import denied_by
 from kgeval.model.alignment import Match, Miss, Pattern
 from kgeval.model.claims import Claim
 from kgeval.model.periods import is_ambiguous_date, why_not_a_date
 from kgeval.model.terms import Term
 
+_FALSE = Term("false", "boolean")
 _NEAREST_FIRST: tuple[Bearing, ...] = ("attributed", "stated", "reversed", "unrelated", "never", "entailed")
 
 
@@ -57,9 +61,17 @@ class Aligner:
         found = []
         for claim, backwards in self.with_the_ends(pattern):
             verdict = self.verdict(claim, pattern, backwards)
-            if verdict.bearing in accept:
+            # `appealed false` is no case of `appealed`.
+            if verdict.bearing in accept and (pattern.o or claim.object != _FALSE):
                 found.append(Match(claim, "; ".join((verdict.reason, *self._end_reasons(claim, pattern, backwards)))))
         return found + list(self._of_a_subclass(pattern))
+
+    def worded_denials(self, pattern: Pattern) -> Iterator[Match]:
+        """The claims that deny the pattern in their predicate, and need no flag: `doesNotContain`."""
+        for claim, backwards in self.with_the_ends(pattern):
+            denied = denied_by(claim.predicate)
+            if denied and self.verdict(replace(claim, predicate=denied), pattern, backwards).bearing in RECOVERS:
+                yield Match(claim, f"{claim.predicate} denies {pattern.p}")
 
     def with_the_ends(self, pattern: Pattern) -> Iterator[tuple[Claim, bool]]:
         """The claims that join the pattern's ends, and whether each does so backwards."""
@@ -100,7 +112,8 @@ class Aligner:
         joined = [(self.verdict(claim, pattern, back), claim, back) for claim, back in self.with_the_ends(pattern)]
         if joined:
             verdict, claim, backwards = min(joined, key=lambda each: self._distance(*each[:2]))
-            line = lexicon_line(claim.predicate, pattern.p, backwards) if verdict.bearing == "unrelated" else None
+            could_mean_it = verdict.bearing == "unrelated" and not denied_by(claim.predicate)
+            line = lexicon_line(claim.predicate, pattern.p, backwards) if could_mean_it else None
             return Miss(claim, verdict.reason, line)
         subject, value = self.entities[pattern.s], self.entities[pattern.o]
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from kgeval.matching.anchors import AnchorFinder
 from kgeval.matching.names import name_of
 from kgeval.matching.predicates import OF_NUMBER, OF_TIME, Kinds, PredicateMatcher, topic
+from kgeval.matching.units import unit_named
 from kgeval.matching.values import THING, Value, value_of
 from kgeval.matching.wordings import wording_of
 from kgeval.matching.words import ends_in_s
@@ -41,14 +42,15 @@ def one_reading(claim: Claim, predicates: PredicateMatcher) -> Value | None:
     if "date" in kinds or OF_TIME.intersection(words):
         is_date = True
     else:
-        counts_something = OF_NUMBER.intersection(words) or (len(words) > 1 and ends_in_s(words[-1]))
+        counts_something = OF_NUMBER.intersection(words) or ends_in_s(words[-1]) or unit_named(words[-1])
         is_date = "number" not in kinds and not counts_something and 1000 <= value.quantity.low <= 2100
     return Value(value.period, None) if is_date else Value(None, value.quantity)
 
 
 def _slot(claim: Claim, value: Value | None, predicates: PredicateMatcher) -> tuple[str | None, str | None]:
     """The single-valued slot that the claim fills, and a key for what it fills it with."""
-    if claim.negated:
+    # "Over 1,000" leaves room for another claim's figure.
+    if claim.negated or (value and value.quantity and not all(end.is_finite() for end in value.quantity[:2])):
         return None, None
     kinds = THING if value is None else _DATE if value.period else _NUMBER
     readings = [each for each in predicates.readings(claim.predicate, kinds) if each.steps <= {"attributed"}]
@@ -75,7 +77,7 @@ def value_key(filler: Term, value: Value | None) -> tuple[str, str]:
         sort, key = "date", f"{timestamp(value.period.start)}/{timestamp(value.period.end)}"
     elif value and value.quantity:
         unit = value.quantity.unit
-        sort = unit.dimension if unit else "number"
+        sort = " per ".join((unit.dimension if unit else "number", *sorted(value.quantity.every)))
         key = "/".join(f"{bound.normalize():f}" for bound in dict.fromkeys(value.quantity.in_base_unit))
     else:
         # Born in Bergen and born in Norway do not conflict, nor do "Bergen" and "Bergen, Norway".

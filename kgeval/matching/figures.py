@@ -1,7 +1,8 @@
-"""Where a predicate says how to read its number: `lengthInMiles`, `priceUsd`, `version`."""
+"""Where a predicate says how to read its number: `lengthInMiles`, `annualSalary`, `version`."""
 
 import re
 
+from kgeval.matching.quantities import periods_in
 from kgeval.matching.units import Unit, unit_named
 from kgeval.matching.values import parse_value
 from kgeval.matching.wordings import wording_of
@@ -16,11 +17,15 @@ def read_apart(claimed: str, given: str, gold: str, wanted: str) -> str | None:
     parts = [_TWO_PARTS.fullmatch(text) for text in (given, wanted)]
     if parts[0] and parts[1] and _NUMBERED_IN_PARTS.intersection(wording_of(gold).words):
         return f"{gold} {given} is not {wanted}" if int(parts[0][2]) != int(parts[1][2]) else None
-    values = [parse_value(text) for text in (given, wanted)]
-    own = [value.quantity.unit if value and value.quantity else None for value in values]
-    if all(own) or not all(values):
+    mine, theirs = (value.quantity if (value := parse_value(text)) else None for text in (given, wanted))
+    if not mine or not theirs:
         return None
-    one, other = own[0] or _unit_in(claimed), own[1] or _unit_in(gold)
+    rates = [each.every or periods_in(wording_of(name).words) for each, name in ((mine, claimed), (theirs, gold))]
+    if all(rates) and rates[0] != rates[1]:
+        return f"{claimed} {given} and {gold} {wanted} are for different periods"
+    if mine.unit and theirs.unit:
+        return None
+    one, other = mine.unit or _unit_in(claimed), theirs.unit or _unit_in(gold)
     if one and other and one.is_rival_of(other):
         return f"{claimed} {given} and {gold} {wanted} are in different units"
     return None

@@ -1,17 +1,19 @@
 """Numbers, amounts and ranges, as people spell them."""
 
 import re
+from collections.abc import Sequence
 from decimal import Decimal
+from itertools import pairwise
 from typing import NamedTuple
 
 from text_to_num import alpha2digit
 
 from kgeval.matching.units import CURRENCIES, Unit, unit_named
-from kgeval.matching.words import FUNCTION_WORDS, stem, words
+from kgeval.matching.words import FUNCTION_WORDS, stem, word_set, words
 
 _INFINITY = Decimal("Infinity")
 _SCALES = {"k": 3, "thousand": 3, "lakh": 5, "million": 6, "mn": 6, "mio": 6, "crore": 7, "billion": 9}
-_SCALES |= {"bn": 9, "trillion": 12}
+_SCALES |= {"bn": 9, "trillion": 12, "millions": 6, "millionen": 6, "millones": 6, "milliarden": 9, "mrd": 9}
 _MONEY_SCALES = {"m": 6, "b": 9}
 
 _NUMBER = (
@@ -32,6 +34,8 @@ _SAME_WORD = (
     | dict.fromkeys(("rise", "growth", "gain", "up", "higher", "more"), "increase")
     | dict.fromkeys(("fall", "drop", "decline", "reduction", "down", "lower", "less", "fewer"), "decrease")
 )
+_PERIODS = word_set("hour day week month quarter year")
+_CIRCUMSTANCE = re.compile(r"\(|(?:at|during|for|in|on)$")
 # text2num takes quadratic time over a long run of number words.
 _LONGEST_SPELT_OUT = 10_000
 _SPELT_OUT = re.compile(r"(?i:\b(?:zero|one|two|thr|four|fi[fv]|six|seven|eight|nine|t[ew][ne]|ele|thi|for|hun|tho))")
@@ -50,6 +54,11 @@ class Quantity(NamedTuple):
     def in_base_unit(self) -> tuple[Decimal, Decimal]:
         factor = self.unit.factor if self.unit else 1
         return self.low * factor, self.high * factor
+
+    @property
+    def every(self) -> frozenset[str]:
+        """The period of a rate: `month` in "€300 a month"."""
+        return self.counted & _PERIODS
 
     @property
     def magnitudes(self) -> set[tuple[Decimal, Decimal]]:
@@ -90,6 +99,12 @@ def parse_quantity(text: str) -> Quantity | None:
     if (found := _AT_MOST.match(text)) and (amount := _amount(text[found.end() :])):
         return amount._replace(low=-_INFINITY)
     return _amount(text) or _range(text)
+
+
+def periods_in(predicate: Sequence[str]) -> frozenset[str]:
+    """The period of a rate, where a predicate's words give it: `annualSalary`, `salaryPerYear`."""
+    after_per = (word for before, word in pairwise(predicate) if before == "per")
+    return _PERIODS.intersection((*after_per, *(_SAME_WORD.get(word) for word in predicate)))
 
 
 def in_digits(text: str) -> str:
@@ -134,8 +149,9 @@ def _amount(text: str) -> Quantity | None:
     if rest and (named := unit_named(rest[0])):
         unit, glued = named, False
         rest.pop(0)
-    # "76ers" and "20 Bank Street" are names.
-    if glued or len(rest) > 4 or not all(_may_follow_a_number(word, unit) for word in rest):
+    # "76ers" and "20 Bank Street" are names, but "80 °C for 3 hours" is a temperature.
+    has_circumstance = unit and rest and _CIRCUMSTANCE.match(rest[0])
+    if glued or len(rest) > 4 or not (has_circumstance or all(_may_follow_a_number(word, unit) for word in rest)):
         return None
     said = (_SAME_WORD.get(word, word) for word in words(" ".join(rest)) if word not in FUNCTION_WORDS)
     return Quantity(value, value, unit, frozenset(map(stem, said)))

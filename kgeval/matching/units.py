@@ -69,6 +69,7 @@ _TABLE = {
         "1e12": "tb terabyte",
     },
     "data rate": {"1000": "kbps kbit/s", "1e6": "mbps mbit/s", "1e9": "gbps gbit/s"},
+    "molar": {"1e-6": "µmol/l μmol/l", "0.001": "mmol/l", "1": "mol/l"},
     "percent": {"1": "% percent pct"},
     "celsius": {"1": "°c ℃ celsius centigrade c"},
     "fahrenheit": {"1": "°f ℉ fahrenheit f"},

@@ -12,7 +12,7 @@ from kgeval.model.terms import Term
 
 THING: frozenset[ObjectKind] = frozenset({"thing"})
 
-_ROUGHLY = re.compile(r"(?i:(?:about|around|circa|ca?\.|year|early|late|mid)[ -]?)")
+_ROUGHLY = re.compile(r"(?i:(?:about|around|circa|ca?\.|year|early|late|mid|~)[ -]?)")
 _BETWEEN = re.compile(r"(?i: (?:to|until|through|and) )| ?[-–—/] ?|\.\.")
 _DAYS = re.compile(r"(\d\d?) ?(?:[-–]|to) ?(\d\d?)( \D+ \d{4})|(\D+ )(\d\d?) ?(?:[-–]|to) ?(\d\d?)(,? \d{4})")
 _FINEST_FIRST = ("time", "day", "month", "quarter", "year", "decade", "century")

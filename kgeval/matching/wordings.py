@@ -41,6 +41,7 @@ _HEDGES = word_set(
     "could reportedly reported apparently presumably presumed"
 )
 _REPORTING = word_set("says said states stated reports reported claims claimed records recorded gives lists shows")
+_DENIALS = word_set("not never no doesnt didnt isnt wasnt hasnt")
 _BECOMING = word_set("became becomes become remains remained appointed elected named served serves worked works acts")
 # Words that turn a relation into another one.
 CHANGES_MEANING = word_set(
@@ -211,6 +212,15 @@ def wording_of(predicate: str) -> Wording:
     if len(words) == 3 and words[1] == "of" and words[0] in _ATTRIBUTES:
         words = (words[2], words[0])
     return Wording(words, after_has=found[0] in ("has", "have", "had") and "been" not in found)
+
+
+def denied_by(predicate: str) -> str | None:
+    """What the predicate denies, if it is a denial: `contains` for `doesNotContain`."""
+    first, *rest = wording_of(predicate).words
+    rest = rest[first == "no" and rest[:1] == ["longer"] :]
+    # After "does not", a bare word is a verb; alone it would be read as a noun, which points the other way.
+    is_verb = len(rest) == 1 and identifier_words(local_name(predicate))[0] in ("do", "does", "did", "doesnt", "didnt")
+    return " ".join(rest) + "s" * is_verb if rest and first in _DENIALS else None
 
 
 def _without_auxiliaries(words: tuple[str, ...]) -> tuple[str, ...]:

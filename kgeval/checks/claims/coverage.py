@@ -2,8 +2,8 @@
 
 from kgeval.checks.claims.failures import Obstacle, is_negated, why_missed
 from kgeval.checks.claims.grading import CheckName, Grading
-from kgeval.graph.records import date_time
-from kgeval.model.alignment import Pattern
+from kgeval.graph.records import TRUE, date_time
+from kgeval.model.alignment import Match, Miss, Pattern
 from kgeval.model.claims import AssessedClaim
 from kgeval.model.gold import Contradiction, GoldClaim, Triple
 from kgeval.model.periods import END_OF_TIME, START_OF_TIME, in_words, parse_period, valid_until
@@ -13,12 +13,10 @@ def check_claim(grading: Grading, item: GoldClaim) -> None:
     name = CheckName(item.id, "claim_recovered", "coverage")
     pattern = Pattern(item.s, item.p, item.o)
     matches = grading.matches(name, pattern)
-    terms = {"pattern": grading.align(name, pattern, matches)}
     if item.negated:
-        passed = grading.ask(name, "denial_recovered", terms)
-        failure = None if passed else why_missed(grading, pattern, matches, lambda _: "the gold denies it")
-        return grading.record(name, failure)
+        return _check_denial(grading, name, pattern, matches)
 
+    terms = {"pattern": grading.align(name, pattern, matches)}
     at, began, ended = (parse_period(time) if time else None for time in (item.at, item.valid_from, item.valid_to))
     start = at.start if at else began.start if began else START_OF_TIME
     end = at.end if at else valid_until(began, ended) if ended else END_OF_TIME
@@ -35,6 +33,18 @@ def check_claim(grading: Grading, item: GoldClaim) -> None:
         return f"it began {in_words(first)}, after the time that the gold gives" if first else None
 
     return grading.record(name, None if passed else why_missed(grading, pattern, matches, is_negated, at_another_time))
+
+
+def _check_denial(grading: Grading, name: CheckName, pattern: Pattern, matches: list[Match]) -> None:
+    worded = list(grading.aligner.worded_denials(pattern))
+    grading.graph.mark((match.claim for match in worded), "kg:deniesInWords", TRUE)
+    if grading.ask(name, "denial_recovered", {"pattern": grading.align(name, pattern, worded + matches)}):
+        return grading.record(name, None)
+    miss = why_missed(grading, pattern, worded + matches, lambda _: "the gold denies it", wanted="a denial of ")
+    # No line in the lexicon makes a denial of a positive claim.
+    if isinstance(miss, Miss) and not miss.claim.negated:
+        miss = Miss(miss.claim, miss.reason)
+    return grading.record(name, miss)
 
 
 def check_relationship(grading: Grading, item: Triple) -> None:

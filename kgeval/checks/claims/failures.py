@@ -13,9 +13,11 @@ def cite(claim: Claim) -> str:
     return f"`{claim}`" + (f" (line {claim.line})" if claim.line else "")
 
 
-def why_missed(grading: Grading, pattern: Pattern, matches: Sequence[Match], *obstacles: Obstacle) -> str | Miss:
+def why_missed(
+    grading: Grading, pattern: Pattern, matches: Sequence[Match], *obstacles: Obstacle, wanted: str = ""
+) -> str | Miss:
     """The nearest claim, and what stood in its way."""
-    lead = f"Wanted {grading.in_words(pattern)}."
+    lead = f"Wanted {wanted}{grading.in_words(pattern)}."
     if grading.absence:
         return f"{lead} {grading.absence}"
     for match in matches:

@@ -1,14 +1,19 @@
 """Checks that names which may be one thing stay apart, joined by a hypothesis."""
 
+import re
 from itertools import combinations
 
 from kgeval.checks.claims.failures import cannot_earn, cite
 from kgeval.checks.claims.grading import CheckName, Grading
 from kgeval.matching.aligner import Aligner
 from kgeval.matching.names import name_of
+from kgeval.matching.words import identifier_words
 from kgeval.model.alignment import Match, Miss, Pattern
+from kgeval.model.claims import Claim
 from kgeval.model.gold import Identity
 from kgeval.model.terms import Term, local_name
+
+_MAY_BE = re.compile(r"(?!.*\b(?:not|never|unlikely)\b).*\b(?:is|was|be|refers? to|same as)")
 
 
 def check_identity(grading: Grading, item: Identity) -> None:
@@ -37,9 +42,15 @@ def _links(aligner: Aligner, item: Identity, one: str, other: str) -> list[Match
         ends = (claim.subject, claim.object)
         joins = any(_names(aligner, item, a, one) and _names(aligner, item, b, other) for a, b in (ends, ends[::-1]))
         verdicts = [aligner.predicates.compare(claim.predicate, relation) for relation in ("same as", "name")]
-        if joins and any(verdict.bearing not in ("unrelated", "never") for verdict in verdicts):
+        if joins and (_equates(claim) or any(verdict.bearing not in ("unrelated", "never") for verdict in verdicts)):
             found.append(Match(claim, f"{claim.predicate} makes one thing of {one} and {other}"))
     return found
+
+
+def _equates(claim: Claim) -> bool:
+    """Between two names of one thing, `is` is no type. `believedToBe` as a fact only reports a belief."""
+    said = " ".join(identifier_words(local_name(claim.predicate)))
+    return said in ("is", "was") or bool(claim.hypothesis and _MAY_BE.fullmatch(said))
 
 
 def _names(aligner: Aligner, item: Identity, term: Term, written: str) -> bool:

@@ -28,9 +28,9 @@ def check_temporal(grading: Grading, item: Temporal) -> None:
         claim = assessed.claim
         for key, wanted, given in (("from", began, claim.valid_from), ("to", ended, claim.valid_to)):
             if wanted and given != wanted:
-                return f"its '{key}' is {given or 'missing'}, where the document gives {wanted}"
+                return f"its '{key}' is {given or 'missing'}, where the gold gives {wanted}"
         if period and assessed.period:
-            return f"to the {assessed.period.precision}, where the document gives the {period.precision}"
+            return f"to the {assessed.period.precision}, where the gold gives the {period.precision}"
         return "not as a date"
 
     failure = None if all(passed) else why_missed(grading, pattern, matches, is_negated, has_other_precision)

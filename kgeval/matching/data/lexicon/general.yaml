@@ -16,7 +16,7 @@ relations:
       also spelled, spelled, translated as, english name, native name, local name]
     implies: [name]
   nickname: {same: [nicknamed, dubbed, sobriquet], implies: [alias]}
-  pseudonym: {same: [pen name, stage name, writes as, wrote under, performs as], implies: [alias]}
+  pseudonym: {same: [pen name, stage name, writes as, wrote under, wrote under pseudonym, performs as], implies: [alias]}
   birth name: {same: [born as, maiden name, nee], implies: [alias]}
   abbreviation: {same: [abbreviated as, acronym, short name, abbreviated to, initialism], inverse: [stands for, short for], implies: [alias]}
   former name: {same: [formerly known as, formerly called, formerly named, previous name, old name, renamed from, original name],
