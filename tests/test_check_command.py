@@ -133,7 +133,8 @@ def test_the_wrong_kind_of_input_is_named(cli, write, tmp_path):
 def test_markdown_is_a_page_unless_it_holds_claims(write):
     page = kgeval.check(write("page.md", "# Kiln\n- [ ] a.b: [[Ana]]"))
     reply = kgeval.check(write("reply.md", f"# Claims\n```json\n{json.dumps([claim('ex:a owns ex:b')])}\n```"))
-    assert [(each.counts.pages, each.counts.claims) for each in (page, reply)] == [(1, 1), (0, 1)]
+    loose = kgeval.check(write("loose.md", "# Claims\n[{s: 'ex:a', p: 'owns', o: 'ex:b'}]"))
+    assert [(each.counts.pages, each.counts.claims) for each in (page, reply, loose)] == [(1, 1), (0, 1), (0, 1)]
 
 
 def test_a_name_cannot_write_a_command_into_the_log(cli, write):

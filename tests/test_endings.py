@@ -89,12 +89,17 @@ def test_a_replaced_file_keeps_its_permissions(cli, tmp_path):
     assert (tmp_path / "report").stat().st_mode & 0o777 == 0o600
 
 
-@pytest.mark.parametrize(("stop", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
-def test_a_terminal_shows_progress_and_a_signal_stops_every_worker(workload, tmp_path, stop, code):
+def check_under_way(workload, tmp_path):
     arguments = ["check", workload / "claims", "--gold", workload, "--workers", "2", "-o", tmp_path / "report"]
     command = [str(each) for each in (*KGEVAL, *arguments)]
     child = pexpect.spawn(command[0], command[1:], encoding="utf-8", timeout=120, env=os.environ | {"TERM": "xterm"})
     child.expect(r"Checking.*\d%")
+    return child
+
+
+@pytest.mark.parametrize(("stop", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
+def test_a_terminal_shows_progress_and_a_signal_stops_every_worker(workload, tmp_path, stop, code):
+    child = check_under_way(workload, tmp_path)
     workers = psutil.Process(child.pid).children(recursive=True)
     child.sendintr() if stop == signal.SIGINT else child.kill(stop)
     said = child.read()
@@ -121,10 +126,7 @@ def test_a_fault_of_its_own_is_not_taken_for_a_failed_check(monkeypatch):
 
 
 def test_workers_leave_ctrl_c_to_their_parent(workload, tmp_path):
-    arguments = ["check", workload / "claims", "--gold", workload, "--workers", "2", "-o", tmp_path / "report"]
-    command = [str(each) for each in (*KGEVAL, *arguments)]
-    child = pexpect.spawn(command[0], command[1:], encoding="utf-8", timeout=120, env=os.environ | {"TERM": "xterm"})
-    child.expect(r"Checking.*\d%")
+    child = check_under_way(workload, tmp_path)
     for worker in psutil.Process(child.pid).children():
         worker.send_signal(signal.SIGINT)
     assert ("Traceback" in child.read(), child.wait(), (tmp_path / "report").exists()) == (False, 1, True)

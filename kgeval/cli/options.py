@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 
 import click
 
-from kgeval.cli.overwriting import refuse_to_overwrite_input
 from kgeval.reports.plain_text import for_a_log, without_commands
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -130,6 +129,13 @@ def _write(parts: list[bytes], output: Path | None) -> None:
         refuse_to_overwrite_input(output)
         with replacing(output) as file:
             file.writelines(parts)
+
+
+def refuse_to_overwrite_input(output: Path | None) -> None:
+    if output and output.is_file() and (context := click.get_current_context(silent=True)):
+        from kgeval.evaluation.overwriting import refuse_to_overwrite
+
+        refuse_to_overwrite(output, context.params)
 
 
 def show_error(error: Exception | str) -> None:

@@ -14,10 +14,10 @@ from kgeval.cli.options import (
     from_option,
     output_option,
     output_options,
+    refuse_to_overwrite_input,
     show,
     source_option,
 )
-from kgeval.cli.overwriting import refuse_to_overwrite_input
 
 _store_option = click.option("--store", type=PATH, metavar="DIR", required=True, help="The store.")
 _at_option = click.option(
@@ -90,6 +90,5 @@ def export(store: Path, form: str | None, output: Path | None) -> None:
     Example:
       kgeval export --store kg/ -o backup.nq
     """
-    if output:
-        refuse_to_overwrite_input(output)
+    refuse_to_overwrite_input(output)
     kgeval.export(store, output or sys.stdout.buffer, format=form)

@@ -16,6 +16,7 @@ from kgeval.formats.text import list_folder, opening_of
 from kgeval.formats.wiki_gold import is_wiki_gold, wiki_suite
 from kgeval.model.answers import QuestionSet
 from kgeval.model.suite import Suite
+from kgeval.model.wiki import PAGE_SUFFIXES
 from kgeval.model.wiki_gold import WikiSuite
 
 KINDS = ("claims", "wiki", "answers", "lm-kbc", "text2kgbench", *IMPORTERS)
@@ -43,16 +44,14 @@ def kind_of(path: Path, given: str | None = None) -> str:
         return given
     if path.is_dir():
         pages = [
-            file
-            for file in list_folder(path, (".md", ".markdown"), recursive=True).files
-            if file.stem.lower() != "readme"
+            file for file in list_folder(path, PAGE_SUFFIXES, recursive=True).files if file.stem.lower() != "readme"
         ]
         if not pages:
             return "claims"
         has_claims = any(_CLAIMS.search(opening_of(file)) for file in claim_files(path))
         # Another extractor's folder may have a note or two beside its files.
         return "wiki" if not has_claims and (len(pages) > 1 or not importer_for(path)) else "claims"
-    if path.suffix.lower() in (".md", ".markdown") and _is_a_page(opening_of(path)):
+    if path.suffix.lower() in PAGE_SUFFIXES and _is_a_page(opening_of(path)):
         return "wiki"
     keys = first_keys(path)
     if keys >= {"schema", "signature"}:
@@ -62,4 +61,5 @@ def kind_of(path: Path, given: str | None = None) -> str:
 
 def _is_a_page(opening: str) -> bool:
     """A model's reply may be saved as Markdown too."""
-    return opening.lstrip().startswith(("---", "#")) and not re.search(r"\[\s*+[{\]]\s*+[\"'\n]", opening)
+    has_json = re.search(r"""(?m)\{\s*+["']?\w+["']?\s*:|^\[\]$""", opening)
+    return opening.lstrip().startswith(("---", "#")) and not has_json

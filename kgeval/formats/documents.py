@@ -6,13 +6,13 @@ from kgeval.errors import KgevalError
 from kgeval.formats.text import composed, files_in, name_as_text, read_text
 from kgeval.model.claims import Document
 
-_SUFFIXES = (".txt", ".md", ".markdown")
+DOCUMENT_SUFFIXES = (".txt", ".md", ".markdown")
 
 
 def document_files(folder: Path) -> dict[str, Path]:
     """The documents of a folder, by slug."""
     found: dict[str, Path] = {}
-    for path in files_in(folder, _SUFFIXES):
+    for path in files_in(folder, DOCUMENT_SUFFIXES):
         slug = slug_of(path)
         if slug in found:
             raise KgevalError(f"has both {found[slug].name} and {path.name}", "Keep one of them.", folder)

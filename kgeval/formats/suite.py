@@ -14,6 +14,8 @@ from kgeval.model.periods import DATE_REMEDY, is_ambiguous_date, parse_period, w
 from kgeval.model.suite import Extensions, SourceFile, Suite
 
 GOLD_NAMES = ("gold.yaml", "gold.yml", "gold.json")
+_LEXICON_NAMES = ("lexicon.yaml", "lexicon.yml")
+SUITE_PARTS = (*GOLD_NAMES, *_LEXICON_NAMES, "ontology.ttl", "corpus", "queries", "shapes")
 # [1,500, 2,500], but neither [1,2,3] nor [1, 2, 3].
 _CUT_BY_COMMAS = re.compile(r"""values: *\[(?=[^]"']*\d,\d)[^]]*, """)
 
@@ -46,7 +48,7 @@ def gold_file(path: Path) -> Path:
 
 
 def read_extensions(folder: Path) -> Extensions:
-    lexicon = child_named(folder, "lexicon.yaml", "lexicon.yml")
+    lexicon = child_named(folder, *_LEXICON_NAMES)
     ontology = child_named(folder, "ontology.ttl")
     return Extensions(
         lexicon=read_lexicon(lexicon) if lexicon else None,

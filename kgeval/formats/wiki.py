@@ -15,9 +15,7 @@ from kgeval.formats.wiki_titles import title_heading
 from kgeval.limits import MAX_PAGE_BYTES, too_large
 from kgeval.model.periods import DATE_REMEDY, Period, at_precision, parse_epoch, parse_period, why_not_a_date
 from kgeval.model.results import Finding, Severity
-from kgeval.model.wiki import Fact, Link, Page, Wiki
-
-PAGE_SUFFIXES = (".md", ".markdown")
+from kgeval.model.wiki import PAGE_SUFFIXES, Fact, Link, Page, Wiki
 
 _FIELDS = {"title", "type", "aliases", "sources", "updated", "event_start", "event_end", "date_precision"}
 _OTHER_SPELLINGS = {"alias": "aliases", "source": "sources", "last_updated": "updated", "modified": "updated"}

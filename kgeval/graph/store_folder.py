@@ -18,7 +18,7 @@ Result = TypeVar("Result")
 FORMAT_VERSION = 1
 LOCK_WAIT_SECONDS = 5
 
-_MARKER, _LOCK, _DATA = "kgeval-store.json", "lock", "oxigraph"
+STORE_PARTS = _MARKER, _LOCK, _DATA = "kgeval-store.json", "lock", "oxigraph"
 
 
 def with_store(

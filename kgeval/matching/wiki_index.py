@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from kgeval.matching.names import name_of
 from kgeval.model.terms import Term
-from kgeval.model.wiki import Link, Page
+from kgeval.model.wiki import PAGE_SUFFIXES, Link, Page
 
 _ATTACHMENT = re.compile(
     r"\.(?:png|jpe?g|gif|svg|webp|bmp|avif|pdf|mp[34]|m4a|wav|ogg|mov|webm|canvas|base|excalidraw|csv|tsv|xlsx?|docx?|pptx?"
@@ -67,7 +67,7 @@ class WikiIndex:
             name = unquote(re.split("[#?]", link.written)[0])
             page = self._find(name, origin)
             # With no .md, an address that leads nowhere is more likely a route of the published site.
-            return Target(name, page) if page or name.lower().endswith((".md", ".markdown")) else None
+            return Target(name, page) if page or name.lower().endswith(PAGE_SUFFIXES) else None
         written = self._target_side(link.written)
         name = _bare(written)
         if not name or "://" in name:

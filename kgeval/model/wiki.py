@@ -9,6 +9,8 @@ from kgeval.model.periods import Period
 from kgeval.model.results import Finding
 from kgeval.model.terms import Term
 
+PAGE_SUFFIXES = (".md", ".markdown")
+
 
 class Link(Struct, frozen=True):
     # What stands between [[ and ]], or the address of a Markdown link.
