@@ -10,8 +10,8 @@ from rdflib import RDF, SH, Graph
 from kgeval.bundled import QUERIES, SHAPES
 from kgeval.cli.main import main
 from kgeval.graph.iris import shorten
-from kgeval.graph.parameters import declared_parameters
-from kgeval.graph.templates import QueryTemplate
+from kgeval.graph.sparql.parameters import declared_parameters
+from kgeval.graph.sparql.templates import QueryTemplate
 
 NOTICE = "<!-- Written by `make docs`. Edit the source, not this page. -->"
 

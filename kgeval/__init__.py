@@ -7,29 +7,29 @@ from kgeval.errors import KgevalError
 from kgeval.version import __version__
 
 if TYPE_CHECKING:
-    from kgeval.evaluation.cases import Case, cases
-    from kgeval.evaluation.check import check
-    from kgeval.evaluation.compare import compare
-    from kgeval.evaluation.explain import explain
-    from kgeval.evaluation.gold_draft import draft_gold
-    from kgeval.evaluation.gold_tools import lint_gold
-    from kgeval.evaluation.query import QuerySession, query
-    from kgeval.evaluation.run_answers import run_answers
-    from kgeval.evaluation.run_extract import run_extract
-    from kgeval.evaluation.run_wiki import run_wiki
-    from kgeval.evaluation.store import export, load, retract
-    from kgeval.evaluation.validate import validate
-    from kgeval.graph.query_results import QueryResult
-    from kgeval.model.changes import Loaded
+    from kgeval.api.cases import Case, cases
+    from kgeval.api.check import check
+    from kgeval.api.compare import compare
+    from kgeval.api.explain import explain
+    from kgeval.api.query import QuerySession, query
+    from kgeval.api.store import export, load, retract
+    from kgeval.api.validate import validate
+    from kgeval.curation.draft import draft_gold
+    from kgeval.curation.lint import lint_gold
+    from kgeval.graph.sparql.results import QueryResult
     from kgeval.model.chat import ModelSettings
-    from kgeval.model.comparison import Comparison
-    from kgeval.model.explanation import Explanation
     from kgeval.model.judging import JudgeSettings
-    from kgeval.model.report import Report
-    from kgeval.model.results import CheckResult, Finding
-    from kgeval.model.validation import Validation
+    from kgeval.model.output.changes import Loaded
+    from kgeval.model.output.comparison import Comparison
+    from kgeval.model.output.explanation import Explanation
+    from kgeval.model.output.report import Report
+    from kgeval.model.output.results import CheckResult, Finding
+    from kgeval.model.output.validation import Validation
     from kgeval.questions.project import QuestionProject
     from kgeval.questions.summary import Summary
+    from kgeval.runners.answers import run_answers
+    from kgeval.runners.extract import run_extract
+    from kgeval.runners.wiki import run_wiki
 
 __all__ = [
     "Case",
@@ -66,27 +66,27 @@ __all__ = [
 
 # Imported on first use, so that `kgeval --help` loads no RDF library.
 _HOMES = {
-    "evaluation.cases": ("Case", "cases"),
-    "evaluation.check": ("check",),
-    "evaluation.compare": ("compare",),
-    "evaluation.explain": ("explain",),
-    "evaluation.gold_draft": ("draft_gold",),
-    "evaluation.gold_tools": ("lint_gold",),
-    "evaluation.query": ("QuerySession", "query"),
-    "evaluation.run_answers": ("run_answers",),
-    "evaluation.run_extract": ("run_extract",),
-    "evaluation.run_wiki": ("run_wiki",),
-    "evaluation.store": ("export", "load", "retract"),
-    "evaluation.validate": ("validate",),
-    "graph.query_results": ("QueryResult",),
-    "model.changes": ("Loaded",),
+    "api.cases": ("Case", "cases"),
+    "api.check": ("check",),
+    "api.compare": ("compare",),
+    "api.explain": ("explain",),
+    "curation.draft": ("draft_gold",),
+    "curation.lint": ("lint_gold",),
+    "api.query": ("QuerySession", "query"),
+    "runners.answers": ("run_answers",),
+    "runners.extract": ("run_extract",),
+    "runners.wiki": ("run_wiki",),
+    "api.store": ("export", "load", "retract"),
+    "api.validate": ("validate",),
+    "graph.sparql.results": ("QueryResult",),
+    "model.output.changes": ("Loaded",),
     "model.chat": ("ModelSettings",),
-    "model.comparison": ("Comparison",),
-    "model.explanation": ("Explanation",),
+    "model.output.comparison": ("Comparison",),
+    "model.output.explanation": ("Explanation",),
     "model.judging": ("JudgeSettings",),
-    "model.report": ("Report",),
-    "model.results": ("CheckResult", "Finding"),
-    "model.validation": ("Validation",),
+    "model.output.report": ("Report",),
+    "model.output.results": ("CheckResult", "Finding"),
+    "model.output.validation": ("Validation",),
     "questions.project": ("QuestionProject",),
     "questions.summary": ("Summary",),
 }

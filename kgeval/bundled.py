@@ -8,7 +8,7 @@ _ROOT = _PACKAGE / "_bundled" if (_PACKAGE / "_bundled").is_dir() else _PACKAGE.
 SHAPES = _ROOT / "shapes"
 QUERIES = _ROOT / "queries"
 FIXTURES = _ROOT / "fixtures"
-MATCHING_DATA = _PACKAGE / "matching" / "data"
+LANGUAGE_DATA = _PACKAGE / "language" / "data"
 
 
 def suite_names() -> list[str]:

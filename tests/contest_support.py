@@ -16,8 +16,8 @@ from data import wiki_pipeline
 from support import EXAMPLE, ROOT, claim, free_port, scripted_server, serving
 
 from kgeval import JudgeSettings
-from kgeval.contest.contest import Contest
 from kgeval.server.app import create_app
+from kgeval.server.contest.contest import Contest
 
 CONTESTED = ROOT / "fixtures" / "contested"
 API = "/api/v1/predabench"

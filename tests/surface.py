@@ -9,9 +9,9 @@ import msgspec
 
 import kgeval
 from kgeval.cli.main import main
-from kgeval.evaluation.input_kinds import KINDS
-from kgeval.evaluation.saved_queries import saved_queries
-from kgeval.graph.parameters import declared_parameters
+from kgeval.graph.sparql.parameters import declared_parameters
+from kgeval.graph.sparql.saved import saved_queries
+from kgeval.read.registry import KINDS
 
 RECORD = Path(__file__).with_name("data") / "promised.txt"
 

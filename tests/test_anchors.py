@@ -3,7 +3,7 @@ import unicodedata
 import pytest
 from support import claim, item, result, rules
 
-from kgeval.matching.anchors import AnchorFinder
+from kgeval.evidence.anchors import AnchorFinder
 from kgeval.model.claims import Claim, Document
 from kgeval.model.terms import Term
 

@@ -11,21 +11,21 @@ from hypothesis import strategies as st
 from support import ROOT, claim, item
 
 from kgeval.errors import KgevalError
-from kgeval.evaluation.claim_inputs import read_claim_inputs
-from kgeval.evaluation.input_kinds import kind_of, read_gold
-from kgeval.formats.answers import read_answers
-from kgeval.formats.json_repair import repair_object
-from kgeval.formats.model_reply import scan_reply
-from kgeval.formats.models import read_models
-from kgeval.formats.suite import read_lexicon
-from kgeval.formats.table import read_table, table_text
-from kgeval.formats.text import read_text
-from kgeval.formats.text2kgbench import read_sentences
-from kgeval.formats.wiki import read_wiki
-from kgeval.formats.wiki_gold import read_wiki_answers
-from kgeval.formats.yaml_tree import parse_yaml
-from kgeval.matching.quantities import parse_quantity
-from kgeval.model.periods import at_precision, in_words, parse_epoch, parse_period, why_not_a_date
+from kgeval.io.http.models import read_models
+from kgeval.io.json_repair import repair_object
+from kgeval.io.table import read_table, table_text
+from kgeval.io.text import read_text
+from kgeval.io.yaml_tree import parse_yaml
+from kgeval.language.values.dates import at_precision, in_words, parse_epoch, parse_period, why_not_a_date
+from kgeval.language.values.quantities import parse_quantity
+from kgeval.read.answers import read_answers
+from kgeval.read.claims.inputs import read_claim_inputs
+from kgeval.read.claims.model_reply import scan_reply
+from kgeval.read.gold.suite import read_lexicon
+from kgeval.read.gold.wiki import read_wiki_answers
+from kgeval.read.registry import kind_of, read_gold
+from kgeval.read.text2kgbench import read_sentences
+from kgeval.read.wiki.pages import read_wiki
 
 DIGITS = "9" * 5000
 ODD = ["\n", " ", "\t", "é", "\u0301", "\u2028", "\x85", "\ufeff", "\x1b", "²", "٣", "İ", "\\", '"', "'", DIGITS]

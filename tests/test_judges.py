@@ -8,7 +8,7 @@ import pytest
 from support import ROOT, assert_rdflib_agrees, claim, completion, item, result, rules, scripted_server
 
 import kgeval
-from kgeval.matching.judges import local
+from kgeval.judges import local
 
 YES, NO = (completion(json.dumps({"verdict": word, "reason": "scripted"})) for word in ("yes", "no"))
 NAMES = ["Ana", "Bo", "Cy", "Di"]

@@ -13,16 +13,16 @@ from support import EXAMPLE, ROOT, claim, item, rules
 import kgeval
 from kgeval import limits
 from kgeval.errors import KgevalError
-from kgeval.evaluation.claim_inputs import read_claim_inputs
-from kgeval.evaluation.input_kinds import read_gold
-from kgeval.formats import rdf_files, text
-from kgeval.formats.claims import read_claims
-from kgeval.formats.documents import read_documents
-from kgeval.formats.importers import parquet
-from kgeval.formats.models import read_models
-from kgeval.formats.wiki import read_wiki
-from kgeval.matching.mentions import cites
-from kgeval.model.report import to_json
+from kgeval.io import rdf_files, text
+from kgeval.io.http.models import read_models
+from kgeval.language.mentions import cites
+from kgeval.model.output.report import to_json
+from kgeval.read.claims.files import read_claims
+from kgeval.read.claims.inputs import read_claim_inputs
+from kgeval.read.documents import read_documents
+from kgeval.read.importers import parquet
+from kgeval.read.registry import read_gold
+from kgeval.read.wiki.pages import read_wiki
 
 ALIASES = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n" + "".join(
     f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9)}]\n" for n in range(1, 12)

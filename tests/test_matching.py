@@ -1,12 +1,12 @@
 import pytest
 from support import claim, item, result
 
-from kgeval.matching.aligner import Aligner
-from kgeval.matching.lexicon import bundled_files
-from kgeval.matching.predicates import RECOVERS, predicate_matcher
+from kgeval.align.aligner import Aligner
+from kgeval.language.predicates.lexicon import bundled_files
+from kgeval.language.predicates.matcher import RECOVERS, predicate_matcher
 from kgeval.model.alignment import Pattern
 from kgeval.model.claims import Claim
-from kgeval.model.suite import Extensions
+from kgeval.model.gold.suite import Extensions
 from kgeval.model.terms import Term, names_a_node
 
 PREDICATES = predicate_matcher(Extensions())

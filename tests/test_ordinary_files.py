@@ -10,19 +10,19 @@ from support import EXAMPLE, claim, item, result, rules
 
 import kgeval
 from kgeval.errors import KgevalError
-from kgeval.evaluation.claim_inputs import read_claim_inputs
-from kgeval.evaluation.input_kinds import kind_of, read_gold
-from kgeval.formats.answers import read_answers
-from kgeval.formats.documents import read_documents
-from kgeval.formats.models import read_models
-from kgeval.formats.report import read_report
-from kgeval.formats.suite import read_lexicon
-from kgeval.formats.text import read_text
-from kgeval.formats.text2kgbench import is_ground_truth, read_sentences
-from kgeval.formats.wiki import read_wiki
-from kgeval.formats.wiki_gold import read_wiki_answers
+from kgeval.io.http.models import read_models
+from kgeval.io.text import read_text
+from kgeval.language.values.dates import parse_period, why_not_a_date
 from kgeval.model.answers import QuestionSet
-from kgeval.model.periods import parse_period, why_not_a_date
+from kgeval.read.answers import read_answers
+from kgeval.read.claims.inputs import read_claim_inputs
+from kgeval.read.documents import read_documents
+from kgeval.read.gold.suite import read_lexicon
+from kgeval.read.gold.wiki import read_wiki_answers
+from kgeval.read.registry import kind_of, read_gold
+from kgeval.read.report import read_report
+from kgeval.read.text2kgbench import is_ground_truth, read_sentences
+from kgeval.read.wiki.pages import read_wiki
 
 NAME = "Zoë’s café"
 HEADER = "subject,predicate,object\n"

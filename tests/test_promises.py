@@ -10,7 +10,7 @@ import surface
 from support import ROOT, table
 
 import kgeval
-from kgeval.matching.judges.cache import VerdictCache
+from kgeval.judges.cache import VerdictCache
 from kgeval.model.judging import Question, Ruling
 
 KEPT = ROOT / "tests" / "data" / "format-1"

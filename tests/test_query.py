@@ -12,8 +12,8 @@ from support import ENDLESS, EXAMPLE, claim, oxigraph_server, scripted_server, t
 
 import kgeval
 from kgeval.checks.wiki.health import RULES
-from kgeval.evaluation.saved_queries import saved_queries
-from kgeval.graph.parameters import declared_parameters
+from kgeval.graph.sparql.parameters import declared_parameters
+from kgeval.graph.sparql.saved import saved_queries
 
 DATA = {"data": EXAMPLE / "claims", "docs": EXAMPLE / "corpus"}
 QUIET = [claim("ex:cy sings ex:song", "Cy sings")]

@@ -7,12 +7,12 @@ from collections import Counter
 import pytest
 from support import EXAMPLE, claim
 
-from kgeval.evaluation.query import times_for
-from kgeval.evaluation.record_inputs import read_records
-from kgeval.graph.query_engine import Request, run_on
-from kgeval.graph.query_results import result_from
-from kgeval.graph.query_scope import scope_of
-from kgeval.graph.views import view_at
+from kgeval.api.query import times_for
+from kgeval.graph.sparql.engine import Request, run_on
+from kgeval.graph.sparql.results import result_from
+from kgeval.graph.sparql.scope import scope_of
+from kgeval.graph.sparql.views import view_at
+from kgeval.pipeline.records import read_records
 
 TIMES = times_for("2026-04", None)
 NARROW = [

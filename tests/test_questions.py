@@ -12,14 +12,14 @@ from questions_support import KEEP_ALL, QUESTIONS, library_scores, lines, rows, 
 from support import completion, scripted_server, shared_data
 
 import kgeval
-from kgeval.formats.table import read_table
-from kgeval.questions.candidates import Candidate
+from kgeval.io.table import read_table
 from kgeval.questions.config import AugmentSettings, BuildSettings, SaliencySettings
-from kgeval.questions.corpus import read_corpus
-from kgeval.questions.pagerank import category_scores, count_items, layer_mass
 from kgeval.questions.providers import extraction_model, template_model
-from kgeval.questions.saliency import salient_relations
-from kgeval.questions.templates import BUNDLED_TEMPLATES, fault_in
+from kgeval.questions.sources.corpus import read_corpus
+from kgeval.questions.stages.candidates import Candidate
+from kgeval.questions.stages.pagerank import category_scores, count_items, layer_mass
+from kgeval.questions.stages.saliency import salient_relations
+from kgeval.questions.stages.templates import BUNDLED_TEMPLATES, fault_in
 
 EXAMPLE = {**yaml.safe_load((QUESTIONS / "config.yaml").read_text()), "work_dir": "out"}
 SALT_LEDGER = "Q900000001"

@@ -12,10 +12,10 @@ from questions_support import QUESTIONS, lines, rows, settings
 from support import ROOT, completion, scripted_server
 
 from kgeval import KgevalError
-from kgeval.questions.article_text import parse_article
-from kgeval.questions.extraction import chunks
-from kgeval.questions.linking import link
 from kgeval.questions.project import QuestionProject
+from kgeval.questions.sources.article_text import parse_article
+from kgeval.questions.stages.extraction import chunks
+from kgeval.questions.stages.linking import link
 
 ARTICLE = """<html about="https://en.wikipedia.org/wiki/Special:Redirect/revision/77"><body>
 <table><tr><td><table><tr><td>Budget</td></tr></table><a href="./Joss_Merrin">Joss Merrin</a></td></tr></table>

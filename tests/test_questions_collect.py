@@ -19,9 +19,9 @@ from questions_support import KEEP_ALL, lines, rows, settings
 from support import ROOT, completion, oxigraph_server, scripted_server, shared_data, table
 
 import kgeval
-from kgeval.clients import wikimedia
-from kgeval.graph.store_folder import with_store
-from kgeval.questions.store import recall
+from kgeval.graph.store.folder import with_store
+from kgeval.questions.folder.store import recall
+from kgeval.questions.sources import wikimedia
 
 WORLD = ROOT / "tests" / "data" / "wikidata.ttl"
 TITLES = ["Kelmouth", "Vell", 'St Anne\'s "Town"', "ansel", "Old Quarter", "Mercury", "Nowhere", "A|B"]

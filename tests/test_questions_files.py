@@ -12,11 +12,12 @@ from questions_support import KEEP_ALL, lines, rows, settings
 from support import completion, scripted_server
 
 from kgeval import KgevalError
-from kgeval.questions import extraction, selection, store
 from kgeval.questions.config import read_config
-from kgeval.questions.corpus import read_corpus
-from kgeval.questions.journal import open_journal
+from kgeval.questions.folder import store
+from kgeval.questions.folder.journal import open_journal
 from kgeval.questions.project import QuestionProject
+from kgeval.questions.sources.corpus import read_corpus
+from kgeval.questions.stages import extraction, selection
 
 CONFIG = settings(
     KEEP_ALL,

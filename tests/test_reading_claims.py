@@ -7,7 +7,7 @@ from support import claim, item, result, rules
 
 import kgeval
 from kgeval.errors import KgevalError
-from kgeval.formats.claims import read_claims
+from kgeval.read.claims.files import read_claims
 
 C = '{"s":"ex:ana","p":"owns","o":"ex:kiln","a":"Ana owns Kiln","c":1}'
 D = '{"s":"ex:bo","p":"owns","o":"ex:loom","a":"Bo owns Loom","c":1}'

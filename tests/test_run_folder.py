@@ -25,7 +25,7 @@ from contest_support import (
 from support import ROOT
 
 import kgeval
-from kgeval.clients.chat import ChatClient
+from kgeval.io.http.chat import ChatClient
 
 GOLD = {"extract": HARBOUR, "answers": HARBOUR_ITEMS}
 KEEPER = "Who is the keeper of Holm?"

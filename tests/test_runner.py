@@ -18,8 +18,8 @@ from support import EXAMPLE, ROOT, claim
 
 import kgeval
 from kgeval.checks.intervals import score_interval
-from kgeval.evaluation.extraction import documents_of, read_extraction_suite
-from kgeval.formats.models import read_models
+from kgeval.io.http.models import read_models
+from kgeval.runners.extraction import documents_of, read_extraction_suite
 
 
 @pytest.fixture

@@ -99,7 +99,7 @@ def test_a_slug_or_an_id_names_no_file(server, tmp_path):
 
 
 def test_a_locked_database_refuses_a_change_and_takes_it_later(tmp_path, monkeypatch, cli):
-    monkeypatch.setattr("kgeval.contest.database.LOCK_SECONDS", 0)
+    monkeypatch.setattr("kgeval.server.contest.database.LOCK_SECONDS", 0)
     with server_in_thread(HARBOUR, tmp_path) as (server, _):
         run = run_with_the_ferry_out(server)
         with closing(sqlite3.connect(tmp_path / "contest.sqlite")) as other:

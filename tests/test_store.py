@@ -12,8 +12,8 @@ from pyoxigraph import Store
 from support import EXAMPLE, claim, table
 
 import kgeval
-from kgeval.evaluation.query import times_for
-from kgeval.graph.query_engine import Request, run_on
+from kgeval.api.query import times_for
+from kgeval.graph.sparql.engine import Request, run_on
 
 OWNS, SOLD = claim("ex:ana owns ex:kiln", "Ana owns Kiln"), claim("ex:ana sold ex:loom", "Ana sold Loom")
 TRIPLES = "SELECT ?s ?p ?o { ?s ?p ?o FILTER STRSTARTS(STR(?s), STR(ex:)) }"
@@ -118,7 +118,7 @@ def test_only_a_store_is_taken_for_one(cli, write, tmp_path):
 
 def test_a_second_process_waits_and_then_gets_one_line(load, store, cli):
     load([OWNS])
-    script = "import sys, pathlib; from kgeval.graph.store_folder import with_store; "
+    script = "import sys, pathlib; from kgeval.graph.store.folder import with_store; "
     script += "with_store(pathlib.Path(sys.argv[1]), lambda _: input('holding\\n'), write=True)"
     with subprocess.Popen(
         [sys.executable, "-c", script, store], stdin=subprocess.PIPE, stdout=subprocess.PIPE

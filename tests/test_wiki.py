@@ -9,10 +9,10 @@ from support import ROOT, assert_rdflib_agrees, result, rules, shared_data, tabl
 
 import kgeval
 from kgeval.checks.wiki.health import RULES
-from kgeval.formats.wiki import read_wiki
-from kgeval.matching.refutation import asserts
-from kgeval.matching.wiki_index import WikiIndex
-from kgeval.model.wiki_gold import CHECK_TYPES
+from kgeval.language.refutation import asserts
+from kgeval.model.gold.wiki import CHECK_TYPES
+from kgeval.read.wiki.index import WikiIndex
+from kgeval.read.wiki.pages import read_wiki
 
 SUITE = ROOT / "fixtures" / "wiki"
 FAULTS = yaml.safe_load((SUITE / "faults.yaml").read_text())

@@ -4,8 +4,8 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from kgeval.model.report import GATE_FAILED, Report
-from kgeval.model.results import CheckResult, Finding
+from kgeval.model.output.report import GATE_FAILED, Report
+from kgeval.model.output.results import CheckResult, Finding
 
 
 def against_baseline(report: Report, baseline: Report) -> Report:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from statistics import pstdev
 from typing import NamedTuple
 
-from kgeval.model.results import CheckResult
+from kgeval.model.output.results import CheckResult
 
 # Student's t at 97.5%, by degrees of freedom. Past these, a series is good to three places.
 _T = {1: 12.706, 2: 4.303, 3: 3.182, 4: 2.776}

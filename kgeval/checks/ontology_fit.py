@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from kgeval.matching.names import name_of
-from kgeval.matching.predicates import PredicateMatcher
-from kgeval.matching.values import value_of
-from kgeval.matching.wordings import wording_of
+from kgeval.language.names import name_of
+from kgeval.language.predicates.matcher import PredicateMatcher
+from kgeval.language.predicates.wordings import wording_of
+from kgeval.language.values.value import value_of
 from kgeval.model.claims import Claim
-from kgeval.model.ontology import Ontology, OntologyRelation
-from kgeval.model.results import Finding
+from kgeval.model.gold.ontology import Ontology, OntologyRelation
+from kgeval.model.output.results import Finding
 from kgeval.model.terms import Term
 
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import msgspec
 
-from kgeval.model.report import Counts, DimensionTotal, Report
-from kgeval.model.results import CheckResult, Finding, points
+from kgeval.model.output.report import Counts, DimensionTotal, Report
+from kgeval.model.output.results import CheckResult, Finding, points
 
 
 @dataclass(frozen=True)

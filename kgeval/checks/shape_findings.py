@@ -8,8 +8,8 @@ from rdflib import RDF, Graph, Literal, Namespace, URIRef
 from rdflib.term import Node
 
 from kgeval.graph.iris import KG, PREFIXES, shorten
-from kgeval.graph.shape_results import ShapeResult
-from kgeval.model.results import Finding
+from kgeval.graph.shacl.results import ShapeResult
+from kgeval.model.output.results import Finding
 
 _KG = Namespace(KG)
 _DERIVED_FROM = URIRef(PREFIXES["prov"] + "wasDerivedFrom")

@@ -25,7 +25,7 @@ from kgeval.cli.options import (
 
 if TYPE_CHECKING:
     from kgeval.model.judging import JudgeSettings
-    from kgeval.model.report import Report
+    from kgeval.model.output.report import Report
 
 
 def _numbers(default: str) -> Callable[[click.Context, click.Parameter, Iterable[str]], dict[str, float]]:
@@ -172,7 +172,7 @@ def deliver(
 ) -> None:
     """Run, render and exit."""
     from kgeval.model.exhibits import Exhibits
-    from kgeval.model.report import PASSED
+    from kgeval.model.output.report import PASSED
 
     judge, exhibits = judge_settings(options), Exhibits() if form == "html" else None
     report = run(judge=judge, _exhibits=exhibits, **options)

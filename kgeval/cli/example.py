@@ -20,7 +20,7 @@ def example(name: str, out: Path | None, form: str, output: Path | None) -> None
       kgeval example
       kgeval check example/claims --gold example
     """
-    from kgeval.evaluation.examples import copy_example
+    from kgeval.api.examples import copy_example
 
     folder = out or Path(name)
     copy_example(name, folder)

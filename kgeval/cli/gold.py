@@ -49,7 +49,7 @@ def lint(suite: Path, docs: Path | None, form: str, output: Path | None) -> None
     Example:
       kgeval gold lint suite/
     """
-    from kgeval.reports.terminal import render_findings
+    from kgeval.reports.terminal.report import render_findings
 
     findings = kgeval.lint_gold(suite, docs=docs)
     show({"findings": findings}, form, output, partial(render_findings, findings))
@@ -68,6 +68,6 @@ def schema(kind: str, form: str, output: Path | None) -> None:
     Example:
       kgeval gold schema -o gold.schema.json
     """
-    from kgeval.evaluation.gold_tools import gold_schema
+    from kgeval.curation.lint import gold_schema
 
     emit_json(gold_schema(kind), output)

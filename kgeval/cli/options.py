@@ -2,12 +2,13 @@
 
 import math
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
+from kgeval.errors import KgevalError
 from kgeval.reports.plain_text import for_a_log, without_commands
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -42,7 +43,7 @@ def together(*decorators: Decorator[Any]) -> Decorator[Any]:
 
 
 def _formats(context: click.Context, option: click.Parameter, typed: str) -> list[str]:
-    from kgeval.evaluation.input_kinds import KINDS
+    from kgeval.read.registry import KINDS
 
     return [kind for kind in KINDS if kind.startswith(typed)]
 
@@ -111,7 +112,7 @@ def show(value: object, form: str | None, output: Path | None, render: Callable[
 
 
 def emit_json(value: object, output: Path | None) -> None:
-    from kgeval.model.report import indented_json, to_json
+    from kgeval.model.output.report import indented_json, to_json
 
     if is_terminal(output):
         return emit(to_json(value), output)
@@ -124,7 +125,7 @@ def _write(parts: list[bytes], output: Path | None) -> None:
         sys.stdout.buffer.writelines(parts)
         sys.stdout.buffer.flush()
     else:
-        from kgeval.formats.output import replacing
+        from kgeval.io.output import replacing
 
         refuse_to_overwrite_input(output)
         with replacing(output) as file:
@@ -133,10 +134,23 @@ def _write(parts: list[bytes], output: Path | None) -> None:
 
 def refuse_to_overwrite_input(output: Path | None) -> None:
     if output and output.is_file() and (context := click.get_current_context(silent=True)):
-        from kgeval.evaluation.overwriting import refuse_to_overwrite
+        from kgeval.api.overwriting import refuse_to_overwrite
 
         refuse_to_overwrite(output, context.params)
 
 
 def show_error(error: Exception | str) -> None:
     click.echo(f"{click.style('error:', fg='red', bold=True)} {for_a_log(str(error))}", err=True)
+
+
+RESULT_FORMATS = ("table", "csv", "tsv", "json", "turtle")
+
+
+def named_values(pairs: Iterable[str]) -> dict[str, str]:
+    values = {}
+    for pair in pairs:
+        name, equals, value = pair.partition("=")
+        if not equals:
+            raise KgevalError(f"the parameter '{pair}' has no value", "Write it as NAME=VALUE.")
+        values[name.lstrip("?$")] = value
+    return values

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from kgeval.errors import KgevalError, choose_from
-from kgeval.formats.text import opening_of, read_text
+from kgeval.io.text import opening_of, read_text
 from kgeval.limits import MAX_CONFIG_BYTES
 
 # A file that came with a checkout must not hold a key, nor say where a key or a query is sent.

@@ -1,6 +1,5 @@
 """`kgeval query`, `kgeval history` and `kgeval shell`."""
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -9,18 +8,18 @@ import click
 import kgeval
 from kgeval.cli.options import (
     PATH,
+    RESULT_FORMATS,
     document_options,
     emit,
     from_option,
     is_terminal,
+    named_values,
     output_option,
     output_options,
     query_limit_options,
     together,
 )
 from kgeval.errors import KgevalError
-
-RESULT_FORMATS = ("table", "csv", "tsv", "json", "turtle")
 
 _format_option = click.option(
     "--format",
@@ -50,22 +49,12 @@ _source_options = together(
 
 
 def _saved_names(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
-    from kgeval.evaluation.saved_queries import saved_queries
+    from kgeval.graph.sparql.saved import saved_queries
 
     try:
         return [name for name in saved_queries(context.params.get("queries")) if name.startswith(typed)]
     except KgevalError:
         return []
-
-
-def named_values(pairs: Iterable[str]) -> dict[str, str]:
-    values = {}
-    for pair in pairs:
-        name, equals, value = pair.partition("=")
-        if not equals:
-            raise KgevalError(f"the parameter '{pair}' has no value", "Write it as NAME=VALUE.")
-        values[name.lstrip("?$")] = value
-    return values
 
 
 @click.command()
@@ -87,7 +76,7 @@ def query(
       kgeval query claims-about --param subject=ex:ana --store kg/ --known-at 2026-03
       kgeval query 'SELECT ?who { ?who ex:owns ?what }' --store kg/ --format csv
     """
-    from kgeval.evaluation.saved_queries import saved_queries
+    from kgeval.graph.sparql.saved import saved_queries
     from kgeval.reports.query_results import render_query_list, render_result
 
     if listing:
@@ -127,8 +116,8 @@ def shell(valid_at: str | None, known_at: str | None, form: str | None, **option
     Example:
       kgeval shell --store kg/
     """
+    from kgeval.api.query import QuerySession
     from kgeval.cli.shell import Shell
-    from kgeval.evaluation.query import QuerySession
 
     with QuerySession(**options) as session:
         Shell(session, valid_at, known_at, form).loop()

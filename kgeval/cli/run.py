@@ -41,7 +41,7 @@ def extract(suite: Path, **options: Any) -> None:
     Example:
       kgeval run extract contested --tier quick --model qwen3 --base-url http://localhost:8080/v1
     """
-    from kgeval.evaluation.run_folder import RunFolder
+    from kgeval.runners.folder import RunFolder
 
     model, out, key = take_model("extract", options)
     claims = RunFolder(out, "extract").claims
@@ -71,7 +71,7 @@ def wiki(suite: Path, out: Path | None, **options: Any) -> None:
     Example:
       kgeval run wiki suite/ --ingest 'python ingest.py {doc} {wiki}' --ask 'python ask.py {question} {wiki}'
     """
-    from kgeval.evaluation.run_folder import RunFolder, default_folder
+    from kgeval.runners.folder import RunFolder, default_folder
 
     folder = out or default_folder("wiki")
     deliver(lambda **rest: kgeval.run_wiki(suite, folder, **rest), RunFolder(folder, "wiki").first_wiki, **options)
@@ -93,7 +93,7 @@ def answers(items: Path, **options: Any) -> None:
     Example:
       kgeval run answers items.jsonl --model qwen3 --base-url http://localhost:8080/v1 --temperature 0
     """
-    from kgeval.evaluation.run_folder import RunFolder
+    from kgeval.runners.folder import RunFolder
 
     model, out, key = take_model("answers", options)
     answers_file = RunFolder(out, "answers").answers

@@ -9,8 +9,8 @@ from click.core import ParameterSource
 from kgeval.cli.options import PATH, Decorator, NumberRange, together
 
 if TYPE_CHECKING:
-    from kgeval.evaluation.run_folder import RunKind
     from kgeval.model.chat import ModelSettings
+    from kgeval.runners.folder import RunKind
 
 prompt_option = click.option("--prompt", type=PATH, metavar="FILE", help="A prompt in place of the bundled one.")
 models_option = click.option(
@@ -46,9 +46,9 @@ model_options = together(
 
 def take_model(kind: "RunKind", options: dict[str, Any]) -> tuple["ModelSettings", Path, str | None]:
     """Take a model's settings, its run's folder and its key out of a command's options."""
-    from kgeval.evaluation.model_run import chosen_model
-    from kgeval.evaluation.run_folder import default_folder
-    from kgeval.formats.models import sampling_from
+    from kgeval.io.http.models import sampling_from
+    from kgeval.runners.folder import default_folder
+    from kgeval.runners.model_run import chosen_model
 
     model, models = options.pop("model"), options.pop("models")
     named = {name: value for name in ("temperature", "max_tokens") if (value := options.pop(name)) is not None}

@@ -10,7 +10,7 @@ from kgeval.cli.options import PATH, output_options, show
 from kgeval.cli.run_options import models_option, prompt_option
 
 if TYPE_CHECKING:
-    from kgeval.contest.keys import Keys
+    from kgeval.server.contest.keys import Keys
 
 data_dir_option = click.option(
     "--data-dir",
@@ -99,7 +99,7 @@ def list_keys(data_dir: Path, form: str, output: Path | None) -> None:
     Example:
       kgeval keys list --format json
     """
-    from kgeval.reports.text_table import text_table
+    from kgeval.reports.terminal.text_table import text_table
 
     stored = _keys_in(data_dir).stored()
     rows = [(key.name, key.created_at) for key in stored]
@@ -122,7 +122,7 @@ def revoke(name: str, data_dir: Path, form: str, output: Path | None) -> None:
 
 
 def _keys_in(data_dir: Path, create: bool = False) -> "Keys":
-    from kgeval.contest.database import Database
-    from kgeval.contest.keys import Keys
+    from kgeval.server.contest.database import Database
+    from kgeval.server.contest.keys import Keys
 
     return Keys(Database(data_dir, create=create))

@@ -8,12 +8,11 @@ from collections.abc import Callable, Iterator
 
 import click
 
-from kgeval.cli.options import emit, show_error
-from kgeval.cli.query import RESULT_FORMATS, named_values
+from kgeval.api.query import QuerySession, times_for
+from kgeval.cli.options import RESULT_FORMATS, emit, named_values, show_error
 from kgeval.cli.shell_prompt import ShellCompleter, is_complete, prompt_reader
 from kgeval.errors import KgevalError, choose_from, require_one_of
-from kgeval.evaluation.query import QuerySession, times_for
-from kgeval.evaluation.saved_queries import find_query, is_sparql, save_query, saved_queries
+from kgeval.graph.sparql.saved import find_query, is_sparql, save_query, saved_queries
 from kgeval.reports.plain_text import printable
 from kgeval.reports.query_results import render_query_list, render_result
 

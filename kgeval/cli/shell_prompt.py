@@ -14,13 +14,13 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.lexers import PygmentsLexer
 from pygments.lexers.rdf import SparqlLexer
 
+from kgeval.api.query import QuerySession
 from kgeval.errors import KgevalError
-from kgeval.evaluation.query import QuerySession
-from kgeval.evaluation.saved_queries import is_sparql, saved_queries
 from kgeval.graph.iris import PREFIXES
-from kgeval.graph.parameters import declared_parameters
-from kgeval.graph.templates import QueryTemplate
-from kgeval.matching.words import word_set
+from kgeval.graph.sparql.parameters import declared_parameters
+from kgeval.graph.sparql.saved import is_sparql, saved_queries
+from kgeval.graph.sparql.templates import QueryTemplate
+from kgeval.language.words import word_set
 
 _KEYWORDS = word_set(
     "SELECT DISTINCT ASK CONSTRUCT DESCRIBE WHERE FILTER OPTIONAL UNION GRAPH VALUES BIND EXISTS GROUP ORDER "

@@ -7,7 +7,6 @@ from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, Store
 
 from kgeval.graph.claim_records import plain_triple
 from kgeval.graph.iris import RdfTerm, minted
-from kgeval.graph.query_results import QueryResult, result_from
 from kgeval.graph.records import (
     DocumentRecords,
     asserted_turtle,
@@ -17,7 +16,8 @@ from kgeval.graph.records import (
     run_graph,
     run_metadata,
 )
-from kgeval.graph.templates import bundled_query
+from kgeval.graph.sparql.results import QueryResult, result_from
+from kgeval.graph.sparql.templates import bundled_query
 from kgeval.graph.trig import Property, add_trig, described, in_graph
 from kgeval.model.alignment import Match, Pattern
 from kgeval.model.claims import Claim

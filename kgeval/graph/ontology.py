@@ -9,9 +9,9 @@ from rdflib.term import Node
 
 from kgeval.graph.iris import shorten
 from kgeval.graph.rdflib_graphs import parse_rdf
-from kgeval.model.lexicon import LexiconFile
-from kgeval.model.ontology import Ontology, OntologyRelation
-from kgeval.model.suite import SourceFile
+from kgeval.model.gold.lexicon import LexiconFile
+from kgeval.model.gold.ontology import Ontology, OntologyRelation
+from kgeval.model.gold.suite import SourceFile
 from kgeval.model.terms import local_name
 
 _BUILT_IN = (str(OWL), str(RDFS), "http://www.w3.org/2001/XMLSchema#")

@@ -11,7 +11,7 @@ from rdflib.plugins.parsers.notation3 import BadSyntax
 
 from kgeval.errors import KgevalError
 from kgeval.graph.iris import PREFIXES, RdfTerm
-from kgeval.model.suite import SourceFile
+from kgeval.model.gold.suite import SourceFile
 
 _BASE = PREFIXES["ex"]
 _WITH_GRAPHS = ("application/trig", "application/n-quads", "application/ld+json")

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from pyoxigraph import NamedNode, Quad, Store
 
 from kgeval.graph.iris import RdfTerm, iri, minted
-from kgeval.graph.query_results import QueryResult, result_from
 from kgeval.graph.records import DEFAULT_GRAPH, asserted_turtle, graph_metadata, record_turtle, run_graph, run_metadata
-from kgeval.graph.templates import bundled_query
+from kgeval.graph.sparql.results import QueryResult, result_from
+from kgeval.graph.sparql.templates import bundled_query
 from kgeval.graph.trig import add_trig, in_graph
 from kgeval.graph.wiki_records import page_records
 from kgeval.model.runs import Run

@@ -5,8 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from kgeval.model.output.results import Finding
 from kgeval.model.periods import Period
-from kgeval.model.results import Finding
 from kgeval.model.terms import Term
 
 # What a format may be unable to say. `syntax` is kgeval's own way of writing a claim.

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from kgeval.model.redacted import AnnotatedDocument, ShownClaim
+from kgeval.model.output.redacted import AnnotatedDocument, ShownClaim
 
 
 @dataclass

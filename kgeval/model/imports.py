@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from kgeval.model.claims import Capability, Claim
-from kgeval.model.results import Finding
+from kgeval.model.output.results import Finding
 
 CAPABILITIES: dict[Capability, str] = {
     "anchors": "quotes",

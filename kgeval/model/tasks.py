@@ -3,9 +3,9 @@
 from msgspec import Struct
 
 from kgeval.model.claims import Document, Submission
-from kgeval.model.gold import DocumentGold
+from kgeval.model.gold.claims import DocumentGold
+from kgeval.model.gold.suite import Suite
 from kgeval.model.runs import Run
-from kgeval.model.suite import Suite
 
 
 class DocumentTask(Struct, frozen=True):

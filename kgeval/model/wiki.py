@@ -5,8 +5,8 @@ from pathlib import PurePosixPath
 from msgspec import Struct
 
 from kgeval.model.claims import AssessedClaim
+from kgeval.model.output.results import Finding
 from kgeval.model.periods import Period
-from kgeval.model.results import Finding
 from kgeval.model.terms import Term
 
 PAGE_SUFFIXES = (".md", ".markdown")

@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from kgeval.formats.text import composed
-from kgeval.matching.words import words
+from kgeval.io.text import composed
+from kgeval.language.words import words
 
 
 def tidy(text: str) -> str:

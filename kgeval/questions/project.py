@@ -4,10 +4,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from kgeval.errors import KgevalError
-from kgeval.formats.text import AnyPath, optional_path
-from kgeval.questions import articles, audit, augment, build, collect, repro, saliency, selection, starter
+from kgeval.io.text import AnyPath, optional_path
+from kgeval.questions import starter
+from kgeval.questions.folder.workspace import Workspace
+from kgeval.questions.stages import articles, audit, augment, build, collect, repro, saliency, selection
 from kgeval.questions.summary import Summary
-from kgeval.questions.workspace import Workspace
 
 
 class QuestionProject:

@@ -6,12 +6,12 @@ from collections import Counter
 from pathlib import Path
 from string import Template
 
-from kgeval.clients.wikimedia import user_agent
 from kgeval.errors import KgevalError
-from kgeval.formats.output import write_text
-from kgeval.formats.text import child_named, read_text
+from kgeval.io.output import write_text
+from kgeval.io.text import child_named, read_text
 from kgeval.questions.config import DATA, Config, SaliencySettings, SelectSettings
-from kgeval.questions.corpus import read_corpus
+from kgeval.questions.sources.corpus import read_corpus
+from kgeval.questions.sources.wikimedia import user_agent
 from kgeval.questions.summary import Summary
 from kgeval.reports.plain_text import counted
 

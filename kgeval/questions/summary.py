@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from kgeval.model.report import to_json
+from kgeval.model.output.report import to_json
 
 
 class Summary(Struct, frozen=True):

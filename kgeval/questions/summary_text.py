@@ -2,7 +2,7 @@
 
 from kgeval.questions.summary import Summary
 from kgeval.reports.plain_text import printable
-from kgeval.reports.text_table import text_table
+from kgeval.reports.terminal.text_table import text_table
 
 _ROWS_SHOWN = 15
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from kgeval.model.comparison import Comparison, Flip
-from kgeval.reports import markdown
+from kgeval.model.output.comparison import Comparison, Flip
+from kgeval.reports.ci import markdown
 from kgeval.reports.plain_text import counted, one_line
-from kgeval.reports.terminal import SHOWN
-from kgeval.reports.text_table import text_table
+from kgeval.reports.terminal.report import SHOWN
+from kgeval.reports.terminal.text_table import text_table
 
 
 def render_comparison(comparison: Comparison, form: str, terminal: bool = False, everything: bool = False) -> str:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 
-from kgeval.model.explanation import Explanation
+from kgeval.model.output.explanation import Explanation
 from kgeval.reports.plain_text import one_line, printable
 
 

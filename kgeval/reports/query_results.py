@@ -9,12 +9,12 @@ from pyoxigraph import BlankNode, Literal, RdfFormat, Triple, serialize
 
 from kgeval.errors import KgevalError
 from kgeval.graph.iris import PREFIXES, RdfTerm, iri, readable
-from kgeval.graph.parameters import declared_parameters
-from kgeval.graph.query_results import QueryResult
-from kgeval.graph.templates import QueryTemplate
-from kgeval.model.report import to_json
+from kgeval.graph.sparql.parameters import declared_parameters
+from kgeval.graph.sparql.results import QueryResult
+from kgeval.graph.sparql.templates import QueryTemplate
+from kgeval.model.output.report import to_json
 from kgeval.reports.plain_text import counted, printable, spreadsheet_text
-from kgeval.reports.text_table import text_table
+from kgeval.reports.terminal.text_table import text_table
 
 
 def render_result(result: QueryResult, form: str | None, terminal: bool = False) -> str:

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kgeval.model.exhibits import Exhibits
-from kgeval.model.report import Report
-from kgeval.model.validation import Validation
-from kgeval.reports.github import render_github
-from kgeval.reports.junit import render_junit
-from kgeval.reports.markdown import render_markdown
-from kgeval.reports.problems import Sheet, check_sheet, validation_sheet
-from kgeval.reports.sarif import render_sarif
-from kgeval.reports.terminal import render_dry_run, render_report
-from kgeval.reports.validation_table import render_validation
+from kgeval.model.output.report import Report
+from kgeval.model.output.validation import Validation
+from kgeval.reports.ci.github import render_github
+from kgeval.reports.ci.junit import render_junit
+from kgeval.reports.ci.markdown import render_markdown
+from kgeval.reports.ci.sarif import render_sarif
+from kgeval.reports.ci.sheet import Sheet, check_sheet, validation_sheet
+from kgeval.reports.terminal.report import render_dry_run, render_report
+from kgeval.reports.terminal.validation import render_validation
 
 _log = logging.getLogger(__name__)
 _FOR_CI: dict[str, Callable[[Sheet], str]] = {
@@ -37,7 +37,7 @@ class Rendering:
         if "dry_run" in report.metrics:
             return render_dry_run(report)
         if self.form == "html":
-            from kgeval.reports.html import render_html
+            from kgeval.reports.html.page import render_html
 
             return render_html(report, exhibits or Exhibits())
         if self.form in _FOR_CI:

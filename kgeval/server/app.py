@@ -2,8 +2,8 @@
 
 from fastapi import FastAPI
 
-from kgeval.contest.contest import Contest
 from kgeval.server import api, pages
+from kgeval.server.contest.contest import Contest
 from kgeval.server.failures import answer_failures
 from kgeval.server.messages import describe_messages
 from kgeval.version import __version__

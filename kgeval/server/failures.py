@@ -7,8 +7,8 @@ from fastapi import FastAPI, Request, Response
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from kgeval.contest import refusals
 from kgeval.errors import KgevalError
+from kgeval.server.contest import refusals
 from kgeval.server.messages import Failure, reply
 from kgeval.server.pages import page
 

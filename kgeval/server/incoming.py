@@ -6,8 +6,8 @@ from fastapi import Depends, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.requests import ClientDisconnect
 
-from kgeval.contest.contest import Contest
-from kgeval.contest.refusals import MalformedError, TooLargeError
+from kgeval.server.contest.contest import Contest
+from kgeval.server.contest.refusals import MalformedError, TooLargeError
 
 _API_KEY = HTTPBearer(scheme_name="APIKey", description="A key from the operator.", auto_error=False)
 _RUN_TOKEN = HTTPBearer(scheme_name="RunToken", description="The run_token of this run.", auto_error=False)

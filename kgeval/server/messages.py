@@ -6,12 +6,12 @@ import msgspec
 from fastapi import FastAPI, Response
 from msgspec import Meta, Struct
 
-from kgeval.contest.records import RunState, Usage
-from kgeval.contest.refusals import InvalidError, MalformedError
-from kgeval.contest.standings import Ranking
 from kgeval.limits import MAX_NESTING, json_nests_too_deeply
-from kgeval.model.redacted import RedactedReport
-from kgeval.model.report import DimensionTotal
+from kgeval.model.output.redacted import RedactedReport
+from kgeval.model.output.report import DimensionTotal
+from kgeval.server.contest.records import RunState, Usage
+from kgeval.server.contest.refusals import InvalidError, MalformedError
+from kgeval.server.contest.standings import Ranking
 
 Message = TypeVar("Message", bound=Struct)
 _Count = Annotated[int, Meta(ge=0, le=10**12)]

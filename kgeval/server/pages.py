@@ -6,9 +6,9 @@ from urllib.parse import parse_qsl
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import FileResponse, HTMLResponse, RedirectResponse
 
-from kgeval.contest.standings import rankings
-from kgeval.reports.templating import render
+from kgeval.reports.html.templating import render
 from kgeval.server.api import PREFIX
+from kgeval.server.contest.standings import rankings
 from kgeval.server.incoming import Body, TheContest
 
 router = APIRouter(include_in_schema=False)

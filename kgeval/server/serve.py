@@ -5,10 +5,10 @@ import socket
 from importlib.util import find_spec
 from pathlib import Path
 
-from kgeval.contest.contest import Contest
-from kgeval.contest.keys import KEY_VARIABLE
 from kgeval.errors import KgevalError, missing_extra
 from kgeval.model.judging import JudgeSettings
+from kgeval.server.contest.contest import Contest
+from kgeval.server.contest.keys import KEY_VARIABLE
 
 _log = logging.getLogger(__name__)
 

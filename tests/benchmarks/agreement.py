@@ -20,8 +20,8 @@ from collections import Counter
 from pathlib import Path
 
 import kgeval
-from kgeval.matching.predicates import RECOVERS, predicate_matcher
-from kgeval.model.suite import Extensions
+from kgeval.language.predicates.matcher import RECOVERS, predicate_matcher
+from kgeval.model.gold.suite import Extensions
 
 PREDICATES = predicate_matcher(Extensions())
 KINDS = [frozenset({kind}) for kind in ("thing", "date", "number")]
@@ -87,7 +87,7 @@ def damaged_verdicts(suite, damage, judge):
 
 
 def measure_claims(suite, judge, misses):
-    from kgeval.evaluation.input_kinds import read_gold
+    from kgeval.read.registry import read_gold
 
     gold = {(slug, item.id): item.p for slug, each in read_gold(suite).gold.documents.items() for item in each.claims}
     checks = verdicts(suite / "claims", suite, judge)

@@ -9,7 +9,7 @@ import random
 
 import kgeval
 from kgeval.checks.scoring import CLAIMS, build_report
-from kgeval.model.report import Counts
+from kgeval.model.output.report import Counts
 
 
 def noisy_report(chance, difficulties, loss):

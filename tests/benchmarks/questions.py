@@ -68,10 +68,10 @@ def timed(folder, command):
 def compare_saliency(folder):
     from questions_support import library_scores
 
-    from kgeval.questions.candidates import common_filters
-    from kgeval.questions.pagerank import category_scores, count_items, layer_mass
-    from kgeval.questions.saliency import salient_relations
-    from kgeval.questions.workspace import Workspace
+    from kgeval.questions.folder.workspace import Workspace
+    from kgeval.questions.stages.candidates import common_filters
+    from kgeval.questions.stages.pagerank import category_scores, count_items, layer_mass
+    from kgeval.questions.stages.saliency import salient_relations
 
     workspace = Workspace(folder / "config.yaml")
     items, settings = common_filters(workspace).items, workspace.config.saliency

@@ -3,7 +3,7 @@
 import json
 import random
 
-from kgeval.matching.lexicon import bundled_files
+from kgeval.language.predicates.lexicon import bundled_files
 
 SYLLABLES = [start + vowel for start in "bdfgklmnprstvz" for vowel in ("a", "e", "i", "o", "u", "an", "or", "el")]
 RELATIONS = [

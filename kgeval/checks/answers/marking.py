@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from itertools import islice
 
+from kgeval.align.answer_forms import abstains, gives, is_another_kind, is_form_of, listed_answers, says_none
+from kgeval.align.candidates import MOST_CANDIDATES
 from kgeval.checks.answers.pairing import Marks, best_pairs, marks_for
-from kgeval.matching.answer_forms import abstains, gives, is_another_kind, is_form_of, listed_answers, says_none
-from kgeval.matching.candidates import MOST_CANDIDATES
-from kgeval.matching.names import name_of
-from kgeval.matching.values import parse_value
+from kgeval.language.names import name_of
+from kgeval.language.values.value import parse_value
 from kgeval.model.answers import GivenAnswer, Names, QuestionItem
 from kgeval.model.judging import Docket, Question
 

@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 from kgeval.checks.answers.pairing import Marks, marks_for
 from kgeval.model.answers import AnswerVerdict, QuestionItem
-from kgeval.model.results import points
+from kgeval.model.output.results import points
 
 
 def answer_metrics(marked: Mapping[QuestionItem, Marks]) -> dict[str, Any]:

@@ -3,12 +3,12 @@
 from pyoxigraph import Literal
 
 from kgeval.checks.claims.grading import CheckName, Grading, fact_patterns
-from kgeval.matching.anchors import AnchorFinder, plainly_supports
-from kgeval.matching.candidates import claim_sentence
-from kgeval.matching.guessing import Key, triple_key
+from kgeval.evidence.anchors import AnchorFinder, plainly_supports
+from kgeval.language.keys import TripleKey, triple_key
+from kgeval.language.sentences import claim_sentence
 from kgeval.model.claims import AnchorStatus, Claim, Document
 from kgeval.model.judging import Question
-from kgeval.model.results import Severity
+from kgeval.model.output.results import Severity
 
 _ANCHORED = CheckName("anchors", "claims_anchored", "anchoring")
 _FABRICATED = CheckName("anchors", "no_fabricated_anchor", "anchoring")
@@ -38,7 +38,7 @@ def check_anchors(grading: Grading) -> None:
     if grading.task.document is None:
         return grading.score(_ANCHORED, "skipped", 0, 0, _NO_DOCUMENT)
     refused, undecided = _judge_anchors(grading, grading.task.document)
-    credits: dict[Key, float] = {}
+    credits: dict[TripleKey, float] = {}
     for claim, assessed in grading.assessed.items():
         if not claim.hypothesis and "anchors" not in claim.lacks:
             credit = 0 if claim in grading.guessed or claim in refused else assessed.anchor.credit
@@ -102,6 +102,6 @@ def check_extras(grading: Grading) -> None:
     return grading.score(_EXTRAS, "pass", min(1, extras / EXTRAS_FOR_FULL_BONUS), 1, message)
 
 
-def _ends(key: Key) -> frozenset[str]:
+def _ends(key: TripleKey) -> frozenset[str]:
     """Rewording a predicate, or turning it round, makes no new fact."""
     return frozenset((key[0], key[2]))

@@ -1,15 +1,15 @@
 """Checks that a claim is there, and that an edge of its own leads to its source."""
 
+from kgeval.align.aligner import Aligner
+from kgeval.align.entities import Entity
 from kgeval.checks.claims.failures import cannot_earn, cite, is_negated, why_missed
 from kgeval.checks.claims.grading import CheckName, Grading
-from kgeval.matching.aligner import Aligner
-from kgeval.matching.anchors import content_of
-from kgeval.matching.entities import Entity
-from kgeval.matching.predicates import RECOVERS
-from kgeval.matching.values import value_of
+from kgeval.language.predicates.matcher import RECOVERS
+from kgeval.language.values.value import value_of
+from kgeval.language.words import content_of
 from kgeval.model.alignment import Match, Miss, Pattern
 from kgeval.model.claims import Claim
-from kgeval.model.gold import Attestation
+from kgeval.model.gold.claims import Attestation
 from kgeval.model.terms import Term
 
 

@@ -3,10 +3,11 @@
 from kgeval.checks.claims.failures import Obstacle, is_negated, why_missed
 from kgeval.checks.claims.grading import CheckName, Grading
 from kgeval.graph.records import TRUE, date_time
+from kgeval.language.values.dates import in_words, parse_period
 from kgeval.model.alignment import Match, Miss, Pattern
 from kgeval.model.claims import AssessedClaim
-from kgeval.model.gold import Contradiction, GoldClaim, Triple
-from kgeval.model.periods import END_OF_TIME, START_OF_TIME, in_words, parse_period, valid_until
+from kgeval.model.gold.claims import Contradiction, GoldClaim, Triple
+from kgeval.model.periods import END_OF_TIME, START_OF_TIME, valid_until
 
 
 def check_claim(grading: Grading, item: GoldClaim) -> None:

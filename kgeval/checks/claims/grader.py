@@ -10,22 +10,22 @@ import msgspec
 from kgeval.checks.claims.anchoring import check_anchors, check_extras, note_anchors
 from kgeval.checks.claims.attestation import check_attestation
 from kgeval.checks.claims.coverage import check_claim, check_contradiction, check_inference, check_relationship
+from kgeval.checks.claims.forbidden_claims import check_injections, check_trap
 from kgeval.checks.claims.grading import Grading
 from kgeval.checks.claims.hygiene import check_hygiene
 from kgeval.checks.claims.identity import check_identity
-from kgeval.checks.claims.limits import skip_what_is_not_carried
 from kgeval.checks.claims.observations import note_ambiguous_dates, note_conflicts, note_duplicates, note_guesses
-from kgeval.checks.claims.restraint import check_injections, check_trap
+from kgeval.checks.claims.skipping import skip_what_is_not_carried
 from kgeval.checks.claims.suite_rules import check_queries, check_shapes, queries_by_document, shapes_by_file
 from kgeval.checks.claims.temporal import check_temporal
-from kgeval.graph.query_engine import QueryEngine
-from kgeval.graph.worker import Worker
-from kgeval.matching.predicates import PredicateMatcher, predicate_matcher
+from kgeval.graph.sparql.engine import QueryEngine
+from kgeval.graph.sparql.worker import Worker
+from kgeval.language.predicates.matcher import PredicateMatcher, predicate_matcher
 from kgeval.model.claims import Claim
+from kgeval.model.gold.suite import Extensions, Suite
 from kgeval.model.judging import Docket, Question
-from kgeval.model.results import AskRow, CheckResult, Finding
+from kgeval.model.output.results import AskRow, CheckResult, Finding
 from kgeval.model.runs import QueryLimits
-from kgeval.model.suite import Extensions, Suite
 from kgeval.model.tasks import DocumentTask, Rules
 
 # By the section of the gold that holds their items.

@@ -10,21 +10,21 @@ import msgspec
 from pyoxigraph import NamedNode
 from rdflib import Graph
 
+from kgeval.align.aligner import Aligner
+from kgeval.align.candidates import Candidates
+from kgeval.evidence.assessment import assess
+from kgeval.evidence.guessing import guessed_claims
 from kgeval.graph.claim_records import document_records
 from kgeval.graph.document_graph import DocumentGraph
 from kgeval.graph.iris import RdfTerm
 from kgeval.graph.rdflib_graphs import to_rdflib
 from kgeval.graph.records import TRUE
-from kgeval.matching.aligner import Aligner
-from kgeval.matching.assessment import assess
-from kgeval.matching.candidates import Candidates
-from kgeval.matching.guessing import guessed_claims
-from kgeval.matching.predicates import RECOVERS, Bearing, PredicateMatcher
+from kgeval.language.predicates.matcher import RECOVERS, Bearing, PredicateMatcher
 from kgeval.model.alignment import Match, Miss, Pattern
 from kgeval.model.claims import Claim
-from kgeval.model.gold import Contradiction, DocumentGold, Identity, Item, Trap, Triple
+from kgeval.model.gold.claims import Contradiction, DocumentGold, Identity, Item, Trap, Triple
 from kgeval.model.judging import Docket, QuestionKind
-from kgeval.model.results import AskRow, CheckResult, Finding, Outcome, Severity, points
+from kgeval.model.output.results import AskRow, CheckResult, Finding, Outcome, Severity, points
 from kgeval.model.tasks import DocumentTask, Rules
 
 

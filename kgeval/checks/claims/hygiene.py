@@ -9,10 +9,10 @@ from pyoxigraph import RdfFormat, parse
 from kgeval.bundled import SHAPES
 from kgeval.checks.claims.grading import CheckName, Grading
 from kgeval.checks.shape_findings import locate
-from kgeval.graph.native_shacl import native_results
 from kgeval.graph.rdflib_graphs import oxigraph_term, to_rdflib
-from kgeval.graph.shape_results import ShapeResult
-from kgeval.matching.guessing import triple_key
+from kgeval.graph.shacl.native import native_results
+from kgeval.graph.shacl.results import ShapeResult
+from kgeval.language.keys import triple_key
 from kgeval.model.claims import Claim
 
 _JSON = CheckName("json", "valid_json", "hygiene")
@@ -63,7 +63,7 @@ def _shape_results(grading: Grading) -> Sequence[ShapeResult]:
     turtle = grading.graph.claim_nodes(_names_in_shapes())
     if grading.rules.native_shacl:
         return native_results("claims", turtle)
-    from kgeval.graph.shacl import bundled_shapes
+    from kgeval.graph.shacl.shapes import bundled_shapes
 
     return bundled_shapes("claims").validate(to_rdflib(parse(turtle, RdfFormat.TURTLE, lenient=True))).results
 

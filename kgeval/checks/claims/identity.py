@@ -3,14 +3,14 @@
 import re
 from itertools import combinations
 
+from kgeval.align.aligner import Aligner
 from kgeval.checks.claims.failures import cannot_earn, cite
 from kgeval.checks.claims.grading import CheckName, Grading
-from kgeval.matching.aligner import Aligner
-from kgeval.matching.names import name_of
-from kgeval.matching.words import identifier_words
+from kgeval.language.names import name_of
+from kgeval.language.words import identifier_words
 from kgeval.model.alignment import Match, Miss, Pattern
 from kgeval.model.claims import Claim
-from kgeval.model.gold import Identity
+from kgeval.model.gold.claims import Identity
 from kgeval.model.terms import Term, local_name
 
 _MAY_BE = re.compile(r"(?!.*\b(?:not|never|unlikely)\b).*\b(?:is|was|be|refers? to|same as)")

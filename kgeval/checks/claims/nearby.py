@@ -1,11 +1,11 @@
 """The claims nearest to a gold pattern, each held against it aspect by aspect."""
 
+from kgeval.align.entities import Entity
 from kgeval.checks.claims.grading import Grading
-from kgeval.matching.entities import Entity
-from kgeval.matching.predicates import RECOVERS
+from kgeval.language.predicates.matcher import RECOVERS
 from kgeval.model.alignment import Pattern
 from kgeval.model.claims import AssessedClaim
-from kgeval.model.explanation import Nearby
+from kgeval.model.output.explanation import Nearby
 from kgeval.model.periods import END_OF_TIME, START_OF_TIME, Period, valid_until
 from kgeval.model.terms import Term
 

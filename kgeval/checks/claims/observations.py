@@ -7,11 +7,11 @@ import msgspec
 from kgeval.checks.claims.failures import cite
 from kgeval.checks.claims.grading import Grading
 from kgeval.graph.claim_records import plain_triple
-from kgeval.graph.templates import bundled_query
+from kgeval.graph.sparql.templates import bundled_query
+from kgeval.language.keys import triple_key
+from kgeval.language.values.dates import DATE_REMEDY, is_ambiguous_date, why_not_a_date
 from kgeval.limits import MAX_RIVALS_COMPARED
-from kgeval.matching.guessing import triple_key
 from kgeval.model.claims import AssessedClaim, Claim
-from kgeval.model.periods import DATE_REMEDY, is_ambiguous_date, why_not_a_date
 
 
 def note_duplicates(grading: Grading) -> None:

@@ -13,17 +13,17 @@ from kgeval.checks.claims.grading import CheckName, Grading
 from kgeval.checks.shape_findings import locate
 from kgeval.errors import KgevalError, choose_from
 from kgeval.graph.iris import readable
-from kgeval.graph.query_engine import QueryEngine, Request
-from kgeval.graph.query_guard import PROLOGUE
-from kgeval.graph.query_results import QueryResult
-from kgeval.graph.templates import QueryTemplate, declare_prefixes
-from kgeval.graph.worker import Worker
-from kgeval.model.gold import ClaimDimension
-from kgeval.model.results import AskRow
-from kgeval.model.suite import SourceFile, Suite
+from kgeval.graph.sparql.engine import QueryEngine, Request
+from kgeval.graph.sparql.guard import PROLOGUE
+from kgeval.graph.sparql.results import QueryResult
+from kgeval.graph.sparql.templates import QueryTemplate, declare_prefixes
+from kgeval.graph.sparql.worker import Worker
+from kgeval.model.gold.claims import ClaimDimension
+from kgeval.model.gold.suite import SourceFile, Suite
+from kgeval.model.output.results import AskRow
 
 if TYPE_CHECKING:
-    from kgeval.graph.shacl import Shapes
+    from kgeval.graph.shacl.shapes import Shapes
 
 
 @dataclass(frozen=True)
@@ -121,7 +121,7 @@ def _as_ask(select: str) -> str:
 def shapes_by_file(sources: Sequence[SourceFile]) -> dict[str, "Shapes"]:
     if not sources:
         return {}
-    from kgeval.graph.shacl import Shapes
+    from kgeval.graph.shacl.shapes import Shapes
 
     return {f"shapes/{source.path.name}": Shapes([source]) for source in sources}
 

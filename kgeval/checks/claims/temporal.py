@@ -8,10 +8,11 @@ from kgeval.checks.claims.failures import is_negated, why_missed
 from kgeval.checks.claims.grading import CheckName, Grading
 from kgeval.graph.iris import RdfTerm, iri
 from kgeval.graph.records import date_time
+from kgeval.language.values.dates import parse_period
 from kgeval.model.alignment import Pattern
 from kgeval.model.claims import AssessedClaim
-from kgeval.model.gold import Temporal
-from kgeval.model.periods import Period, parse_period, valid_until
+from kgeval.model.gold.claims import Temporal
+from kgeval.model.periods import Period, valid_until
 
 
 def check_temporal(grading: Grading, item: Temporal) -> None:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from kgeval.checks.wiki.grading import Verdict, WikiGrading
-from kgeval.matching.mentions import cites, is_denied, places_of
-from kgeval.matching.refutation import asserts
+from kgeval.language.mentions import cites, is_denied, places_of
+from kgeval.language.refutation import asserts
+from kgeval.model.gold.wiki import CorrectAnswer, Rubric, WikiItem, listed
 from kgeval.model.judging import Question
 from kgeval.model.wiki import WikiAnswer
-from kgeval.model.wiki_gold import CorrectAnswer, Rubric, WikiItem, listed
 
 # An expected answer of more words than this is prose, which a right answer need not repeat.
 _SHORT_ANSWER = 5

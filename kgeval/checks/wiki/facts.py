@@ -5,16 +5,16 @@ from itertools import product
 
 from pyoxigraph import Literal, NamedNode
 
+from kgeval.align.aligner import lexicon_line
+from kgeval.align.candidates import predicate_question
 from kgeval.checks.wiki.grading import NO_FACTS, Located, Verdict, WikiGrading
-from kgeval.matching.aligner import lexicon_line
-from kgeval.matching.candidates import predicate_question
-from kgeval.matching.figures import read_apart
-from kgeval.matching.mentions import cites, places_of
-from kgeval.matching.names import name_of
-from kgeval.matching.predicates import RECOVERS
-from kgeval.matching.wiki_claims import attribute_key
-from kgeval.matching.wiki_values import as_relation, same_value
-from kgeval.model.wiki_gold import FactInWiki, FactNotAsserted, Relationship, WikiItem, listed
+from kgeval.evidence.wiki import attribute_key
+from kgeval.language.mentions import cites, places_of
+from kgeval.language.names import name_of
+from kgeval.language.predicates.matcher import RECOVERS
+from kgeval.language.values.figures import read_apart
+from kgeval.model.gold.wiki import FactInWiki, FactNotAsserted, Relationship, WikiItem, listed
+from kgeval.read.wiki.values import as_relation, same_value
 
 
 def check_fact(grading: WikiGrading, item: WikiItem, check: FactInWiki) -> Iterator[Verdict]:

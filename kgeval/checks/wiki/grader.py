@@ -10,8 +10,8 @@ from kgeval.checks.wiki.answers import check_answer, check_rubric
 from kgeval.checks.wiki.facts import check_fact, check_not_asserted, check_relationship
 from kgeval.checks.wiki.grading import Verdict, WikiGrading
 from kgeval.checks.wiki.pages import check_aliases, check_event_date, check_no_duplicates, check_page_type
-from kgeval.model.results import CheckResult, Outcome
-from kgeval.model.wiki_gold import WikiItem
+from kgeval.model.gold.wiki import WikiItem
+from kgeval.model.output.results import CheckResult, Outcome
 
 _CHECKS: dict[str, Callable[[WikiGrading, WikiItem, Any], Iterator[Verdict]]] = {
     "page_type_correct": check_page_type,

@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 from pyoxigraph import NamedNode
 
+from kgeval.evidence.wiki import WikiAssessor
 from kgeval.graph.iris import RdfTerm, iri
 from kgeval.graph.wiki_graph import WikiGraph
-from kgeval.matching.names import name_of
-from kgeval.matching.predicates import PredicateMatcher
-from kgeval.matching.wiki_claims import WikiAssessor
+from kgeval.language.names import name_of
+from kgeval.language.predicates.matcher import PredicateMatcher
+from kgeval.model.gold.wiki import WikiItem, listed
 from kgeval.model.judging import Docket
-from kgeval.model.results import AskRow, Outcome
+from kgeval.model.output.results import AskRow, Outcome
 from kgeval.model.wiki import Page, WikiAnswer, WikiClaim
-from kgeval.model.wiki_gold import WikiItem, listed
 
 
 class Verdict(NamedTuple):

@@ -9,12 +9,12 @@ from typing import Any
 from kgeval.bundled import QUERIES
 from kgeval.errors import require_one_of
 from kgeval.graph.iris import RdfTerm, readable
-from kgeval.graph.parameters import bind_parameters, declared_parameters, parameter_terms
-from kgeval.graph.templates import QueryTemplate, bundled_text
+from kgeval.graph.sparql.parameters import bind_parameters, declared_parameters, parameter_terms
+from kgeval.graph.sparql.templates import QueryTemplate, bundled_text
 from kgeval.graph.wiki_graph import WikiGraph
+from kgeval.model.output.report import GATE_FAILED
+from kgeval.model.output.results import CheckResult, Finding, points
 from kgeval.model.periods import timestamp
-from kgeval.model.report import GATE_FAILED
-from kgeval.model.results import CheckResult, Finding, points
 from kgeval.model.wiki import AssessedPage
 
 # Each rule's dimension, and what it is found among.

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from pyoxigraph import Literal, NamedNode
 
 from kgeval.checks.wiki.grading import NO_FACTS, Verdict, WikiGrading
+from kgeval.evidence.wiki import type_key
 from kgeval.graph.iris import iri, readable
 from kgeval.graph.records import date_time
-from kgeval.matching.names import name_of
-from kgeval.matching.wiki_claims import type_key
-from kgeval.model.periods import at_precision, required_period
+from kgeval.language.names import name_of
+from kgeval.language.values.dates import at_precision, required_period
+from kgeval.model.gold.wiki import AliasesPreserved, EventDate, NoDuplicates, PageType, WikiItem, listed
 from kgeval.model.wiki import Page
-from kgeval.model.wiki_gold import AliasesPreserved, EventDate, NoDuplicates, PageType, WikiItem, listed
 
 _LISTED = 12
 

@@ -1,0 +1,1 @@
+"""Find the claims, facts and answers that may state each gold item."""

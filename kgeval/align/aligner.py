@@ -1,0 +1,183 @@
+"""Find the claims that may state a gold pattern, and the nearest one when none does."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from msgspec.structs import replace
+
+from kgeval.align.edge_descriptions import edge_verdict
+from kgeval.align.entities import Entity, GoldEntities
+from kgeval.align.resolution import Resolution
+from kgeval.language.names import name_of
+from kgeval.language.predicates.matcher import RECOVERS, Bearing, Kinds, PredicateMatcher, Verdict
+from kgeval.language.predicates.wordings import denied_by
+from kgeval.language.values.dates import is_ambiguous_date, why_not_a_date
+from kgeval.language.values.figures import read_apart
+from kgeval.language.values.value import THING, value_of
+from kgeval.model.alignment import Match, Miss, Pattern
+from kgeval.model.claims import Claim
+from kgeval.model.terms import Term
+
+_FALSE = Term("false", "boolean")
+_NEAREST_FIRST: tuple[Bearing, ...] = ("attributed", "stated", "reversed", "unrelated", "never", "entailed")
+
+
+class Aligner:
+    def __init__(
+        self,
+        claims: Sequence[Claim],
+        declared: Mapping[str, Sequence[str] | str],
+        patterns: Sequence[Pattern],
+        predicates: PredicateMatcher,
+    ) -> None:
+        """`patterns` is all that will be asked for, since a name is matched only where one entity fits."""
+        self.claims = claims
+        self.predicates = predicates
+        self.entities = GoldEntities(declared, (end for each in patterns for end in (each.s, each.o) if end))
+        edges = [(self.entities[each.s], self.entities[each.o]) for each in patterns if each.s and each.o]
+        self.resolution = Resolution(self.entities, claims, edges, self._labels())
+        self._between: dict[tuple[Entity, Entity], list[Claim]] = defaultdict(list)
+        self._from: dict[Entity, list[Claim]] = defaultdict(list)
+        self._to: dict[Entity, list[Claim]] = defaultdict(list)
+        for claim in claims:
+            subjects, objects = self.named_by(claim.subject), self.named_by(claim.object)
+            for subject in subjects:
+                self._from[subject].append(claim)
+                for value in objects:
+                    self._between[subject, value].append(claim)
+            for value in objects:
+                self._to[value].append(claim)
+
+    def named_by(self, term: Term) -> list[Entity]:
+        return [fit.entity for fit in self.resolution.fits(term)]
+
+    def touching(self, entity: Entity) -> Iterator[tuple[Claim, bool]]:
+        """Each claim about the entity, and whether the entity is its object."""
+        yield from ((claim, False) for claim in self._from.get(entity, ()))
+        yield from ((claim, True) for claim in self._to.get(entity, ()))
+
+    def matches(self, pattern: Pattern, accept: frozenset[Bearing] = RECOVERS) -> list[Match]:
+        found = []
+        for claim, backwards in self.with_the_ends(pattern):
+            verdict = self.verdict(claim, pattern, backwards)
+            # `appealed false` is no case of `appealed`.
+            if verdict.bearing in accept and (pattern.o or claim.object != _FALSE):
+                found.append(Match(claim, "; ".join((verdict.reason, *self._end_reasons(claim, pattern, backwards)))))
+        return found + list(self._of_a_subclass(pattern))
+
+    def worded_denials(self, pattern: Pattern) -> Iterator[Match]:
+        """The claims that deny the pattern in their predicate, and need no flag: `doesNotContain`."""
+        for claim, backwards in self.with_the_ends(pattern):
+            denied = denied_by(claim.predicate)
+            if denied and self.verdict(replace(claim, predicate=denied), pattern, backwards).bearing in RECOVERS:
+                yield Match(claim, f"{claim.predicate} denies {pattern.p}")
+
+    def with_the_ends(self, pattern: Pattern) -> Iterator[tuple[Claim, bool]]:
+        """The claims that join the pattern's ends, and whether each does so backwards."""
+        subject, value = (self.entities[end] if end else None for end in (pattern.s, pattern.o))
+        if subject and value:
+            forwards, backwards = (
+                self._between.get((subject, value), ()),
+                self._between.get((value, subject), ()),
+            )
+        elif subject:
+            forwards, backwards = self._from.get(subject, ()), self._to.get(subject, ())
+        elif value:
+            forwards, backwards = self._to.get(value, ()), self._from.get(value, ())
+        else:
+            forwards, backwards = list(self.claims), ()
+        yield from ((claim, False) for claim in forwards)
+        if pattern.p or (subject and value):
+            yield from ((claim, True) for claim in backwards)
+
+    def verdict(self, claim: Claim, pattern: Pattern, backwards: bool) -> Verdict:
+        if pattern.p is None:
+            return Verdict("entailed", "any predicate")
+        if "predicates" in claim.lacks:
+            return Verdict("stated", "the format has no predicates, so only the ends were compared")
+        kinds = self._kinds(claim, pattern)
+        verdict = self.predicates.compare(claim.predicate, pattern.p, kinds, backwards)
+        if "direction" in claim.lacks:
+            wanted = pattern.p
+            return edge_verdict(claim, verdict, lambda said: self.predicates.compare(said, wanted, kinds, backwards))
+        if verdict.bearing in RECOVERS and "number" in kinds and pattern.o and not backwards:
+            reason = read_apart(claim.predicate, claim.object.name, pattern.p, self.entities[pattern.o].label)
+            return Verdict("never", reason) if reason else verdict
+        return verdict
+
+    def nearest(self, pattern: Pattern) -> Miss | None:
+        """For a pattern with all three parts, and no match."""
+        assert pattern.s and pattern.p and pattern.o
+        joined = [(self.verdict(claim, pattern, back), claim, back) for claim, back in self.with_the_ends(pattern)]
+        if joined:
+            verdict, claim, backwards = min(joined, key=lambda each: self._distance(*each[:2]))
+            could_mean_it = verdict.bearing == "unrelated" and not denied_by(claim.predicate)
+            line = lexicon_line(claim.predicate, pattern.p, backwards) if could_mean_it else None
+            return Miss(claim, verdict.reason, line)
+        subject, value = self.entities[pattern.s], self.entities[pattern.o]
+
+        def is_of_another_kind(touching: tuple[Claim, bool]) -> bool:
+            return bool(value_of(touching[0].object)) != bool(value.values)
+
+        for known, wanted, turn in ((subject, value, False), (value, subject, True)):
+            # A date is nearer to a date than a place is, though `bornIn` gives both.
+            for claim, is_object in sorted(self.touching(known), key=is_of_another_kind):
+                if self.verdict(claim, pattern, is_object != turn).bearing in RECOVERS:
+                    return Miss(claim, self.why_not(claim.subject if is_object else claim.object, wanted))
+        for known, wanted in ((subject, value), (value, subject)):
+            for claim, _ in self.touching(known):
+                return Miss(claim, f"no claim joins {known.label} to {wanted.label}")
+        return None
+
+    def _distance(self, verdict: Verdict, claim: Claim) -> tuple[bool, int]:
+        return self.predicates.means(claim.predicate, "according to"), _NEAREST_FIRST.index(verdict.bearing)
+
+    def why_not(self, term: Term, wanted: Entity) -> str:
+        if is_ambiguous_date(term.text):
+            return why_not_a_date(term.text)
+        given = value_of(term)
+        for gold in wanted.values:
+            if given and given.period and gold.period and given.period.contains(gold.period):
+                return f"{term} is coarser than {wanted.label}"
+        if self.resolution.passed_over(term, wanted):
+            return f"{term} could be {wanted.label} or something else"
+        return f"{term} is not {wanted.label}"
+
+    def _kinds(self, claim: Claim, pattern: Pattern) -> Kinds:
+        if pattern.o:
+            return self.entities[pattern.o].kinds
+        value = value_of(claim.object)
+        return value.kinds if value else THING
+
+    def _end_reasons(self, claim: Claim, pattern: Pattern, backwards: bool) -> Iterator[str]:
+        terms = (claim.object, claim.subject) if backwards else (claim.subject, claim.object)
+        for term, end in zip(terms, (pattern.s, pattern.o), strict=True):
+            if end and (fit := self.resolution.fit(term, self.entities[end])):
+                yield f"{term} is {fit.entity.label} ({fit.reason})"
+
+    def _of_a_subclass(self, pattern: Pattern) -> Iterator[Match]:
+        if not (pattern.s and pattern.p and pattern.o and self.predicates.means(pattern.p, "type")):
+            return
+        wanted = {name.bag for name in self.entities[pattern.o].names}
+        for claim in self._from.get(self.entities[pattern.s], ()):
+            is_typed = self.predicates.compare(claim.predicate, pattern.p).bearing in RECOVERS
+            if is_typed and wanted & self.predicates.lexicon.superclasses(claim.object.name):
+                yield Match(claim, f"{claim.object} is a kind of {pattern.o}")
+
+    def _labels(self) -> dict[Term, list[Term]]:
+        labels = defaultdict(list)
+        for claim in self.claims:
+            if claim.object.kind == "text" and not claim.negated and self.predicates.means(claim.predicate, "name"):
+                labels[claim.subject].append(claim.object)
+        return labels
+
+
+def lexicon_line(claimed: str, gold: str, backwards: bool) -> str:
+    return f"{'inverse' if backwards else 'narrower'}: [[{', '.join(_yaml_texts((claimed, gold)))}]]"
+
+
+def _yaml_texts(texts: Iterable[str]) -> Iterator[str]:
+    for text in texts:
+        is_plain = text.replace(" ", "").isalnum() and name_of(text).key != "null"
+        yield text if is_plain else json.dumps(text, ensure_ascii=False)

@@ -1,0 +1,133 @@
+"""The claims that the rules could neither match with a pattern nor rule out, as questions for a judge."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+
+from kgeval.align.aligner import Aligner
+from kgeval.align.entities import Entity
+from kgeval.language.names import name_of
+from kgeval.language.predicates.lexicon import bundled_lexicon
+from kgeval.language.predicates.matcher import RECOVERS
+from kgeval.language.predicates.wordings import wording_of
+from kgeval.language.sentences import sentence, spoken
+from kgeval.language.values.value import value_of
+from kgeval.language.words import root
+from kgeval.model.alignment import Pattern
+from kgeval.model.claims import Claim
+from kgeval.model.judging import Question, QuestionKind
+from kgeval.model.terms import Term
+
+# For one pattern, so that a flood of claims can't run up a bill or buy more tries.
+MOST_CANDIDATES = 6
+
+
+class Candidate(NamedTuple):
+    """The claim matches if the judge says yes to each question."""
+
+    claim: Claim
+    questions: tuple[Question, ...]
+
+
+def predicate_question(
+    kind: QuestionKind, subject: str, claimed: str, gold: str, value: str, backwards: bool
+) -> Question:
+    given = sentence(value, claimed, subject) if backwards else sentence(subject, claimed, value)
+    return Question(kind, given, _plainly(subject, gold, value), ends=(subject, value))
+
+
+def _plainly(subject: str, predicate: str, value: str) -> str:
+    """A long label, such as Wikidata's, is said by the name that the lexicon has for its relation."""
+    wording = wording_of(predicate)
+    senses = bundled_lexicon().senses(wording) if len(wording.words) > 3 else []
+    if len(senses) != 1:
+        return sentence(subject, predicate, value)
+    relation, backwards = senses[0]
+    return sentence(value, relation, subject) if backwards else sentence(subject, relation, value)
+
+
+class Candidates:
+    def __init__(self, aligner: Aligner) -> None:
+        self._aligner = aligner
+
+    def questions(self, pattern: Pattern, kind: QuestionKind, allowed: set[Claim]) -> list[Candidate]:
+
+        def usable(each: Candidate) -> bool:
+            # A claim whose subject is a date or a number has its ends the wrong way round.
+            return each.claim in allowed and not value_of(each.claim.subject)
+
+        found = list(filter(usable, self._with_both_ends(pattern, kind)))
+        loose = list(filter(usable, self._with_one_end(pattern, kind)))
+        # Sorted, so that the order of the claims makes no difference to which are asked about.
+        ranked = dict.fromkeys(
+            questions for group in (found, loose) for questions in sorted(each.questions for each in group)
+        )
+        asked = set(islice(ranked, MOST_CANDIDATES))
+        return [each for each in found + loose if each.questions in asked]
+
+    def _with_both_ends(self, pattern: Pattern, kind: QuestionKind) -> Iterator[Candidate]:
+        aligner = self._aligner
+        for claim, backwards in aligner.with_the_ends(pattern) if pattern.p else ():
+            bearing = aligner.verdict(claim, pattern, backwards).bearing
+            # A trap is sprung by rule only on strict entailment, so a looser match is still open.
+            if bearing == "unrelated" or (kind == "trap" and bearing == "stated"):
+                terms = (claim.object, claim.subject) if backwards else (claim.subject, claim.object)
+                ends = zip((pattern.s, pattern.o), terms, strict=True)
+                subject, value = (aligner.entities[end].label if end else spoken(term) for end, term in ends)
+                yield Candidate(
+                    claim, (predicate_question(kind, subject, claim.predicate, str(pattern.p), value, backwards),)
+                )
+
+    def _with_one_end(self, pattern: Pattern, kind: QuestionKind) -> Iterator[Candidate]:
+        """One question for the name that is in doubt, and one for the predicate if that is too."""
+        if not (pattern.s and pattern.p and pattern.o):
+            return
+        aligner = self._aligner
+        subject, value = aligner.entities[pattern.s], aligner.entities[pattern.o]
+        wanted = sentence(subject.label, pattern.p, value.label)
+        for known, other, turn in ((subject, value, False), (value, subject, True)):
+            for claim, is_object in aligner.touching(known):
+                term, backwards = claim.subject if is_object else claim.object, is_object != turn
+                bearing = aligner.verdict(claim, pattern, backwards).bearing
+                name = self._as_it_may_name(term, other, bearing in RECOVERS)
+                if name and bearing not in ("never", "reversed"):
+                    ends = (name, known.label) if turn else (known.label, name)
+                    questions = [Question(kind, sentence(ends[0], pattern.p, ends[1]), wanted)]
+                    if bearing not in RECOVERS:
+                        questions.append(
+                            predicate_question(kind, subject.label, claim.predicate, pattern.p, value.label, backwards)
+                        )
+                    yield Candidate(claim, tuple(questions))
+
+    def _as_it_may_name(self, term: Term, entity: Entity, predicate_agrees: bool) -> str | None:
+        """How to say the term, if it could be the entity. Values and numbered names are the rules' alone."""
+        named, name = self._aligner.named_by(term), name_of(term.name)
+        alike = [each for each in entity.names if each.numbers == name.numbers]
+        if entity in named or not alike or value_of(term):
+            return None
+        if any(entity in self._aligner.named_by(alias) for alias in self._aliases[term]):
+            return f"{spoken(term)}, also called {entity.label},"
+        if named:
+            # Gold lists the two apart, so only a longer or shorter form of the very name can be it.
+            is_form = any(
+                each.qualifiers_in(name) is not None or name.qualifiers_in(each) is not None for each in alike
+            )
+            return spoken(term) if is_form else None
+        roots = {root(word)[:4] for word in name.content}
+        shares_a_word = any(root(word)[:4] in roots for each in alike for word in each.content)
+        return spoken(term) if shares_a_word or (predicate_agrees and entity.label.islower()) else None
+
+    @cached_property
+    def _aliases(self) -> dict[Term, list[Term]]:
+        """The other names that the submission states, as facts, for each term."""
+        aliases, predicates = defaultdict(list), self._aligner.predicates
+        for claim in (claim for claim in self._aligner.claims if not claim.negated and not claim.hypothesis):
+            if any(
+                predicates.compare(claim.predicate, "name", backwards=back).bearing in RECOVERS
+                for back in (False, True)
+            ):
+                aliases[claim.subject].append(claim.object)
+                aliases[claim.object].append(claim.subject)
+        return aliases

@@ -1,0 +1,101 @@
+"""`kgeval validate`, as a function."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+
+from pyoxigraph import RdfFormat, Store
+from rdflib import RDF, Graph, URIRef
+
+from kgeval.checks.shape_findings import locate, unused_shapes
+from kgeval.errors import KgevalError, require_one_of
+from kgeval.graph.iris import KG, iri
+from kgeval.graph.rdflib_graphs import parse_rdf, to_rdflib
+from kgeval.graph.records import DEFAULT_GRAPH
+from kgeval.graph.shacl.shapes import Shapes, bundled_shapes
+from kgeval.graph.store.folder import is_store, with_store
+from kgeval.io.rdf_files import rdf_format_of, read_rdf_text
+from kgeval.io.text import AnyPath, files_in, optional_path
+from kgeval.model.gold.suite import SourceFile
+from kgeval.model.output.report import Counts
+from kgeval.model.output.results import Finding
+from kgeval.model.output.validation import Validation
+from kgeval.pipeline.records import read_records
+
+_INFERENCES = ("rdfs", "owlrl")
+
+
+@dataclass(frozen=True)
+class _Data:
+    graph: Graph
+    counts: Counts
+    findings: list[Finding] = field(default_factory=list)
+
+
+def validate(
+    input: AnyPath,
+    shapes: AnyPath | Sequence[AnyPath] = (),
+    *,
+    docs: AnyPath | None = None,
+    doc: AnyPath | None = None,
+    from_format: str | None = None,
+    inference: str | None = None,
+) -> Validation:
+    """Run the bundled shapes, or these, on claims, a wiki, a store or an RDF file."""
+    if inference is not None:
+        require_one_of(inference, _INFERENCES, "kind of inference")
+    path = Path(input)
+    sources = _shape_files([shapes] if isinstance(shapes, str | PathLike) else shapes)
+    data = _read(path, optional_path(docs), optional_path(doc), from_format)
+    has_pages = (None, RDF.type, URIRef(KG + "Page")) in data.graph
+    bundled = ["claims", "anchors"] * (not data.counts.pages) + ["wiki"] * has_pages
+    chosen = Shapes(sources) if sources else bundled_shapes(*bundled)
+    conformance = chosen.validate(data.graph, inference)
+    examined = chosen.examined(data.graph)
+    findings = [*data.findings, *(locate(result, data.graph, path.name).finding for result in conformance.results)]
+    if sources:
+        findings += unused_shapes(examined, None)
+    if not any(examined.values()) and not (sources and examined):
+        message = "No shape examined any node, so nothing could fail. Give shapes with targets in this data: --shapes."
+        findings.append(Finding(rule="shape_unused", severity="warning", file=path.name, message=message))
+    return Validation(
+        conforms=not conformance.results,
+        counts=data.counts,
+        shapes=examined,
+        findings=tuple(sorted(findings, key=lambda finding: finding.order)),
+        graph=conformance.report,
+    )
+
+
+def _shape_files(given: Sequence[AnyPath]) -> list[SourceFile]:
+    paths = [file for each in map(Path, given) for file in (files_in(each, (".ttl",)) if each.is_dir() else [each])]
+    if given and not paths:
+        raise KgevalError("holds no .ttl file", "Give a file of shapes.", given[0])
+    return [_source(path, rdf_format_of(path) or RdfFormat.TURTLE) for path in paths]
+
+
+def _source(path: Path, form: RdfFormat) -> SourceFile:
+    return SourceFile(path, read_rdf_text(path, form), form.media_type)
+
+
+def _read(path: Path, docs: Path | None, doc: Path | None, kind: str | None) -> _Data:
+    if is_store(path):
+        graph = with_store(path, _open_records)
+    elif form := rdf_format_of(path):
+        # Not through Oxigraph, which would rewrite literals: 01 as 1, xsd:int as xsd:integer.
+        graph = parse_rdf(_source(path, form))
+    else:
+        inputs = read_records(path, docs, doc, kind)
+        return _Data(_open_records(inputs.in_memory()), inputs.counts, inputs.findings)
+    claims = set(graph.subjects(RDF.type, URIRef(KG + "Claim")))
+    documents = set(graph.objects(None, URIRef(iri("prov:wasDerivedFrom").value))) if claims else ()
+    return _Data(graph, Counts(documents=len(documents), claims=len(claims)))
+
+
+def _open_records(store: Store) -> Graph:
+    """What was superseded or retracted can no longer be mended, so it is not held against the store."""
+    closed = {quad.subject for quad in store.quads_for_pattern(None, iri("kg:knownUntil"), None, DEFAULT_GRAPH)}
+    return to_rdflib(
+        quad for quad in store.quads_for_pattern(None, None, None, DEFAULT_GRAPH) if quad.subject not in closed
+    )

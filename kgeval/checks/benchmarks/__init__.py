@@ -1,0 +1,1 @@
+"""Published benchmarks' own rules, kept apart so that their figures are reproduced."""

@@ -1,1 +1,0 @@
-"""A contest over one suite: runs, keys and standings. Gold stays inside; only redacted reports leave."""

@@ -1,0 +1,1 @@
+"""Help people to write and correct gold."""

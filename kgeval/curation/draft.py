@@ -1,0 +1,160 @@
+"""Pool what one or more runs claimed into gold that a person can edit."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from kgeval.errors import KgevalError, require_one_of
+from kgeval.evidence.assessment import assess
+from kgeval.evidence.wiki import WikiAssessor
+from kgeval.io.text import AnyPath, optional_path
+from kgeval.language.keys import triple_key
+from kgeval.language.predicates.matcher import RECOVERS, PredicateMatcher, predicate_matcher
+from kgeval.language.sentences import spoken
+from kgeval.language.values.value import THING, value_of
+from kgeval.model.claims import AssessedClaim
+from kgeval.model.gold.suite import Extensions
+from kgeval.model.output.report import to_json
+from kgeval.read.claims.inputs import read_claim_inputs
+from kgeval.read.registry import kind_of
+from kgeval.read.wiki.pages import read_wiki
+
+_HEADER = """\
+# A draft, pooled from the output of models. What the runs disagree on comes first.
+# Delete what is wrong, add what they all missed, and then delete the line `unreviewed`.
+"""
+
+_ID_LETTERS = {"claims": "G", "identities": "I", "inferences": "N"}
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass
+class _Pooled:
+    first: AssessedClaim
+    runs: set[int] = field(default_factory=set)
+
+
+def draft_gold(
+    inputs: AnyPath | Sequence[AnyPath],
+    *,
+    docs: AnyPath | None = None,
+    doc: AnyPath | None = None,
+    format: str = "yaml",
+) -> str:
+    """The text of a gold file, in YAML or JSON, marked unreviewed."""
+    require_one_of(format, ("yaml", "json"), "format")
+    paths = [Path(inputs)] if isinstance(inputs, str | PathLike) else [Path(each) for each in inputs]
+    if not paths:
+        raise KgevalError("there is nothing to draft gold from", "Give at least one run's claims or wiki.")
+    predicates = predicate_matcher(Extensions())
+    if kind_of(paths[0]) == "wiki":
+        gold = {"unreviewed": True, **_wiki_draft(paths, predicates)}
+    else:
+        gold = {"unreviewed": True, **_claims_draft(paths, optional_path(docs), optional_path(doc), predicates)}
+    if format == "json":
+        return to_json(gold)
+    return _HEADER + yaml.safe_dump(gold, sort_keys=False, allow_unicode=True, default_flow_style=None, width=1000)
+
+
+def _claims_draft(
+    paths: Sequence[Path], docs: Path | None, doc: Path | None, predicates: PredicateMatcher
+) -> dict[str, Any]:
+    pools: dict[str, dict[object, list[_Pooled]]] = defaultdict(dict)
+    for number, path in enumerate(paths):
+        read = read_claim_inputs(path, docs=docs, doc=doc)
+        for slug, submission in read.submissions.items():
+            claims = assess(submission.claims, read.documents.get(slug), predicates)
+            if lost := sum(each.anchor.status == "not_found" for each in claims) + (not submission.whole):
+                _log.warning("%s, %s: claims left out as unreadable, or with a made-up anchor: %d", path, slug, lost)
+            for each in (each for each in claims if each.anchor.status != "not_found"):
+                _pool(pools[slug], each, number, predicates)
+    pooled = {slug: [each for group in pools[slug].values() for each in group] for slug in sorted(pools)}
+    return {"documents": {slug: _document(items, paths) for slug, items in pooled.items()}}
+
+
+def _pool(pool: dict[object, list[_Pooled]], assessed: AssessedClaim, run: int, predicates: PredicateMatcher) -> None:
+    """Claims that join the same ends, and of which one states the other, are one item."""
+    claim, value = assessed.claim, value_of(assessed.claim.object)
+    subject, _, end = triple_key(claim)
+    group = pool.setdefault(
+        (
+            frozenset((subject, assessed.value_key if value and assessed.value_key else end)),
+            claim.negated,
+            claim.hypothesis,
+        ),
+        [],
+    )
+    for each in group:
+        other, kinds = each.first.claim, value.kinds if value else THING
+        backwards = triple_key(other)[0] != subject
+        if predicates.compare(claim.predicate, other.predicate, kinds, backwards).bearing in RECOVERS:
+            return each.runs.add(run)
+    return group.append(_Pooled(assessed, {run}))
+
+
+def _document(pooled: list[_Pooled], paths: Sequence[Path]) -> dict[str, Any]:
+    rivals = defaultdict(set)
+    for each in pooled:
+        rivals[each.first.slot].add(each.first.value_key)
+    sections: dict[str, list[dict[str, Any]]] = {"claims": [], "identities": [], "inferences": []}
+    for each in sorted(pooled, key=lambda each: (len(rivals[each.first.slot]) < 2, len(each.runs))):
+        claim = each.first.claim
+        ends = [spoken(claim.subject), spoken(claim.object)]
+        is_identity = each.first.links_identity and ends[0] != ends[1]
+        section = "identities" if is_identity else "inferences" if claim.hypothesis and not claim.negated else "claims"
+        times = {
+            "not": claim.negated,
+            "from": claim.valid_from and str(claim.valid_from),
+            "to": claim.valid_to and str(claim.valid_to),
+        }
+        item = {
+            "id": f"{_ID_LETTERS[section]}{len(sections[section]) + 1}",
+            **({"names": ends} if is_identity else {"s": ends[0], "p": claim.predicate, "o": ends[1]}),
+            **(times if section == "claims" else {}),
+            "quote": claim.quote,
+            "notes": _disagreement(each.runs, paths, len(rivals[each.first.slot]) > 1),
+        }
+        sections[section].append({key: value for key, value in item.items() if value})
+    return {name: items for name, items in sections.items() if items}
+
+
+def _wiki_draft(paths: Sequence[Path], predicates: PredicateMatcher) -> dict[str, Any]:
+    pages: dict[tuple[str, ...], set[int]] = defaultdict(set)
+    facts: dict[tuple[str, ...], set[int]] = defaultdict(set)
+    checks: dict[tuple[str, ...], dict[str, Any]] = {}
+    for number, path in enumerate(paths):
+        for page in WikiAssessor(read_wiki(path), {}, predicates).pages:
+            if page.type:
+                pages[page.page.title, page.type].add(number)
+                checks[page.page.title, page.type] = {
+                    "type": "page_type_correct",
+                    "entity_name": page.page.title,
+                    "expected_type": page.type,
+                }
+            for each in (each for each in page.claims if not each.fact.ended):
+                key = each.fact.key if "." in each.fact.key else f"{page.page.title}.{each.fact.key}"
+                facts[each.signature,].add(number)
+                cited = {"expected_citation_tokens": list(each.citations)}
+                checks.setdefault(
+                    (each.signature,),
+                    {"type": "fact_in_wiki", "claim_key": key, "expected_value": each.names[0], **cited},
+                )
+
+    def items(found: dict[tuple[str, ...], set[int]], letter: str) -> Iterator[dict[str, Any]]:
+        for number, key in zip(count(1), sorted(found, key=lambda key: len(found[key]))):
+            yield {"id": f"{letter}{number}", "notes": _disagreement(found[key], paths, False), "check": checks[key]}
+
+    return {"expected_entities": list(items(pages, "E")), "expected_facts": list(items(facts, "F"))}
+
+
+def _disagreement(runs: set[int], paths: Sequence[Path], has_rival: bool) -> str:
+    only = f"Only in {', '.join(paths[run].name for run in sorted(runs))}." * (len(runs) < len(paths))
+    return f"{only} {'Another claim gives another value.' * has_rival}".strip()

@@ -1,1 +1,0 @@
-"""The library's operations, one for each command."""

@@ -1,0 +1,1 @@
+"""Hold statements against their sources, with no gold."""

@@ -1,0 +1,1 @@
+"""Run SHACL shapes."""

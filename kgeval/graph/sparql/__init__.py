@@ -1,0 +1,1 @@
+"""Prepare, guard and run SPARQL queries."""

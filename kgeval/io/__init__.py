@@ -1,0 +1,1 @@
+"""Bytes, syntax and HTTP, with no knowledge of claims or gold."""

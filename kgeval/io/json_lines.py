@@ -1,0 +1,49 @@
+"""Rows of JSON Lines, or of one JSON array, each with its line."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from kgeval.errors import KgevalError
+from kgeval.io.json_text import lines_in_json, parse_json
+from kgeval.io.text import read_text
+
+Row = dict[str, Any]
+
+
+def json_rows(path: Path) -> Iterator[tuple[int, Row | KgevalError]]:
+    """A row that can't be read comes as its error, so that the caller may go on. Numbers stay as written."""
+    text = read_text(path)
+    if text.strip() and "{" not in text and "[" not in text:
+        raise KgevalError("is not JSON Lines", "Write one JSON object a line.", path, 1)
+    if re.match(r"\s*\[\s*[\[{\]]", text):
+        rows, lines = _decoded(text, path, 1), lines_in_json(text)
+        for index, row in enumerate(rows if isinstance(rows, list) else [rows]):
+            line = lines.get((index,), 1)
+            yield line, _checked(row, path, line)
+        return
+    for line, written in enumerate(text.split("\n"), 1):
+        if written.strip():
+            yield line, _checked(_decoded(written, path, line), path, line)
+
+
+def sound_json_rows(path: Path) -> Iterator[tuple[int, Row]]:
+    """Raises at the first row that can't be read."""
+    for line, row in json_rows(path):
+        if isinstance(row, KgevalError):
+            raise row
+        yield line, row
+
+
+def _decoded(text: str, path: Path, line: int) -> Any:
+    try:
+        return parse_json(text, path, line)
+    except KgevalError as error:
+        return error
+
+
+def _checked(row: Any, path: Path, line: int) -> Row | KgevalError:
+    if isinstance(row, dict | KgevalError):
+        return row
+    return KgevalError("is not a JSON object", "Write one object a line.", path, line)

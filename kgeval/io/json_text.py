@@ -1,0 +1,106 @@
+"""Strict JSON, with numbers kept as written, and with errors that name the usual causes."""
+
+import json
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from kgeval.errors import KgevalError
+from kgeval.io.text import composed, opening_of
+from kgeval.io.yaml_tree import Location, parse_yaml
+from kgeval.limits import MAX_NESTING, TOO_DEEP, nests_too_deeply
+
+JSON_LINES_SUFFIXES = (".jsonl", ".ndjson")
+
+# By what stands where the parser stopped.
+_CAUSES = {
+    ("```", "~~~"): "Remove the code fence.",
+    ("//", "/*", "#"): "Remove the comment: JSON has none.",
+    ("'", "“", "”", "„", "‘"): "Use straight double quotes.",
+    ("\u00a0",): "There is a no-break space there: type an ordinary one.",
+}
+_TOKEN = re.compile(r'"((?:[^"\\]|\\.)*+)"?(\s*:)?|[{}]')
+
+
+class RepeatedKeyError(ValueError):
+    pass
+
+
+def unique_keys(pairs: Any) -> dict[str, Any]:
+    mapping = dict(pairs)
+    if len(mapping) < len(pairs):
+        raise RepeatedKeyError(Counter(key for key, _ in pairs).most_common(1)[0][0])
+    return mapping
+
+
+def parse_json(text: str, file: Path, first_line: int = 1, number: Callable[[str], Any] = str) -> Any:
+    """Dicts, lists, composed text, booleans and None. `number` is given each number as it was written."""
+    try:
+        value = json.loads(
+            text, parse_int=number, parse_float=number, parse_constant=str, object_pairs_hook=unique_keys, strict=False
+        )
+        if text.count("[") + text.count("{") > MAX_NESTING and nests_too_deeply(value):
+            raise RecursionError
+        unescaped = json.dumps(value, ensure_ascii=False).encode().decode() if "\\u" in text else text
+        return value if unicodedata.is_normalized("NFC", unescaped) else _composed(value)
+    except json.JSONDecodeError as error:
+        problem = f"is not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}"
+        problem, remedy, line = problem if text.strip() else "is empty", _remedy(error), error.lineno
+    except RepeatedKeyError as error:
+        problem, remedy, line = f"has the key {error.args[0]!r} twice", "Merge the two, or rename one.", _stop(text)
+    except UnicodeEncodeError:
+        problem, remedy, line = "has half of a \\u surrogate pair", "Mend the escape.", _stop(text)
+    except RecursionError:
+        problem, remedy, line = TOO_DEEP, "Flatten it.", _stop(text)
+    raise KgevalError(problem, remedy, file, first_line + line - 1)
+
+
+def lines_in_json(text: str) -> dict[Location, int]:
+    """The line of each key and item. JSON is nearly YAML; from where it is not, there are no lines."""
+    lines: dict[Location, int] = {}
+    _stop(text, lines)
+    return lines
+
+
+def first_keys(path: Path) -> set[str]:
+    """The keys, in lower case, of the JSON object that a file or its array opens with: enough to tell a format by."""
+    opening = opening_of(path, 100_000).lstrip("[ \t\r\n")
+    keys, depth = set(), 0
+    for token in _TOKEN.finditer(opening) if opening.startswith("{") else ():
+        depth += (token[0] == "{") - (token[0] == "}")
+        if depth == 0:
+            break
+        if depth == 1 and token[2]:
+            keys.add(token[1].strip().lower())
+    return keys
+
+
+def _stop(text: str, lines: dict[Location, int] | None = None) -> int:
+    """The line at which the YAML reader refuses the text: it finds the same faults, and knows where they are."""
+    try:
+        parse_yaml(text.replace("\t", " "), "", lines)
+    except KgevalError as error:
+        return error.line or 1
+    return 1
+
+
+def _remedy(error: json.JSONDecodeError) -> str:
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if not after.strip():
+        return "It ends too soon: save or export it again."
+    if "trailing comma" in error.msg or (before.endswith(",") and after.startswith(("]", "}"))):
+        return "Remove the comma after the last item."
+    if error.msg == "Extra data" and after.startswith("{"):
+        return "Give one value, or one object a line in a file named .jsonl."
+    return next((advice for signs, advice in _CAUSES.items() if after.startswith(signs)), "Mend the syntax there.")
+
+
+def _composed(value: Any) -> Any:
+    if isinstance(value, dict):
+        return unique_keys([(composed(key), _composed(item)) for key, item in value.items()])
+    if isinstance(value, list):
+        return [_composed(item) for item in value]
+    return composed(value) if isinstance(value, str) else value

@@ -1,0 +1,1 @@
+"""Models that answer a batch of requests which the rules left open."""

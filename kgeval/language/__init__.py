@@ -1,0 +1,1 @@
+"""Compare words, names, values and predicates. Every kind of input is matched by these rules."""

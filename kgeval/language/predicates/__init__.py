@@ -1,0 +1,1 @@
+"""Relations, and the ways to word them."""

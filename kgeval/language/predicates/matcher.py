@@ -1,0 +1,167 @@
+"""Whether one predicate states another."""
+
+from collections import deque
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+import msgspec
+
+from kgeval.language.predicates.lexicon import Lexicon, Sense, bundled_lexicon
+from kgeval.language.predicates.wordings import CHANGES_MEANING, CHANGES_MEASURE, HARMLESS, Step, Wording, wording_of
+from kgeval.language.values.units import unit_named
+from kgeval.language.values.value import THING
+from kgeval.language.words import FUNCTION_WORDS, root, word_set
+from kgeval.model.gold.lexicon import LexiconFile, ObjectKind
+from kgeval.model.gold.suite import Extensions
+
+Kinds = frozenset[ObjectKind]
+# `stated` recovers gold but is not strict entailment; `attributed` has a source folded into it.
+Bearing = Literal["entailed", "stated", "attributed", "reversed", "never", "unrelated"]
+
+RECOVERS: frozenset[Bearing] = frozenset({"entailed", "stated", "attributed"})
+OF_TIME = word_set("date dated year month day time when on in at during")
+OF_NUMBER = word_set("number num count total amount value quantity size")
+_MOST_READINGS = 40
+
+
+class Verdict(NamedTuple):
+    bearing: Bearing
+    reason: str
+
+
+class Reading(NamedTuple):
+    wording: Wording
+    steps: frozenset[Step]
+    senses: list[Sense]
+
+
+class PredicateMatcher:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.lexicon = lexicon
+        self._cached_readings = lru_cache(maxsize=65536)(self._readings)
+        self._cached_verdict = lru_cache(maxsize=131072)(self._compare)
+
+    def compare(self, claimed: str, gold: str, kinds: Kinds = THING, backwards: bool = False) -> Verdict:
+        """`kinds` is what the object may be. `backwards` is for a claim whose subject is the gold's object."""
+        return self._cached_verdict(claimed, gold, kinds, backwards)
+
+    def means(self, predicate: str, relation: str) -> bool:
+        return self._cached_verdict(predicate, relation, THING, False).bearing in RECOVERS
+
+    def readings(self, predicate: str, kinds: Kinds) -> list[Reading]:
+        """The predicate, then ever simpler wordings of it, down to those that the lexicon knows."""
+        return self._cached_readings(predicate, kinds)
+
+    def _readings(self, predicate: str, kinds: Kinds) -> list[Reading]:
+        found: dict[Wording, Reading] = {}
+        queue: deque[tuple[Wording, frozenset[Step], int]] = deque([(wording_of(predicate), frozenset(), 0)])
+        known_at = _MOST_READINGS
+        while queue and len(found) < _MOST_READINGS:
+            wording, steps, depth = queue.popleft()
+            if wording not in found and depth <= known_at:
+                found[wording] = Reading(wording, steps - {"same"}, self.lexicon.senses(wording, kinds))
+                known_at = depth if found[wording].senses else known_at
+                kept = frozenset() if "thing" in kinds else CHANGES_MEASURE.intersection(wording.words)
+                simpler = (each for each in wording.rewordings() if kept.issubset(each.wording.words))
+                queue += ((each.wording, steps | {each.step}, depth + 1) for each in simpler)
+        return list(found.values())
+
+    def _compare(self, claimed: str, gold: str, kinds: Kinds, backwards: bool) -> Verdict:
+        wanted = [reading for reading in self.readings(gold, kinds) if not reading.steps]
+        pairs = [(offered, reading) for offered in self.readings(claimed, kinds) for reading in wanted]
+        senses = [(a, b) for offered, reading in pairs for a in offered.senses for b in reading.senses]
+        apart = Verdict("never", f"{claimed} is never {gold}")
+        if any(self.lexicon.suite_keeps_apart(*pair) for pair in senses):
+            return apart
+        if verdict := self._best(pairs, claimed, gold, backwards, loosely=False):
+            return verdict
+        if any(self.lexicon.keeps_apart(*pair) for pair in senses):
+            return apart
+        if verdict := self._best(pairs, claimed, gold, backwards, loosely=True):
+            return verdict
+        if "thing" not in kinds and not backwards and (bearing := _value_bearing(claimed, gold, kinds)):
+            return Verdict(bearing, f"{claimed} and {gold} name the same measure or event")
+        if not backwards and (event := _place_of(claimed)) and event == _place_of(gold):
+            return Verdict("stated", f"{claimed} and {gold} name the place of the same event")
+        if any(self._best(pairs, claimed, gold, not backwards, loosely) for loosely in (False, True)):
+            return Verdict("reversed", f"{claimed} points the other way from {gold}")
+        return Verdict("unrelated", f"{claimed} is not known to mean {gold}")
+
+    def _best(
+        self, pairs: list[tuple[Reading, Reading]], claimed: str, gold: str, backwards: bool, loosely: bool
+    ) -> Verdict | None:
+        for offered, wanted in sorted(pairs, key=lambda pair: len(pair[0].steps - {"narrower"})):
+            link = self._stated(offered, wanted, backwards) if loosely else self._entailed(offered, wanted, backwards)
+            if link:
+                weak: Bearing = "stated" if loosely or "hedged" in offered.steps else "entailed"
+                reason = f"{claimed}{', read backwards,' if backwards else ''} {link} {gold}"
+                return Verdict("attributed" if "attributed" in offered.steps else weak, reason)
+        return None
+
+    def _entailed(self, offered: Reading, wanted: Reading, backwards: bool) -> str | None:
+        if offered.senses and wanted.senses:
+            senses = [sense.turned(backwards) for sense in offered.senses]
+            if not offered.steps and any(sense in wanted.senses for sense in senses):
+                return "means"
+            if any(self.lexicon.entailed_by(sense).intersection(wanted.senses) for sense in senses):
+                return "entails"
+            # `raisedBy` has a sense of its own in the lexicon, and is still the passive of `raised`.
+            if offered.wording.is_noun or wanted.wording.is_noun:
+                return None
+        likeness = offered.wording.likeness(wanted.wording)
+        return ("entails" if offered.steps else "means") if likeness and likeness.opposite == backwards else None
+
+    def _stated(self, offered: Reading, wanted: Reading, backwards: bool) -> str | None:
+        enough = {other for sense in wanted.senses for other in self.lexicon.stated_by(sense)}
+        entailed = (self.lexicon.entailed_by(sense.turned(backwards)) for sense in offered.senses)
+        return "is, between these two, a way to say" if any(map(enough.intersection, entailed)) else None
+
+
+def predicate_matcher(extensions: Extensions) -> PredicateMatcher:
+    """Return a matcher for the bundled lexicon, with what a suite adds to it."""
+    additions = [each for each in (extensions.lexicon, extensions.ontology_lexicon) if each]
+    return _matcher(msgspec.json.encode(additions))
+
+
+@lru_cache(maxsize=4)
+def _matcher(additions_json: bytes) -> PredicateMatcher:
+    # Cached, so that a worker's comparisons outlast one shard.
+    additions = msgspec.json.decode(additions_json, type=list[LexiconFile])
+    return PredicateMatcher(Lexicon(additions) if additions else bundled_lexicon())
+
+
+def topic(predicate: str) -> frozenset[str]:
+    """What a date or a number is of: the same for `emigratedOn` and `dateOfEmigration`."""
+    fillers = (FUNCTION_WORDS - CHANGES_MEANING) | OF_TIME | OF_NUMBER
+    words = wording_of(predicate).words
+    # A last word that is a unit says how the number is given: `lengthKm`.
+    words = words[:-1] if len(words) > 1 and unit_named(words[-1]) else words
+    return frozenset(root(word) for word in words if word not in fillers and word not in HARMLESS)
+
+
+def _place_of(predicate: str) -> tuple[str, ...]:
+    """What a place is of: the same for `landedIn` and `landingSite`."""
+    *event, last = wording_of(predicate).words
+    return tuple(map(root, event)) if last in ("in", "at", "site", "place", "location", "venue", "port") else ()
+
+
+_ROOTS_THAT_CHANGE_MEANING = frozenset(map(root, CHANGES_MEANING))
+
+
+def _value_bearing(claimed: str, gold: str, kinds: Kinds) -> Bearing | None:
+    """A value can't be a subject, so grammar and direction say nothing here: only the words do."""
+    offered, wanted = topic(claimed), topic(gold)
+    if (offered ^ wanted) & _ROOTS_THAT_CHANGE_MEANING:
+        return None
+    changing = CHANGES_MEASURE.intersection(wording_of(claimed).words + wording_of(gold).words)
+    if (offered ^ wanted).intersection(map(root, changing)):
+        return None
+    if not wanted:
+        markers = OF_TIME if OF_TIME.intersection(wording_of(gold).words) and "date" in kinds else OF_NUMBER
+        return "stated" if all(markers.intersection(wording_of(each).words) for each in (claimed, gold)) else None
+    if offered == wanted:
+        return "entailed"
+    if offered and (offered < wanted or wanted < offered):
+        reported = any(step == "attributed" for _, step in wording_of(claimed).rewordings())
+        return "attributed" if reported else "stated"
+    return None

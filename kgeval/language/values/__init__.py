@@ -1,0 +1,1 @@
+"""Dates, numbers and units, as people spell them."""

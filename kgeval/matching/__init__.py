@@ -1,1 +1,0 @@
-"""Text matching: names, values, predicates and anchors."""

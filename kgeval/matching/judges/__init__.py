@@ -1,1 +1,0 @@
-"""Judges rule on what the rules left open."""

@@ -1,0 +1,1 @@
+"""The schemas of gold, and of the files that stand beside it."""

@@ -1,0 +1,64 @@
+"""A report that may be shown to a contestant. No field of it can hold a check, so none can hold gold."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from kgeval.model.claims import Anchor, AnchorStatus, Claim
+from kgeval.model.output.report import Counts, DimensionTotal
+from kgeval.model.output.results import Finding
+
+
+class Totals(Struct, frozen=True, kw_only=True):
+    signature: dict[str, Any]
+    score: float
+    score_range: tuple[float, float]
+    # The 95% bootstrap interval over documents.
+    interval: tuple[float, float] | None
+    counts: Counts
+    dimensions: dict[str, DimensionTotal]
+
+
+class ShownClaim(Struct, frozen=True, kw_only=True):
+    subject: str
+    predicate: str
+    object: str
+    # Such as "hypothesis" or "from 1891".
+    qualifiers: tuple[str, ...]
+    quote: str | None
+    anchor: AnchorStatus
+    start: int | None
+    end: int | None
+
+
+class AnnotatedDocument(Struct, frozen=True, kw_only=True):
+    slug: str
+    text: str
+    claims: tuple[ShownClaim, ...]
+    findings: tuple[Finding, ...]
+
+
+class RedactedReport(Struct, frozen=True):
+    totals: Totals
+    # Those that the runner answered.
+    documents: tuple[AnnotatedDocument, ...]
+
+
+def shown_claim(claim: Claim, anchor: Anchor) -> ShownClaim:
+    qualifiers = {
+        "denied": claim.negated,
+        "hypothesis": claim.hypothesis,
+        f"from {claim.valid_from}": claim.valid_from is not None,
+        f"to {claim.valid_to}": claim.valid_to is not None,
+        f"confidence {claim.confidence}": claim.confidence not in (None, 1),
+    }
+    return ShownClaim(
+        subject=claim.subject.text,
+        predicate=claim.predicate,
+        object=claim.object.text,
+        qualifiers=tuple(text for text, applies in qualifiers.items() if applies),
+        quote=claim.quote,
+        anchor=anchor.status,
+        start=anchor.start,
+        end=anchor.end,
+    )

@@ -1,0 +1,1 @@
+"""Run the stages that turn an input into an Evaluation."""

@@ -1,0 +1,1 @@
+"""A benchmark's working folder and its store."""

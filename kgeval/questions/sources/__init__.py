@@ -1,0 +1,1 @@
+"""Fetch and read Wikidata, Wikipedia and their snapshots."""

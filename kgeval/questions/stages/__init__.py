@@ -1,0 +1,1 @@
+"""The stages that turn knowledge into questions."""

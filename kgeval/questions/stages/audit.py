@@ -1,0 +1,103 @@
+"""What would make a benchmark's scores mislead, found before any model runs."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from kgeval.questions.folder.files import write_json
+from kgeval.questions.folder.workspace import Workspace
+from kgeval.questions.name_keys import name_key
+from kgeval.questions.stages.build import Item, read_items
+from kgeval.questions.summary import Summary
+from kgeval.questions.values import NO_VALUE, kind_of, value_of
+from kgeval.reports.plain_text import counted
+
+GUESSABLE_FROM = 0.5
+
+_SHORT = 2
+
+Row = dict[str, Any]
+
+
+def audit(workspace: Workspace, guessable_from: float) -> Summary:
+    items = read_items(workspace)
+    forms = {qid: names for item in items for qid, names in (item.ended_answers | item.ground_truth).items()}
+    entities = {qid: names for qid, names in forms.items() if kind_of(qid) == "entity"}
+    baselines = sorted(
+        _baselines(items, forms | {NO_VALUE: [value_of(NO_VALUE).text]}), key=lambda row: -row["baseline"]
+    )
+    tables = {
+        "visible_answers": list(_visible(items)),
+        "guessable_pairs": [row for row in baselines if row["baseline"] >= guessable_from],
+        "shared_aliases": list(_shared(entities)),
+        "short_aliases": [
+            {"answer": qid, "name": names[-1], "alias": name}
+            for qid, names in sorted(entities.items())
+            for name in dict.fromkeys(names)
+            if len(name_key(name)) <= _SHORT and (name.isascii() or not name_key(name))
+        ],
+        "ended_answers": [
+            {
+                "item": _id(item),
+                "question": item.question,
+                "answer": _shown(qid, names),
+                "in_gold": qid in item.ground_truth,
+            }
+            for item in items
+            for qid, names in item.ended_answers.items()
+        ],
+    }
+    baseline = round(sum(row["hits"] for row in baselines) / len(items), 4)
+    counts = {name: len(rows) for name, rows in tables.items()}
+    path = workspace.folder / "audit.json"
+    write_json(path, {**tables, "baselines": baselines})
+    found = ", ".join(f"{name.replace('_', ' ')} {count:,}" for name, count in counts.items())
+    message = (
+        f"{counted(len(items), 'item')}: {found}.\n"
+        f"Each pair's commonest answer is among the gold of {baseline:.1%} of them. All rows are in {path}."
+    )
+    return Summary(message, {"items": len(items), **counts, "baseline": baseline}, tables)
+
+
+def _id(item: Item) -> str:
+    return item.id or f"{item.subject}-{item.relation}"
+
+
+def _shown(qid: str, names: Sequence[str]) -> str:
+    return names[-1] if names else qid
+
+
+def _visible(items: Sequence[Item]) -> Iterator[Row]:
+    for item in items:
+        question, written = f" {name_key(item.question)} ", item.question.replace("?", " ").split()
+        for qid, names in item.ground_truth.items():
+            # A code such as IN or IS would match a word of any question, so it must keep its capitals.
+            shown = (
+                name
+                for name in reversed(names)
+                if (key := name_key(name))
+                and f" {key} " in question
+                and (len(key) > _SHORT + 1 or (name in written and not name.islower()) or not key.isascii())
+            )
+            if name := next(shown, None):
+                yield {"item": _id(item), "question": item.question, "answer": qid, "as": name}
+
+
+def _baselines(items: Sequence[Item], forms: dict[str, list[str]]) -> Iterator[Row]:
+    pairs = defaultdict(list)
+    for item in items:
+        pairs[item.category, item.relation].append(item)
+    for (category, relation), members in sorted(pairs.items()):
+        for qid, hits in Counter(qid for item in members for qid in item.ground_truth or [NO_VALUE]).most_common(1):
+            row = {"category": category, "relation": relation, "items": len(members)}
+            yield {**row, "answer": _shown(qid, forms[qid]), "hits": hits, "baseline": round(hits / len(members), 4)}
+
+
+def _shared(forms: dict[str, list[str]]) -> Iterator[Row]:
+    owners = defaultdict(set)
+    for qid, names in forms.items():
+        for key in filter(None, map(name_key, names)):
+            owners[key].add(qid)
+    for key, qids in sorted(owners.items()):
+        if len(qids) > 1:
+            yield {"alias": key, "answers": "; ".join(f"{forms[qid][-1]} ({qid})" for qid in sorted(qids))}

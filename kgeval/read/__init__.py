@@ -1,0 +1,1 @@
+"""Turn users' inputs into values."""

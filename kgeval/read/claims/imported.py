@@ -1,0 +1,30 @@
+"""Share out another extractor's claims among documents."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from kgeval.model.claims import Capability, Claim, Submission
+from kgeval.model.imports import CAPABILITIES, Imported
+from kgeval.model.output.results import Finding
+from kgeval.read.documents import slug_of
+
+
+def submissions_from(imported: Imported, path: Path, name: str, known: Collection[str]) -> dict[str, Submission]:
+    """A claim with no document goes to all of them, and so does each if the format's documents are not the suite's."""
+    own = {slug for _, slug in imported.claims if slug}
+    has_boundaries = not known or not own.isdisjoint(known)
+    everywhere = sorted(known or own) or [slug_of(path)]
+    shares: dict[str, list[Claim]] = {slug: [] for slug in everywhere if not own or not has_boundaries}
+    for claim, slug in imported.claims:
+        for each in [slug] if slug and has_boundaries else everywhere:
+            shares.setdefault(each, []).append(claim)
+    lacks = frozenset[Capability]({*imported.lacks, "syntax"})
+    return {slug: Submission(slug, path.name, tuple(shares[slug]), lacks=lacks, format=name) for slug in sorted(shares)}
+
+
+def limits_of(imported: Imported, name: str) -> list[Finding]:
+    missing = "; no ".join(text for capability, text in CAPABILITIES.items() if capability in imported.lacks)
+    message = (
+        f"Read as {name}, which has no {missing}. Checks that need them are skipped." if missing else f"Read as {name}."
+    )
+    return [Finding(rule="format_limits", severity="info", value=name, message=message)]

@@ -1,0 +1,149 @@
+"""Turn one decoded record into a claim."""
+
+import json
+import math
+from typing import Any
+
+from kgeval.io.json_repair import Number
+from kgeval.io.text import composed
+from kgeval.language.values.dates import DATE_REMEDY, parse_period, why_not_a_date
+from kgeval.model.claims import Claim
+from kgeval.model.periods import Period
+from kgeval.model.terms import Term, names_a_node
+from kgeval.read.claims.model_reply import Fault, Record
+
+_KEYS = ("s", "p", "o", "a", "c", "h", "from", "to", "not", "doc")
+_OTHER_SPELLINGS = {
+    "subject": "s",
+    "predicate": "p",
+    "object": "o",
+    "anchor": "a",
+    "quote": "a",
+    "confidence": "c",
+    "hypothesis": "h",
+    "negated": "not",
+    "document": "doc",
+}
+_FLAG_WORDS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "": False}
+
+
+class _UnusableError(ValueError):
+    pass
+
+
+class RecordReader:
+    """Reads a record. `claim` is None if it can't be used, and `faults` says what was wrong either way."""
+
+    def __init__(self, record: Record, file: str) -> None:
+        self._line = record.line
+        self._fields: dict[str, Any] = {}
+        self.faults: list[Fault] = []
+        self.claim: Claim | None = None
+        self.slug: str | None = None
+        self.stray_text = ""
+        try:
+            self._take_fields(record.value)
+            self.slug = self._text("doc")
+            self.claim = self._claim(file)
+        except _UnusableError as error:
+            self.faults = [Fault("claim_unreadable", str(error), record.line, json.dumps(record.value))]
+
+    def _note(self, rule: str, message: str) -> None:
+        self.faults.append(Fault(rule, message, self._line))
+
+    def _take_fields(self, value: Any) -> None:
+        if not isinstance(value, dict):
+            raise _UnusableError("This is not a claim. Give an object with s, p and o.")
+        for key, item in value.items():
+            known = key if key in _KEYS else _OTHER_SPELLINGS.get(key.strip().lower(), key.strip().lower())
+            if known not in _KEYS or (known != key and known in value):
+                self._note("unknown_key", f"The key {key!a} is not used. The keys are {', '.join(_KEYS)}.")
+                self.stray_text += f"{json.dumps({key: item})}\n"
+                continue
+            if known != key:
+                self._note("field_repaired", f"The key '{key}' was read as '{known}'. Write '{known}'.")
+            self._fields[known] = item
+
+    def _claim(self, file: str) -> Claim:
+        subject, predicate, written = self._required("s"), self._required("p"), self._fields.get("o")
+        if isinstance(written, bool):
+            value = Term(json.dumps(written), "boolean")
+        else:
+            text = self._required("o")
+            value = Term(text, "number" if isinstance(written, Number) else "node" if names_a_node(text) else "text")
+        return Claim(
+            Term(subject, "node"),
+            predicate,
+            value,
+            quote=self._quote(),
+            confidence=self._confidence(),
+            hypothesis=self._flag("h"),
+            negated=self._flag("not"),
+            valid_from=self._time("from"),
+            valid_to=self._time("to"),
+            file=file,
+            line=self._line,
+        )
+
+    def _text(self, key: str) -> str | None:
+        value = self._fields.get(key)
+        if value is None:
+            return None
+        if not isinstance(value, str):
+            raise _UnusableError(f"'{key}' must be one piece of text or one number. Write a claim for each value.")
+        try:
+            value.encode()
+        except UnicodeEncodeError:
+            raise _UnusableError(f"'{key}' has half of a \\u surrogate pair. Mend the escape.") from None
+        return composed(str(value)) if value.strip() else None
+
+    def _required(self, key: str) -> str:
+        text = self._text(key)
+        if text is None:
+            raise _UnusableError(f"This claim has no '{key}'. Give s, p and o.")
+        if text != text.strip() and (key != "o" or names_a_node(text.strip())):
+            self._note("field_repaired", f"'{key}' was read without the spaces round it. Drop them.")
+            return text.strip()
+        return text
+
+    def _quote(self) -> str | None:
+        if not isinstance(self._fields.get("a"), str | None):
+            self._note("field_unreadable", "'a' is not text, so the claim has no anchor. Give one quote.")
+            return None
+        quote = self._text("a")
+        return quote and quote.removeprefix("\ufeff")
+
+    def _confidence(self) -> float | None:
+        written = self._fields.get("c")
+        if written is None:
+            return None
+        try:
+            confidence = float(written) if isinstance(written, str) else math.nan
+        except ValueError:
+            confidence = math.nan
+        if not math.isfinite(confidence):
+            self._note("field_unreadable", f"'c' is {json.dumps(written)}. Give a number from 0 to 1.")
+            return None
+        if not isinstance(written, Number):
+            self._note("field_repaired", "'c' is a number in quotes. Drop the quotes.")
+        return confidence
+
+    def _flag(self, key: str) -> bool:
+        written = self._fields.get(key)
+        if written is None or isinstance(written, bool):
+            return bool(written)
+        flag = _FLAG_WORDS.get(written.strip().lower()) if isinstance(written, str) else None
+        if flag is None:
+            # Either guess could turn a denial or a hunch into a fact.
+            raise _UnusableError(f"'{key}' is {json.dumps(written)}. Write true or false.")
+        self._note("field_repaired", f"'{key}' was read as {json.dumps(flag)}. Write true or false.")
+        return flag
+
+    def _time(self, key: str) -> Period | None:
+        text = self._text(key)
+        if text is None or (key == "to" and text.lower() in ("present", "now", "ongoing")):
+            return None
+        period = parse_period(text)
+        if period is None:
+            self._note("field_unreadable", f"'{key}' is not used: {why_not_a_date(text)}. {DATE_REMEDY}")
+        return period

@@ -1,0 +1,1 @@
+"""Read gold of each kind."""

@@ -1,0 +1,94 @@
+"""GraphRAG's tables. Its relationships have prose and no predicate; its claims (covariates) have quotes and dates."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from kgeval.errors import KgevalError
+from kgeval.io.table import read_table
+from kgeval.io.text import composed, files_in
+from kgeval.model.imports import Imported
+from kgeval.read.documents import slug_of
+from kgeval.read.importers.parquet import parquet_rows
+from kgeval.read.importers.records import add_record
+
+Row = tuple[int | None, dict[str, Any]]
+
+_OPTIONAL_COLUMNS = {
+    "text_units": ("document_id", "document_ids"),
+    "relationships": ("description",),
+    "covariates": ("object_id", "description", "status", "start_date", "end_date", "source_text", "text_unit_id"),
+}
+
+
+def recognises(path: Path) -> bool:
+    return path.is_dir() and _file(path, "relationships") is not None
+
+
+def read(folder: Path) -> Imported:
+    if not recognises(folder):
+        raise KgevalError("has no relationships.parquet", "Give GraphRAG's output folder.", folder)
+    imported = Imported(frozenset({"flags", "direction", "predicates"}))
+    slugs = {}
+    for _, row in _rows(folder, "documents", "id", "title", "text")[1]:
+        slug = slugs[str(row["id"])] = slug_of(Path(str(row["title"])))
+        imported.texts[slug] = composed(str(row["text"]).removeprefix("\ufeff"))
+    units = {str(row["id"]): slugs.get(_document_id(row)) for _, row in _rows(folder, "text_units", "id")[1]}
+    name, rows = _rows(folder, "relationships", "source", "target")
+    for line, row in rows:
+        fields = {"s": _text(row, "source"), "p": "relatedTo", "o": _text(row, "target")}
+        add_record(imported, fields, name, line, imported.lacks | {"anchors", "times"}, _text(row, "description"))
+    name, rows = _rows(folder, "covariates", "subject_id", "type")
+    for line, row in rows:
+        add_record(
+            imported,
+            _claim(row, units),
+            name,
+            line,
+            frozenset() if _given(row, "source_text") else frozenset({"anchors"}),
+        )
+    return imported
+
+
+def _claim(row: dict[str, Any], units: dict[str, str | None]) -> dict[str, Any]:
+    status = _given(row, "status")
+    # GraphRAG writes every date as a midnight, whatever the text said.
+    start, end = (re.sub(r"T00:00:00Z?$", "", _given(row, key) or "") for key in ("start_date", "end_date"))
+    fields = {
+        "s": _given(row, "subject_id"),
+        "p": _given(row, "type"),
+        "o": _given(row, "object_id") or _given(row, "description"),
+    }
+    flags = {"not": status == "FALSE", "h": status == "SUSPECTED", "from": start, "to": end}
+    return {**fields, **flags, "a": _given(row, "source_text"), "doc": units.get(_text(row, "text_unit_id"))}
+
+
+def _document_id(unit: dict[str, Any]) -> str:
+    """The first, where there is a list of them. In CSV, that list is written as Python prints it."""
+    found = re.search(r"""[^\s,'"\[\]]+""", _text(unit, "document_ids"))
+    return _text(unit, "document_id") or (found[0] if found else "")
+
+
+def _text(row: dict[str, Any], key: str) -> str:
+    return "" if row.get(key) is None else str(row[key])
+
+
+def _given(row: dict[str, Any], key: str) -> str | None:
+    return None if _text(row, key) in ("", "NONE") else _text(row, key)
+
+
+def _file(folder: Path, table: str) -> Path | None:
+    files = {file.name.lower(): file for file in files_in(folder, (".parquet", ".csv"))}
+    names = (f"{table}.parquet", f"create_final_{table}.parquet", f"{table}.csv")
+    return next((files[name] for name in names if name in files), None)
+
+
+def _rows(folder: Path, table: str, *columns: str) -> tuple[str, list[Row]]:
+    """A table's file and rows; a parquet row's number stands for its line."""
+    path = _file(folder, table)
+    if path is None:
+        return "", []
+    optional = _OPTIONAL_COLUMNS.get(table, ())
+    if path.suffix.lower() == ".csv":
+        return path.name, [(row.line, row.cells) for row in read_table(path, *columns, optional=optional).rows]
+    return path.name, list(enumerate(parquet_rows(path, columns, optional), 1))

@@ -1,0 +1,104 @@
+"""Triples in CSV, TSV or JSON, under the names that their columns usually have."""
+
+import difflib
+import logging
+import re
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import Any
+
+from kgeval.io.decimal_commas import use_decimal_points
+from kgeval.io.json_lines import sound_json_rows
+from kgeval.io.json_text import JSON_LINES_SUFFIXES, first_keys
+from kgeval.io.structured import StructuredFile
+from kgeval.io.table import column_name, read_table
+from kgeval.io.text import name_as_text, opening_of
+from kgeval.model.claims import Capability
+from kgeval.model.imports import Imported
+from kgeval.read.importers.records import add_record, triple_fields
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
+
+# The first of a key's names that a table has is the one that is used.
+_COLUMNS = {
+    "s": ("subject", "s", "sub", "subj", "head", "entity1", "source"),
+    "p": ("predicate", "p", "relation", "rel", "pred", "relationship", "property", "edge", "type"),
+    "o": ("object", "o", "obj", "tail", "entity2", "target", "value"),
+    "a": ("quote", "anchor", "a"),
+    "c": ("confidence", "c"),
+    "h": ("hypothesis", "h"),
+    "not": ("negated", "not"),
+    "from": ("valid_from", "from"),
+    "to": ("valid_to", "to"),
+    "doc": ("document", "doc", "slug", "doc_id", "document_id"),
+}
+_WRAPPERS = ("triples", "triplets")
+_CARRIED_BY: dict[Capability, tuple[str, ...]] = {"anchors": ("a",), "flags": ("h", "not"), "times": ("from", "to")}
+_JSON = re.compile(
+    r'\s*+(?:\{\s*"trip(?:le|let)s"\s*:\s*+)?'
+    r'(?:\[\s*\[\s*"|\[?\s*\{[^{}]*"(?:subject|sub|subj|head|entity1|source)"\s*:\s*+(?!"ex:))',
+    re.IGNORECASE,
+)
+
+_log = logging.getLogger(__name__)
+
+
+def recognises(path: Path) -> bool:
+    opening = opening_of(path)
+    return path.suffix.lower() in TABLE_SUFFIXES or bool(
+        _JSON.match(opening) and not re.search(r'"(?:s|claims)"\s*:', opening)
+    )
+
+
+def opens_with_a_triple(path: Path) -> bool:
+    """Whether the first object of a JSON file has a subject, a predicate and an object."""
+    return _columns_among(first_keys(path)).keys() >= set("spo")
+
+
+def read(path: Path) -> Imported:
+    rows = list(triple_rows(path))
+    present = {key for _, fields in rows for key in fields}
+    imported = Imported(frozenset(capability for capability, keys in _CARRIED_BY.items() if present.isdisjoint(keys)))
+    for line, fields in rows:
+        add_record(imported, fields, name_as_text(path.name), line)
+    return imported
+
+
+def triple_rows(path: Path) -> Iterator[tuple[int | None, dict[str, Any]]]:
+    """Each row's line, and its cells by the keys of a claim."""
+    for line, row in _rows(path):
+        if isinstance(row, dict):
+            cells = {column_name(key): value for key, value in row.items()}
+            yield line, {key: _cell(cells[name]) for key, name in _columns_among(cells).items()}
+        else:
+            yield line, triple_fields(row)
+
+
+def _columns_among(present: Collection[str]) -> dict[str, str]:
+    """The column that is used for each key of a claim."""
+    return {key: name for key, names in _COLUMNS.items() for name in reversed(names) if name in present}
+
+
+def _rows(path: Path) -> Iterator[tuple[int | None, Any]]:
+    if path.suffix.lower() in JSON_LINES_SUFFIXES:
+        yield from sound_json_rows(path)
+    elif opening_of(path).lstrip().startswith(("[", "{")) and path.suffix.lower() not in TABLE_SUFFIXES:
+        file = StructuredFile(path)
+        at = [key for key in (file.data if isinstance(file.data, dict) else ()) if key.lower() in _WRAPPERS][:1]
+        rows = file.data[at[0]] if at else file.data
+        yield from (
+            (file.line((*at, index)), row) for index, row in enumerate(rows if isinstance(rows, list) else [rows])
+        )
+    else:
+        optional = [name for names in _COLUMNS.values() for name in names]
+        table = read_table(path, *(_COLUMNS[key] for key in "spo"), optional=optional)
+        for column in (column for column in table.columns if column not in optional):
+            for meant in difflib.get_close_matches(column, set(optional) - set(table.columns), n=1, cutoff=0.85):
+                _log.warning("%s: the column '%s' is not read. Did you mean '%s'?", path.name, column, meant)
+        numeric = [name for key, name in _columns_among(table.columns).items() if key in ("o", "c")]
+        use_decimal_points(table, numeric, path)
+        yield from table.rows
+
+
+def _cell(value: Any) -> Any:
+    return (value.strip() or None) if isinstance(value, str) else value

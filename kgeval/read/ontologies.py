@@ -1,0 +1,47 @@
+"""Read an ontology: Text2KGBench's JSON, or OWL."""
+
+from pathlib import Path
+
+from msgspec import Struct
+from pyoxigraph import RdfFormat
+
+from kgeval.io.rdf_files import rdf_format_of, read_rdf_text
+from kgeval.io.structured import StructuredFile
+from kgeval.model.gold.ontology import Ontology, OntologyRelation
+from kgeval.model.gold.suite import SourceFile
+
+
+class _Concept(Struct):
+    label: str
+    qid: str = ""
+
+
+class _Relation(Struct):
+    label: str
+    domain: str = ""
+    range: str = ""
+
+
+class _File(Struct):
+    concepts: list[_Concept]
+    relations: list[_Relation]
+
+
+def read_ontology(path: Path) -> tuple[Ontology, list[str]]:
+    """The ontology, and its classes' labels in order, repeats included."""
+    form = rdf_format_of(path)
+    if form is None and path.suffix.lower() == ".json":
+        file = StructuredFile(path).convert(_File)
+        names = {concept.qid: (concept.label,) for concept in file.concepts if concept.qid}
+        relations = (
+            OntologyRelation((each.label,), names.get(each.domain, ()), names.get(each.range, ()))
+            for each in file.relations
+        )
+        return Ontology(tuple(relations), {concept.label: () for concept in file.concepts}), [
+            each.label for each in file.concepts
+        ]
+    from kgeval.graph.ontology import ontology_from_owl
+
+    form = form or RdfFormat.TURTLE
+    ontology = ontology_from_owl(SourceFile(path, read_rdf_text(path, form), form.media_type))
+    return ontology, list(ontology.classes)

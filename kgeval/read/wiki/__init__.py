@@ -1,0 +1,1 @@
+"""Read a wiki's pages, facts and links."""

@@ -1,0 +1,85 @@
+"""A page's front matter, read so that a fault in one line loses nothing else."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from kgeval.errors import KgevalError
+from kgeval.io.yaml_tree import Location, parse_yaml
+from kgeval.limits import MAX_ALIASED_VALUES_IN_PAGE
+
+WIKI_LINK = re.compile(r"\[\[([^\[\]\n]+)\]\]")
+
+_BLOCK = re.compile(r"(\s*)---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
+_KEY = re.compile(r"([\w][\w .-]*):(?:\s+(.*)|$)")
+# YAML would read [[Ana]] as a list in a list, so links pass through it in private-use brackets.
+_HIDDEN = re.compile("\ue000(\\d{1,9})\ue001")
+
+
+@dataclass
+class FrontMatter:
+    # Each key's values, and its line.
+    values: dict[str, tuple[list[str], int]] = field(default_factory=dict)
+    faults: list[tuple[int, str]] = field(default_factory=list)
+
+
+def split_front_matter(text: str) -> tuple[FrontMatter, str]:
+    """The front matter, and the text with empty lines in its place, so that line numbers hold."""
+    matter, found = FrontMatter(), _BLOCK.match(text)
+    if not found or not (_KEY.match(found[2].strip().partition("\n")[0]) or found[2].strip()[:1] in "#\"'"):
+        if re.match(r"---[ \t]*\n\w+:", text):
+            matter.faults.append((1, "it has no closing --- line, so it was read as text"))
+        return matter, text
+    links: list[str] = []
+
+    def hide(link: re.Match[str]) -> str:
+        links.append(link[0])
+        return f"\ue000{len(links) - 1}\ue001"
+
+    def show(text: str) -> str:
+        return _HIDDEN.sub(lambda mark: links[int(mark[1])] if int(mark[1]) < len(links) else mark[0], text)
+
+    hidden, first = WIKI_LINK.sub(hide, found[2]), found[1].count("\n") + 2
+    try:
+        entries = _entries(hidden, first)
+    except KgevalError:
+        entries = _entries_one_by_one(hidden, first, matter.faults)
+    for key, value, line in entries:
+        matter.values.setdefault(show(key), ([], line))[0].extend(map(show, scalars(value)))
+    return matter, "\n" * found[0].count("\n") + text[found.end() :]
+
+
+def scalars(value: Any) -> list[str]:
+    if isinstance(value, dict | list):
+        return [text for item in (value.values() if isinstance(value, dict) else value) for text in scalars(item)]
+    return [] if value is None or not str(value).strip() else [str(value).strip()]
+
+
+def _entries(text: str, first_line: int) -> list[tuple[str, Any, int]]:
+    lines: dict[Location, int] = {}
+    data = parse_yaml(text, "", lines, max_aliased=MAX_ALIASED_VALUES_IN_PAGE) or {}
+    if not isinstance(data, dict):
+        raise KgevalError("is not keys and values")
+    entries = []
+    for key, value in data.items():
+        parts = {f"{key}_{inner}": item for inner, item in value.items()} if isinstance(value, dict) else {key: value}
+        entries += [(name, item, first_line + lines.get((key,), 1) - 1) for name, item in parts.items()]
+    return entries
+
+
+def _entries_one_by_one(text: str, first_line: int, faults: list[tuple[int, str]]) -> list[tuple[str, Any, int]]:
+    entries, line, before = [], first_line, len(faults)
+    for entry in re.split(r"\n(?=[^\s#-])", text):
+        try:
+            entries += _entries(entry, line)
+        except KgevalError as error:
+            found = _KEY.match(entry.partition("\n")[0])
+            faults.append(
+                (line, f"this line {error.problem}; {'its value was read as text' if found else 'it was left out'}")
+            )
+            if found:
+                entries.append((found[1], " ".join(entry.partition(":")[2].split()), line))
+        line += entry.count("\n") + 1
+    if len(faults) == before:
+        faults.append((first_line, "it has a key twice, or is not one block of keys; every value was kept"))
+    return entries

@@ -1,0 +1,112 @@
+"""Find a wiki's pages by link or by name."""
+
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from kgeval.language.names import name_of
+from kgeval.model.terms import Term
+from kgeval.model.wiki import PAGE_SUFFIXES, Link, Page
+
+_ATTACHMENT = re.compile(
+    r"\.(?:png|jpe?g|gif|svg|webp|bmp|avif|pdf|mp[34]|m4a|wav|ogg|mov|webm|canvas|base|excalidraw|csv|tsv|xlsx?|docx?|pptx?"
+    r"|zip|txt|json|ya?ml|html?|py|js|ts|sh|css|edn)$",
+    re.IGNORECASE,
+)
+_VAULT = re.compile(r"^dendron://[^/]*/")
+
+
+class Target(NamedTuple):
+    """Where a link leads. `page` is None for a red link."""
+
+    name: str
+    page: Page | None
+
+
+class WikiIndex:
+    def __init__(self, pages: Sequence[Page]) -> None:
+        self._by_path: dict[str, list[Page]] = defaultdict(list)
+        self._by_file: dict[str, list[Page]] = defaultdict(list)
+        self._by_name: dict[str, list[Page]] = defaultdict(list)
+        self._stems = Counter(page.stem for page in pages)
+        self._hierarchies = {page.stem.lower().rpartition(".")[0] for page in pages}
+        for page in pages:
+            parts = page.slug.casefold().split("/")
+            self._by_path["/".join(parts)].append(page)
+            # Obsidian takes any tail of a path; Logseq spells a slash as ___, and once as a dot.
+            tails = {"/".join(parts[start:]) for start in range(len(parts))}
+            for name in tails | {unquote(parts[-1]).replace(mark, "/") for mark in ("___", ".")}:
+                self._by_file[name].append(page)
+        for rank in range(3):
+            for page in pages:
+                for name in ((page.title,), (unquote(page.stem),), page.aliases)[rank]:
+                    if not any(each is page for each in self._by_name[name_of(name).key]):
+                        self._by_name[name_of(name).key].append(page)
+        sides = [link.written.split("|", 1) for page in pages for link in page.links if "|" in link.written]
+        left, right = (sum(self._is_file(pair[side]) for pair in sides) for side in (0, 1))
+        self.is_hierarchy = sum("." in page.stem for page in pages) > len(pages) / 2
+        self._label_first = right > left and (self.is_hierarchy or right > 2 + 2 * left)
+
+    def named(self, names: Iterable[str]) -> list[Page]:
+        """The pages with one of these as path, file name, title or alias."""
+        found = (
+            self._by_file.get(_slug(name).casefold(), []) + self._by_name.get(name_of(name).key, []) for name in names
+        )
+        return list({page.path: page for pages in found for page in pages}.values())
+
+    def node(self, page: Page) -> Term:
+        """What a page is about. Its whole path tells it from a page of the same name elsewhere."""
+        return Term(f"ex:{page.stem if self._stems[page.stem] == 1 else page.slug}", "node")
+
+    def target(self, link: Link, origin: Page) -> Target | None:
+        """None if it is no link to a page: an attachment, or a place on the same page."""
+        if link.is_markdown:
+            name = unquote(re.split("[#?]", link.written)[0])
+            page = self._find(name, origin)
+            # With no .md, an address that leads nowhere is more likely a route of the published site.
+            return Target(name, page) if page or name.lower().endswith(PAGE_SUFFIXES) else None
+        written = self._target_side(link.written)
+        name = _bare(written)
+        if not name or "://" in name:
+            return None
+        if name.endswith(".*"):
+            return None if name[:-2].lower() in self._hierarchies else Target(name, None)
+        whole = self._by_file.get(written.casefold())
+        page = whole[0] if whole and written != name else self._find(name, origin)
+        return None if page is None and _ATTACHMENT.search(name) else Target(name, page)
+
+    def _target_side(self, written: str) -> str:
+        """Obsidian writes [[target|label]] and Dendron [[label|target]]. A wiki is mostly one or the other."""
+        left, bar, right = (part.strip() for part in written.partition("|"))
+        if not bar:
+            return left
+        if self._label_first:
+            return left if self._is_file(left) and "." in left and not self._is_file(right) else right
+        is_dendrons = _VAULT.match(right) or ("." in right and self._is_file(right) and not self._is_file(left))
+        return right if is_dendrons else left
+
+    def _is_file(self, written: str) -> bool:
+        return _slug(_bare(written)).casefold() in self._by_file
+
+    def _find(self, name: str, origin: Page) -> Page | None:
+        slug = _slug(name).rstrip("/")
+        beside = posixpath.normpath(posixpath.join(posixpath.dirname(origin.slug), slug)).casefold()
+        found = (
+            self._by_path.get(beside)
+            or self._by_file.get(slug.casefold().lstrip("/"))
+            or self._by_path.get(f"{beside}/index")
+            or self._by_name.get(name_of(slug).key)
+        )
+        return next((page for page in found if slug in (page.stem, page.slug)), found[0]) if found else None
+
+
+def _bare(written: str) -> str:
+    """Without its vault, heading or block."""
+    return re.split(r"[#^]", _VAULT.sub("", written.strip()))[0].strip()
+
+
+def _slug(name: str) -> str:
+    return re.sub(r"(?i)\.(?:md|markdown)$", "", name)

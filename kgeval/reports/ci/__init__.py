@@ -1,0 +1,1 @@
+"""Reports for CI servers and pull requests."""

@@ -1,0 +1,50 @@
+"""One self-contained HTML file."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from kgeval.model.exhibits import Exhibits
+from kgeval.model.output.redacted import AnnotatedDocument, ShownClaim
+from kgeval.model.output.report import Report
+from kgeval.model.output.results import CheckResult, Finding
+from kgeval.reports.html.link_graph import draw_links
+from kgeval.reports.html.templating import render
+from kgeval.reports.terminal.metric_tables import render_metrics
+
+
+class _Section(NamedTuple):
+    name: str
+    document: AnnotatedDocument | None
+    checks: int
+    missed: list[CheckResult]
+    findings: list[Finding]
+    conflicts: list[tuple[ShownClaim, ShownClaim]]
+
+
+def render_html(report: Report, exhibits: Exhibits) -> str:
+    checks: dict[str, list[CheckResult]] = defaultdict(list)
+    findings: dict[str | None, list[Finding]] = defaultdict(list)
+    for check in report.checks:
+        checks[check.document].append(check)
+    for finding in report.findings:
+        findings[finding.document].append(finding)
+    sections = [
+        _Section(
+            name,
+            exhibits.documents.get(name),
+            len(checks[name]),
+            [check for check in checks[name] if check.outcome in ("fail", "unscored")],
+            [finding for finding in findings[name] if finding.rule != "conflict"],
+            exhibits.conflicts.get(name, []),
+        )
+        for name in sorted({*checks, *filter(None, findings), *exhibits.documents})
+    ]
+    orphans = {finding.document for finding in report.findings if finding.rule == "orphan_page"}
+    return render(
+        "report.html",
+        report=report,
+        sections=sorted(sections, key=lambda each: (-len(each.missed), -len(each.findings))),
+        general=findings[None],
+        metrics=render_metrics(report.metrics, terminal=False).strip(),
+        drawing=draw_links(exhibits.links, orphans) if exhibits.links else None,
+    )

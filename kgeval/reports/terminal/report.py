@@ -1,0 +1,170 @@
+"""The report for people: the score, then what to fix."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from rich.console import RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from kgeval.errors import place
+from kgeval.model.output.report import DimensionTotal, Report
+from kgeval.model.output.results import SEVERITIES, CheckResult, Finding, Outcome
+from kgeval.reports.plain_text import counted, one_line
+from kgeval.reports.terminal.console import SEVERITY_STYLES, to_text
+from kgeval.reports.terminal.metric_tables import render_metrics
+
+SHOWN = 15
+_BAR = 20
+_OUTCOMES: dict[Outcome, str] = {"pass": "passed", "fail": "failed", "unscored": "unscored", "skipped": "skipped"}
+
+
+def render_report(report: Report, terminal: bool = False, everything: bool = False) -> str:
+    limit = None if everything else SHOWN
+    totals = to_text([_headline(report), "", _dimensions(report)], terminal) + render_metrics(report.metrics, terminal)
+    details = [
+        *_failures(report, limit),
+        *finding_lines(report.findings, limit),
+        *_not_measured(report),
+        *_lexicon_advice(report, limit),
+    ]
+    return totals + to_text(details, terminal)
+
+
+def render_findings(findings: Sequence[Finding], terminal: bool = False) -> str:
+    return to_text(finding_lines(findings), terminal).lstrip() or "No faults found.\n"
+
+
+def render_dry_run(report: Report) -> str:
+    cost = report.metrics["dry_run"]
+    calls = f"{counted(cost['calls'], 'call')} to the judge, of about {counted(cost['tokens'], 'token')} in all"
+    return f"This would make {calls}. The cache has {counted(cost['cached'], 'verdict')} already.\n"
+
+
+def _headline(report: Report) -> Text:
+    counts, outcomes = report.counts, Counter(check.outcome for check in report.checks)
+    line = Text(f"Score {report.score:.1f} / 100", style=f"bold {_colour(report.score / 100)}")
+    if counts.unscored:
+        line.append(" (from {:.1f} to {:.1f}, as the unscored checks fall)".format(*report.score_range))
+    sizes = (
+        ("document", counts.documents),
+        ("page", counts.pages),
+        ("fact" if counts.pages else "claim", counts.claims),
+        ("link", counts.links),
+    )
+    read = ", ".join(counted(count, noun) for noun, count in sizes if count)
+    tally = ", ".join(f"{outcomes[outcome]:,} {word}" for outcome, word in _OUTCOMES.items())
+    note = "" if report.signature.get("gold") else "\nWith no gold, this says nothing of what was missed."
+    if any(finding.rule == "gold_unreviewed" for finding in report.findings):
+        line.append(" against unreviewed gold")
+    if "baseline" in report.metrics:
+        note += "\nAgainst the baseline: {new} new failures, and {known} known ones.".format(
+            **report.metrics["baseline"]
+        )
+    return Text.assemble(line, f"\n{read}; checks: {tally}{note}")
+
+
+def _dimensions(report: Report) -> Table:
+    table = Table.grid(padding=(0, 2))
+    for justify in ("left", "left", "right", "left"):
+        table.add_column(justify=justify)
+    for name, total in report.dimensions.items():
+        if total.possible or total.earned or total.unscored or total.skipped:
+            left_out = (
+                f"{count} {what}" for what, count in (("unscored", total.unscored), ("skipped", total.skipped)) if count
+            )
+            points = f"{round(total.earned, 1):,g} / {total.possible:,g}" if total.possible else ""
+            table.add_row(f"  {name}", _bar(total), points, Text(", ".join(left_out), style="dim"))
+    return table
+
+
+def _bar(total: DimensionTotal) -> Text:
+    share = max(0, total.earned) / total.possible if total.possible else 0
+    filled = int(share * _BAR)
+    return Text.assemble(("█" * filled, _colour(share)), ("·" * (_BAR - filled), "dim"))
+
+
+def _colour(share: float) -> str:
+    return "green" if share >= 0.9 else "yellow" if share >= 0.6 else "red"
+
+
+def _failures(report: Report, limit: int | None) -> Iterator[RenderableType]:
+    absent = {finding.document for finding in report.findings if finding.rule == "claims_missing"}
+    failed = [check for check in report.checks if check.outcome == "fail" and check.document not in absent]
+    failed = [check for check in failed if not (check.known and limit)]
+    failed.sort(key=lambda check: (check.earned - check.possible) * (check.weight or 0))
+    if failed:
+        yield Text("\nWhat to fix, costliest first", style="bold")
+    for check in failed[:limit]:
+        yield from _entry(Text.assemble(("✗ ", "red"), (_title(check), "bold"), _place(check)), check.message)
+    yield from _more(len(failed), limit, "failed check")
+
+
+def finding_lines(findings: Sequence[Finding], limit: int | None = None) -> Iterator[RenderableType]:
+    ordered = sorted(
+        (each for each in findings if not (each.known and limit)),
+        key=lambda finding: SEVERITIES.index(finding.severity),
+    )
+    if ordered:
+        yield Text("\nFindings", style="bold")
+    for finding in ordered[:limit]:
+        label = (f"{finding.severity} ", SEVERITY_STYLES[finding.severity])
+        # With no line to go to, a SHACL result is found by its focus node and path.
+        where = () if finding.line else (finding.focus, finding.path)
+        value = "".join(f"  {one_line(part, 100)}" for part in dict.fromkeys((*where, finding.value)) if part)
+        yield from _entry(Text.assemble(label, (finding.rule, "bold"), _place(finding), value), finding.message)
+    hidden = Counter(finding.rule for finding in ordered[limit:]) if limit else Counter()
+    yield from _more(
+        len(ordered), limit, "finding", ", ".join(f"{count} {rule}" for rule, count in hidden.most_common())
+    )
+
+
+def _not_measured(report: Report) -> Iterator[RenderableType]:
+    reasons = Counter(
+        (check.outcome, check.message) for check in report.checks if check.outcome in ("unscored", "skipped")
+    )
+    if reasons:
+        yield Text("\nNot measured", style="bold")
+    for (outcome, message), count in reasons.most_common(SHOWN):
+        yield Padding(Text(f"{count} {outcome}: {one_line(message)}"), (0, 0, 0, 2), expand=False)
+
+
+def _lexicon_advice(report: Report, limit: int | None) -> Iterator[RenderableType]:
+    lines = Counter(check.lexicon_line for check in report.checks if check.lexicon_line)
+    if not lines:
+        return
+    yield Text(
+        f"\n{counted(lines.total(), 'failed check')} had the right ends and a predicate that is not known",
+        style="bold",
+    )
+    yield "  Where the claim does state the gold, add its line to the suite's lexicon.yaml:"
+    sections = defaultdict(list)
+    for line, count in lines.most_common(limit):
+        section, _, pairs = line.partition(": ")
+        sections[section].append(f"      - {one_line(pairs[1:-1])}  # {counted(count, 'check')}")
+    for section, entries in sorted(sections.items()):
+        yield from (f"    {section}:", *entries)
+    yield from _more(len(lines), limit, "line")
+
+
+def _entry(heading: Text, message: str) -> Iterator[RenderableType]:
+    yield Padding(heading, (0, 0, 0, 2), expand=False)
+    yield Padding(Text(one_line(message, 600)), (0, 0, 0, 4), expand=False)
+
+
+def _more(total: int, limit: int | None, noun: str, detail: str = "") -> Iterator[Text]:
+    if limit is not None and total > limit:
+        yield Text(
+            f"  … and {counted(total - limit, f'more {noun}')}{detail and f' ({detail})'}. --all shows them.",
+            style="dim",
+        )
+
+
+def _title(check: CheckResult) -> str:
+    return one_line(f"{check.document} {check.id} ({check.dimension})")
+
+
+def _place(item: CheckResult | Finding) -> Text:
+    where = place(item.file, item.line)
+    return Text(f"  {one_line(where)}" if where else "", style="dim")

@@ -1,0 +1,1 @@
+"""Drive the system under test, and check what it made."""

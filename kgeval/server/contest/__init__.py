@@ -1,0 +1,1 @@
+"""Runs, keys and standings, in one SQLite file. Only redacted reports leave it."""

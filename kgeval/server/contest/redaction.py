@@ -1,0 +1,69 @@
+"""Cut a report down to its totals and the findings on the runner's own claims."""
+
+from collections.abc import Iterable, Mapping
+from functools import cache
+
+from kgeval.bundled import SHAPES
+from kgeval.checks.intervals import score_interval
+from kgeval.evidence.anchors import AnchorFinder
+from kgeval.io.text import read_text
+from kgeval.model.claims import Document, Submission
+from kgeval.model.output.redacted import AnnotatedDocument, RedactedReport, Totals, shown_claim
+from kgeval.model.output.report import Report
+from kgeval.model.output.results import Finding
+
+# What may be shown is listed, and not what may not, so that a new rule stays hidden until it is known to be safe.
+_WITHOUT_GOLD = frozenset(
+    {
+        "anchor_irrelevant",
+        "anchor_normalised",
+        "anchor_not_found",
+        "anchor_too_broad",
+        "anchor_unsupported",
+        "claims_guessed",
+        "conflict",
+        "conflicts_unlisted",
+        "date_ambiguous",
+        "duplicate_claim",
+    }
+)
+
+
+def redact(report: Report, documents: Iterable[Document], submissions: Mapping[str, Submission]) -> RedactedReport:
+    totals = Totals(
+        signature=report.signature,
+        score=report.score,
+        score_range=report.score_range,
+        interval=score_interval(report.checks),
+        counts=report.counts,
+        dimensions=report.dimensions,
+    )
+    answered = (document for document in documents if document.slug in submissions)
+    return RedactedReport(totals, tuple(_annotated(each, submissions[each.slug], report) for each in answered))
+
+
+def _annotated(document: Document, submission: Submission, report: Report) -> AnnotatedDocument:
+    finder = AnchorFinder(document, report.signature["strict_anchors"])
+    from_reading = set(submission.findings)
+    return AnnotatedDocument(
+        slug=document.slug,
+        text=document.text,
+        claims=tuple(shown_claim(claim, finder.anchor(claim)) for claim in submission.claims),
+        findings=tuple(
+            finding
+            for finding in report.findings
+            if finding.document == document.slug and (finding in from_reading or _needs_no_gold(finding))
+        ),
+    )
+
+
+def _needs_no_gold(finding: Finding) -> bool:
+    if not isinstance(finding.focus, str):
+        return finding.rule in _WITHOUT_GOLD
+    # A suite's own shapes are gold, and may have any name, so a bundled shape is known by its message.
+    return f'sh:message "{finding.message.partition(" Also on line")[0]}"' in _bundled_shapes()
+
+
+@cache
+def _bundled_shapes() -> str:
+    return read_text(SHAPES / "claims.ttl")
