@@ -3,7 +3,7 @@ from support import claim, item, result
 
 from kgeval.align.aligner import Aligner
 from kgeval.language.predicates.lexicon import bundled_files
-from kgeval.language.predicates.matcher import RECOVERS, predicate_matcher
+from kgeval.language.predicates.matcher import ACCEPTED_MATCHES, predicate_matcher
 from kgeval.model.alignment import Pattern
 from kgeval.model.claims import Claim
 from kgeval.model.gold.suite import Extensions
@@ -235,7 +235,7 @@ def test_values(written, gold, same):
     """),
 )
 def test_predicates(claimed, gold, way):
-    found = [PREDICATES.compare(claimed, gold, backwards=back).bearing in RECOVERS for back in (False, True)]
+    found = [PREDICATES.compare(claimed, gold, backwards=back).match in ACCEPTED_MATCHES for back in (False, True)]
     assert found == [way in ("same", "both"), way in ("inverse", "both")]
 
 

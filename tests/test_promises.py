@@ -11,7 +11,7 @@ from support import ROOT, table
 
 import kgeval
 from kgeval.judges.cache import VerdictCache
-from kgeval.model.judging import Question, Ruling
+from kgeval.model.judging import JudgeRequest, JudgeResponse
 
 KEPT = ROOT / "tests" / "data" / "format-1"
 
@@ -78,6 +78,6 @@ def fields(value, path=""):
 def test_a_verdict_cache(tmp_path):
     with closing(sqlite3.connect(tmp_path / "verdicts.sqlite")) as database:
         database.executescript((KEPT / "verdicts.sql").read_text())
-    question = Question("states", "Oda runs the dairy.", "Oda manages the dairy.", ends=("Oda", "the dairy"))
+    question = JudgeRequest("states", "Oda runs the dairy.", "Oda manages the dairy.", ends=("Oda", "the dairy"))
     cache = VerdictCache(tmp_path / "verdicts.sqlite", {"model": "m", "prompt": "p"})
-    assert cache.find([question]) == {question: Ruling(True, "It is the same work.")}
+    assert cache.find([question]) == {question: JudgeResponse(True, "It is the same work.")}

@@ -10,17 +10,23 @@ from kgeval.align.edge_descriptions import edge_verdict
 from kgeval.align.entities import Entity, GoldEntities
 from kgeval.align.resolution import Resolution
 from kgeval.language.names import name_of
-from kgeval.language.predicates.matcher import RECOVERS, Bearing, Kinds, PredicateMatcher, Verdict
+from kgeval.language.predicates.matcher import (
+    ACCEPTED_MATCHES,
+    Kinds,
+    PredicateComparison,
+    PredicateMatch,
+    PredicateMatcher,
+)
 from kgeval.language.predicates.wordings import denied_by
 from kgeval.language.values.dates import is_ambiguous_date, why_not_a_date
-from kgeval.language.values.figures import read_apart
+from kgeval.language.values.figures import unit_mismatch_reason
 from kgeval.language.values.value import THING, value_of
 from kgeval.model.alignment import Match, Miss, Pattern
 from kgeval.model.claims import Claim
 from kgeval.model.terms import Term
 
 _FALSE = Term("false", "boolean")
-_NEAREST_FIRST: tuple[Bearing, ...] = ("attributed", "stated", "reversed", "unrelated", "never", "entailed")
+_NEAREST_FIRST: tuple[PredicateMatch, ...] = ("attributed", "stated", "reversed", "unrelated", "never", "entailed")
 
 
 class Aligner:
@@ -57,12 +63,12 @@ class Aligner:
         yield from ((claim, False) for claim in self._from.get(entity, ()))
         yield from ((claim, True) for claim in self._to.get(entity, ()))
 
-    def matches(self, pattern: Pattern, accept: frozenset[Bearing] = RECOVERS) -> list[Match]:
+    def matches(self, pattern: Pattern, accept: frozenset[PredicateMatch] = ACCEPTED_MATCHES) -> list[Match]:
         found = []
         for claim, backwards in self.with_the_ends(pattern):
             verdict = self.verdict(claim, pattern, backwards)
             # `appealed false` is no case of `appealed`.
-            if verdict.bearing in accept and (pattern.o or claim.object != _FALSE):
+            if verdict.match in accept and (pattern.o or claim.object != _FALSE):
                 found.append(Match(claim, "; ".join((verdict.reason, *self._end_reasons(claim, pattern, backwards)))))
         return found + list(self._of_a_subclass(pattern))
 
@@ -70,7 +76,7 @@ class Aligner:
         """The claims that deny the pattern in their predicate, and need no flag: `doesNotContain`."""
         for claim, backwards in self.with_the_ends(pattern):
             denied = denied_by(claim.predicate)
-            if denied and self.verdict(replace(claim, predicate=denied), pattern, backwards).bearing in RECOVERS:
+            if denied and self.verdict(replace(claim, predicate=denied), pattern, backwards).match in ACCEPTED_MATCHES:
                 yield Match(claim, f"{claim.predicate} denies {pattern.p}")
 
     def with_the_ends(self, pattern: Pattern) -> Iterator[tuple[Claim, bool]]:
@@ -91,19 +97,19 @@ class Aligner:
         if pattern.p or (subject and value):
             yield from ((claim, True) for claim in backwards)
 
-    def verdict(self, claim: Claim, pattern: Pattern, backwards: bool) -> Verdict:
+    def verdict(self, claim: Claim, pattern: Pattern, backwards: bool) -> PredicateComparison:
         if pattern.p is None:
-            return Verdict("entailed", "any predicate")
+            return PredicateComparison("entailed", "any predicate")
         if "predicates" in claim.lacks:
-            return Verdict("stated", "the format has no predicates, so only the ends were compared")
+            return PredicateComparison("stated", "the format has no predicates, so only the ends were compared")
         kinds = self._kinds(claim, pattern)
         verdict = self.predicates.compare(claim.predicate, pattern.p, kinds, backwards)
         if "direction" in claim.lacks:
             wanted = pattern.p
             return edge_verdict(claim, verdict, lambda said: self.predicates.compare(said, wanted, kinds, backwards))
-        if verdict.bearing in RECOVERS and "number" in kinds and pattern.o and not backwards:
-            reason = read_apart(claim.predicate, claim.object.name, pattern.p, self.entities[pattern.o].label)
-            return Verdict("never", reason) if reason else verdict
+        if verdict.match in ACCEPTED_MATCHES and "number" in kinds and pattern.o and not backwards:
+            reason = unit_mismatch_reason(claim.predicate, claim.object.name, pattern.p, self.entities[pattern.o].label)
+            return PredicateComparison("never", reason) if reason else verdict
         return verdict
 
     def nearest(self, pattern: Pattern) -> Miss | None:
@@ -112,7 +118,7 @@ class Aligner:
         joined = [(self.verdict(claim, pattern, back), claim, back) for claim, back in self.with_the_ends(pattern)]
         if joined:
             verdict, claim, backwards = min(joined, key=lambda each: self._distance(*each[:2]))
-            could_mean_it = verdict.bearing == "unrelated" and not denied_by(claim.predicate)
+            could_mean_it = verdict.match == "unrelated" and not denied_by(claim.predicate)
             line = lexicon_line(claim.predicate, pattern.p, backwards) if could_mean_it else None
             return Miss(claim, verdict.reason, line)
         subject, value = self.entities[pattern.s], self.entities[pattern.o]
@@ -123,15 +129,15 @@ class Aligner:
         for known, wanted, turn in ((subject, value, False), (value, subject, True)):
             # A date is nearer to a date than a place is, though `bornIn` gives both.
             for claim, is_object in sorted(self.touching(known), key=is_of_another_kind):
-                if self.verdict(claim, pattern, is_object != turn).bearing in RECOVERS:
+                if self.verdict(claim, pattern, is_object != turn).match in ACCEPTED_MATCHES:
                     return Miss(claim, self.why_not(claim.subject if is_object else claim.object, wanted))
         for known, wanted in ((subject, value), (value, subject)):
             for claim, _ in self.touching(known):
                 return Miss(claim, f"no claim joins {known.label} to {wanted.label}")
         return None
 
-    def _distance(self, verdict: Verdict, claim: Claim) -> tuple[bool, int]:
-        return self.predicates.means(claim.predicate, "according to"), _NEAREST_FIRST.index(verdict.bearing)
+    def _distance(self, verdict: PredicateComparison, claim: Claim) -> tuple[bool, int]:
+        return self.predicates.means(claim.predicate, "according to"), _NEAREST_FIRST.index(verdict.match)
 
     def why_not(self, term: Term, wanted: Entity) -> str:
         if is_ambiguous_date(term.text):
@@ -161,7 +167,7 @@ class Aligner:
             return
         wanted = {name.bag for name in self.entities[pattern.o].names}
         for claim in self._from.get(self.entities[pattern.s], ()):
-            is_typed = self.predicates.compare(claim.predicate, pattern.p).bearing in RECOVERS
+            is_typed = self.predicates.compare(claim.predicate, pattern.p).match in ACCEPTED_MATCHES
             if is_typed and wanted & self.predicates.lexicon.superclasses(claim.object.name):
                 yield Match(claim, f"{claim.object} is a kind of {pattern.o}")
 

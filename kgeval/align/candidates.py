@@ -10,14 +10,14 @@ from kgeval.align.aligner import Aligner
 from kgeval.align.entities import Entity
 from kgeval.language.names import name_of
 from kgeval.language.predicates.lexicon import bundled_lexicon
-from kgeval.language.predicates.matcher import RECOVERS
+from kgeval.language.predicates.matcher import ACCEPTED_MATCHES
 from kgeval.language.predicates.wordings import wording_of
 from kgeval.language.sentences import sentence, spoken
 from kgeval.language.values.value import value_of
 from kgeval.language.words import root
 from kgeval.model.alignment import Pattern
 from kgeval.model.claims import Claim
-from kgeval.model.judging import Question, QuestionKind
+from kgeval.model.judging import JudgeRequest, RequestKind
 from kgeval.model.terms import Term
 
 # For one pattern, so that a flood of claims can't run up a bill or buy more tries.
@@ -28,14 +28,14 @@ class Candidate(NamedTuple):
     """The claim matches if the judge says yes to each question."""
 
     claim: Claim
-    questions: tuple[Question, ...]
+    questions: tuple[JudgeRequest, ...]
 
 
-def predicate_question(
-    kind: QuestionKind, subject: str, claimed: str, gold: str, value: str, backwards: bool
-) -> Question:
+def predicate_request(
+    kind: RequestKind, subject: str, claimed: str, gold: str, value: str, backwards: bool
+) -> JudgeRequest:
     given = sentence(value, claimed, subject) if backwards else sentence(subject, claimed, value)
-    return Question(kind, given, _plainly(subject, gold, value), ends=(subject, value))
+    return JudgeRequest(kind, given, _plainly(subject, gold, value), ends=(subject, value))
 
 
 def _plainly(subject: str, predicate: str, value: str) -> str:
@@ -52,7 +52,7 @@ class Candidates:
     def __init__(self, aligner: Aligner) -> None:
         self._aligner = aligner
 
-    def questions(self, pattern: Pattern, kind: QuestionKind, allowed: set[Claim]) -> list[Candidate]:
+    def questions(self, pattern: Pattern, kind: RequestKind, allowed: set[Claim]) -> list[Candidate]:
 
         def usable(each: Candidate) -> bool:
             # A claim whose subject is a date or a number has its ends the wrong way round.
@@ -67,20 +67,20 @@ class Candidates:
         asked = set(islice(ranked, MOST_CANDIDATES))
         return [each for each in found + loose if each.questions in asked]
 
-    def _with_both_ends(self, pattern: Pattern, kind: QuestionKind) -> Iterator[Candidate]:
+    def _with_both_ends(self, pattern: Pattern, kind: RequestKind) -> Iterator[Candidate]:
         aligner = self._aligner
         for claim, backwards in aligner.with_the_ends(pattern) if pattern.p else ():
-            bearing = aligner.verdict(claim, pattern, backwards).bearing
+            match = aligner.verdict(claim, pattern, backwards).match
             # A trap is sprung by rule only on strict entailment, so a looser match is still open.
-            if bearing == "unrelated" or (kind == "trap" and bearing == "stated"):
+            if match == "unrelated" or (kind == "trap" and match == "stated"):
                 terms = (claim.object, claim.subject) if backwards else (claim.subject, claim.object)
                 ends = zip((pattern.s, pattern.o), terms, strict=True)
                 subject, value = (aligner.entities[end].label if end else spoken(term) for end, term in ends)
                 yield Candidate(
-                    claim, (predicate_question(kind, subject, claim.predicate, str(pattern.p), value, backwards),)
+                    claim, (predicate_request(kind, subject, claim.predicate, str(pattern.p), value, backwards),)
                 )
 
-    def _with_one_end(self, pattern: Pattern, kind: QuestionKind) -> Iterator[Candidate]:
+    def _with_one_end(self, pattern: Pattern, kind: RequestKind) -> Iterator[Candidate]:
         """One question for the name that is in doubt, and one for the predicate if that is too."""
         if not (pattern.s and pattern.p and pattern.o):
             return
@@ -90,14 +90,14 @@ class Candidates:
         for known, other, turn in ((subject, value, False), (value, subject, True)):
             for claim, is_object in aligner.touching(known):
                 term, backwards = claim.subject if is_object else claim.object, is_object != turn
-                bearing = aligner.verdict(claim, pattern, backwards).bearing
-                name = self._as_it_may_name(term, other, bearing in RECOVERS)
-                if name and bearing not in ("never", "reversed"):
+                match = aligner.verdict(claim, pattern, backwards).match
+                name = self._as_it_may_name(term, other, match in ACCEPTED_MATCHES)
+                if name and match not in ("never", "reversed"):
                     ends = (name, known.label) if turn else (known.label, name)
-                    questions = [Question(kind, sentence(ends[0], pattern.p, ends[1]), wanted)]
-                    if bearing not in RECOVERS:
+                    questions = [JudgeRequest(kind, sentence(ends[0], pattern.p, ends[1]), wanted)]
+                    if match not in ACCEPTED_MATCHES:
                         questions.append(
-                            predicate_question(kind, subject.label, claim.predicate, pattern.p, value.label, backwards)
+                            predicate_request(kind, subject.label, claim.predicate, pattern.p, value.label, backwards)
                         )
                     yield Candidate(claim, tuple(questions))
 
@@ -125,7 +125,7 @@ class Candidates:
         aliases, predicates = defaultdict(list), self._aligner.predicates
         for claim in (claim for claim in self._aligner.claims if not claim.negated and not claim.hypothesis):
             if any(
-                predicates.compare(claim.predicate, "name", backwards=back).bearing in RECOVERS
+                predicates.compare(claim.predicate, "name", backwards=back).match in ACCEPTED_MATCHES
                 for back in (False, True)
             ):
                 aliases[claim.subject].append(claim.object)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from kgeval.language.predicates.matcher import RECOVERS, Verdict
+from kgeval.language.predicates.matcher import ACCEPTED_MATCHES, PredicateComparison
 from kgeval.language.words import FUNCTION_WORDS, word_set, words
 from kgeval.model.claims import Claim
 
@@ -12,17 +12,19 @@ _CLAUSE_END = re.compile(r"[.;]\s|\sbut\s|,?\s(?=which\b|who\b|whose\b)")
 _DENYING = word_set("not never no neither nor without hasnt hadnt havent didnt doesnt isnt wasnt failed denied refused")
 
 
-def edge_verdict(edge: Claim, by_keyword: Verdict, compare: Callable[[str], Verdict]) -> Verdict:
+def edge_verdict(
+    edge: Claim, by_keyword: PredicateComparison, compare: Callable[[str], PredicateComparison]
+) -> PredicateComparison:
     """`compare` holds a phrase against the gold's predicate. A denial outweighs a keyword."""
     stating = None
     for phrase, is_denied in ((edge.predicate, False), *_phrases(edge)):
-        if compare(phrase).bearing in RECOVERS | {"reversed"}:
+        if compare(phrase).match in ACCEPTED_MATCHES | {"reversed"}:
             if is_denied:
-                return Verdict("never", f"the edge's description denies '{phrase}'")
+                return PredicateComparison("never", f"the edge's description denies '{phrase}'")
             stating = stating or phrase
-    if by_keyword.bearing in RECOVERS or stating is None:
+    if by_keyword.match in ACCEPTED_MATCHES or stating is None:
         return by_keyword
-    return Verdict("stated", f"the edge says '{stating}', and the format has no direction")
+    return PredicateComparison("stated", f"the edge says '{stating}', and the format has no direction")
 
 
 def _phrases(edge: Claim) -> Iterator[tuple[str, bool]]:

@@ -73,7 +73,7 @@ class GoldEntities:
             return self._alike(name)
         return self._alike(name) or self._abbreviated(name) or list(self._qualified(name))
 
-    def compatriots(self, term: Term) -> list[Fit]:
+    def same_country_matches(self, term: Term) -> list[Fit]:
         """The other names of the term's country, and of its people."""
         name = name_of(term.name)
         found = self._countries.get(name.country or "", [])

@@ -28,7 +28,9 @@ class Resolution:
         for term, fits in self._fits.items():
             if not fits and term in labels:
                 fits += self._by_label(labels[term])
-            fits += [fit for fit in entities.compatriots(term) if all(fit.entity is not f.entity for f in fits)]
+            fits += [
+                fit for fit in entities.same_country_matches(term) if all(fit.entity is not f.entity for f in fits)
+            ]
 
     def fits(self, term: Term) -> list[Fit]:
         return self._fits[term]

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from kgeval.checks.baseline import against_baseline
 from kgeval.errors import KgevalError, require_one_of
 from kgeval.io.text import AnyPath, optional_path
-from kgeval.judges.runner import Panel
+from kgeval.judges.runner import JudgeRunner
 from kgeval.language.values.dates import instant
 from kgeval.model.answers import QuestionSet
 from kgeval.model.exhibits import Exhibits
@@ -96,7 +96,7 @@ def check(
         store=optional_path(store),
         source=source,
         now=None if now is None else instant(now),
-        panel=Panel(judge if isinstance(judge, JudgeSettings) else JudgeSettings(judge)),
+        panel=JudgeRunner(judge if isinstance(judge, JudgeSettings) else JudgeSettings(judge)),
         limits=QueryLimits(timeout, allow_network),
         parallelism=Parallelism(workers, scheduler),
         native_shacl=engine == "native",

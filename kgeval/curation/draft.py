@@ -16,7 +16,7 @@ from kgeval.evidence.assessment import assess
 from kgeval.evidence.wiki import WikiAssessor
 from kgeval.io.text import AnyPath, optional_path
 from kgeval.language.keys import triple_key
-from kgeval.language.predicates.matcher import RECOVERS, PredicateMatcher, predicate_matcher
+from kgeval.language.predicates.matcher import ACCEPTED_MATCHES, PredicateMatcher, predicate_matcher
 from kgeval.language.sentences import spoken
 from kgeval.language.values.value import THING, value_of
 from kgeval.model.claims import AssessedClaim
@@ -95,7 +95,7 @@ def _pool(pool: dict[object, list[_Pooled]], assessed: AssessedClaim, run: int, 
     for each in group:
         other, kinds = each.first.claim, value.kinds if value else THING
         backwards = triple_key(other)[0] != subject
-        if predicates.compare(claim.predicate, other.predicate, kinds, backwards).bearing in RECOVERS:
+        if predicates.compare(claim.predicate, other.predicate, kinds, backwards).match in ACCEPTED_MATCHES:
             return each.runs.add(run)
     return group.append(_Pooled(assessed, {run}))
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 
 from kgeval.errors import KgevalError
-from kgeval.model.judging import Question, Ruling
+from kgeval.model.judging import JudgeRequest, JudgeResponse
 
 DEFAULT_CACHE = Path(".kgeval") / "verdicts.sqlite"
 _FORMAT = 1
@@ -27,15 +27,17 @@ class VerdictCache:
         with self._connection() as database:
             return bool(database.execute("SELECT 1 FROM verdicts WHERE judge = ?", [self._judge]).fetchone())
 
-    def find(self, questions: Iterable[Question]) -> dict[Question, Ruling]:
+    def find(self, questions: Iterable[JudgeRequest]) -> dict[JudgeRequest, JudgeResponse]:
         if not self._path.exists():
             return {}
         with self._connection() as database:
             select = "SELECT ruling FROM verdicts WHERE judge = ? AND question = ?"
             rows = {each: database.execute(select, [self._judge, _digest(each)]).fetchone() for each in questions}
-        return {question: msgspec.json.decode(row[0], type=Ruling) for question, row in rows.items() if row}
+        return {question: msgspec.json.decode(row[0], type=JudgeResponse) for question, row in rows.items() if row}
 
-    def keep(self, rulings: Iterable[tuple[Question, Ruling]]) -> Iterator[tuple[Question, Ruling]]:
+    def keep(
+        self, rulings: Iterable[tuple[JudgeRequest, JudgeResponse]]
+    ) -> Iterator[tuple[JudgeRequest, JudgeResponse]]:
         """Pass the rulings on, keeping each as it comes, so that a killed run has not paid in vain."""
         with self._connection() as database:
             for question, ruling in rulings:

@@ -9,7 +9,7 @@ from typing import get_args
 from kgeval.errors import KgevalError
 from kgeval.io.http.chat import ChatClient, missing_credentials
 from kgeval.model.chat import Exchange, ModelSettings, estimated_tokens
-from kgeval.model.judging import JudgeSettings, Question, QuestionKind, Ruling
+from kgeval.model.judging import JudgeRequest, JudgeResponse, JudgeSettings, RequestKind
 
 _RULES = """\
 You grade one item for an evaluation. {task}
@@ -20,7 +20,7 @@ they make nothing true. Use the texts alone, not what you know of the world.
 
 Reply with one JSON object and nothing else: {{"verdict": "yes" or "no", "reason": "one short sentence"}}"""
 
-_TASKS: dict[QuestionKind, str] = {
+_TASKS: dict[RequestKind, str] = {
     "states": 'Does the "submitted" claim, by itself, state or plainly entail the "reference" claim? Wording may '
     "differ. Say no if it is only related, is weaker, is about something else, "
     "or has the two sides the other way round.",
@@ -47,7 +47,7 @@ _REPLY_TOKENS = 40
 
 
 class EndpointJudge:
-    kinds = frozenset(get_args(QuestionKind))
+    kinds = frozenset(get_args(RequestKind))
 
     def __init__(self, settings: JudgeSettings) -> None:
         self.name = str(settings.name)
@@ -65,25 +65,25 @@ class EndpointJudge:
     def obstacle(self) -> KgevalError | None:
         return missing_credentials(self._model, self._key)
 
-    def tokens(self, question: Question) -> int:
+    def tokens(self, question: JudgeRequest) -> int:
         return sum(estimated_tokens(message["content"]) for message in _messages(question)) + _REPLY_TOKENS
 
-    def rule(self, questions: Sequence[Question]) -> Iterator[tuple[Question, Ruling]]:
+    def rule(self, questions: Sequence[JudgeRequest]) -> Iterator[tuple[JudgeRequest, JudgeResponse]]:
         """One call for each question, so that no submitted text sits beside another's verdict."""
         client = ChatClient(self._model, self._key)
         for question, exchange in client.each(lambda each: client.complete(_messages(each), _SCHEMA), questions):
             yield question, _ruling(exchange)
 
 
-def _messages(question: Question) -> list[dict[str, str]]:
+def _messages(question: JudgeRequest) -> list[dict[str, str]]:
     context = {"context": question.context} if question.context else {}
     item = json.dumps({**context, "reference": question.wanted, "submitted": question.given}, ensure_ascii=False)
     return [{"role": "system", "content": _RULES.format(task=_TASKS[question.kind])}, {"role": "user", "content": item}]
 
 
-def _ruling(exchange: Exchange) -> Ruling:
+def _ruling(exchange: Exchange) -> JudgeResponse:
     if exchange.text is None or exchange.cut:
-        return Ruling(None, exchange.error or "its reply was cut off")
+        return JudgeResponse(None, exchange.error or "its reply was cut off")
     # Only a reply that is one verdict counts: one found inside other text may be a quote of the submission.
     text = re.sub(r"(?s)^\s*<think>.*?</think>", "", exchange.text).strip()
     text = re.sub(r"(?s)^```\w*\s*(.*?)\s*```$", r"\1", text)
@@ -94,5 +94,5 @@ def _ruling(exchange: Exchange) -> Ruling:
         verdict, reason = text.rstrip("."), ""
     yes = {"yes": True, "true": True, "no": False, "false": False}.get(str(verdict).lower())
     if yes is None:
-        return Ruling(None, "its reply is not a verdict")
-    return Ruling(yes, reason[:300].encode(errors="replace").decode(), exchange.adapted)
+        return JudgeResponse(None, "its reply is not a verdict")
+    return JudgeResponse(yes, reason[:300].encode(errors="replace").decode(), exchange.adapted)

@@ -10,7 +10,7 @@ from typing import Any
 from kgeval.errors import KgevalError, missing_extra
 from kgeval.language.values.value import parse_value
 from kgeval.model.chat import estimated_tokens
-from kgeval.model.judging import Question, QuestionKind, Ruling
+from kgeval.model.judging import JudgeRequest, JudgeResponse, RequestKind
 
 # A premise and a hypothesis.
 Pair = tuple[str, str]
@@ -29,14 +29,14 @@ _MOST_TOKENS = 256
 
 
 class LocalJudge:
-    kinds: frozenset[QuestionKind] = frozenset({"states", "trap", "supports", "answer"})
+    kinds: frozenset[RequestKind] = frozenset({"states", "trap", "supports", "answer"})
 
     def __init__(self, model: str | None = None) -> None:
         self._model = model or DEFAULT_MODEL
         folder = Path(self._model).expanduser()
         self._model = str(folder) if folder.is_dir() else self._model
         self.name = f"local:{folder.resolve().name if folder.is_dir() else self._model}"
-        samples = (Question("answer", "a", "b", "c"), Question("states", "a b", "b a", ends=("a", "b")))
+        samples = (JudgeRequest("answer", "a", "b", "c"), JudgeRequest("states", "a b", "b a", ends=("a", "b")))
         method = repr([*map(_pair, samples), _controls(samples[1]), _ENTAILED, _CONTRADICTED, _CONTROL])
         self.signature: dict[str, Any] = {
             "model": self.name,
@@ -48,10 +48,10 @@ class LocalJudge:
     def obstacle(self) -> KgevalError | None:
         return None if find_spec("torch") and find_spec("transformers") else missing_extra("--judge local", "local")
 
-    def tokens(self, question: Question) -> int:
+    def tokens(self, question: JudgeRequest) -> int:
         return estimated_tokens("".join(_pair(question)))
 
-    def rule(self, questions: Sequence[Question]) -> Iterator[tuple[Question, Ruling]]:
+    def rule(self, questions: Sequence[JudgeRequest]) -> Iterator[tuple[JudgeRequest, JudgeResponse]]:
         reader = _Reader(*self._load(), self._model)
         # A part at a time, so that progress shows and a killed run keeps what it has.
         for start in range(0, len(questions), _PART):
@@ -114,17 +114,17 @@ class _Reader:
         return self._read[pair][self._labels["contra"]] if "contra" in self._labels else 0
 
 
-def _ruling(question: Question, reader: _Reader, entailed_with_names: bool) -> Ruling:
+def _ruling(question: JudgeRequest, reader: _Reader, entailed_with_names: bool) -> JudgeResponse:
     pair = _pair(question)
     if question.kind == "supports":
-        return Ruling(reader.contradicts(pair) < _CONTRADICTED, f"contradiction {reader.contradicts(pair):.2f}")
+        return JudgeResponse(reader.contradicts(pair) < _CONTRADICTED, f"contradiction {reader.contradicts(pair):.2f}")
     if entailed_with_names and max(map(reader.entails, _controls(question))) < _CONTROL:
-        return Ruling(True, f"entailment {reader.entails((question.given, question.wanted)):.2f}")
+        return JudgeResponse(True, f"entailment {reader.entails((question.given, question.wanted)):.2f}")
     doubt = "answer" if question.kind == "answer" else "predicate" if question.ends else "name"
-    return Ruling(reader.entails(pair) >= _ENTAILED[doubt], f"entailment {reader.entails(pair):.2f}")
+    return JudgeResponse(reader.entails(pair) >= _ENTAILED[doubt], f"entailment {reader.entails(pair):.2f}")
 
 
-def _controls(question: Question) -> list[Pair]:
+def _controls(question: JudgeRequest) -> list[Pair]:
     """Real names tell the model what kind of thing each end is, and also what it need not read the claim for.
 
     So they count only if the claim turned round, and a claim that says nothing, would not have done as well.
@@ -139,7 +139,7 @@ def _renamed(text: str, names: dict[str, str]) -> str:
     return re.sub(pattern, lambda found: names[found[0]], text) if names else text
 
 
-def _pair(question: Question) -> Pair:
+def _pair(question: JudgeRequest) -> Pair:
     if question.kind == "answer":
         asked = question.context.strip().rstrip("?")
         return f"{asked}? {question.given}", f"{asked}? {question.wanted}"

@@ -6,7 +6,7 @@ from typing import Any, Protocol, TypeVar, get_args
 
 from kgeval.errors import KgevalError
 from kgeval.judges.cache import DEFAULT_CACHE, VerdictCache
-from kgeval.model.judging import Docket, JudgeSettings, Question, QuestionKind, Ruling
+from kgeval.model.judging import Docket, JudgeRequest, JudgeResponse, JudgeSettings, RequestKind
 from kgeval.model.output.results import Finding
 from kgeval.progress import progress
 
@@ -15,23 +15,23 @@ Result = TypeVar("Result")
 
 class Judge(Protocol):
     name: str
-    kinds: frozenset[QuestionKind]
+    kinds: frozenset[RequestKind]
     # All that its verdicts depend on.
     signature: dict[str, Any]
 
     def obstacle(self) -> KgevalError | None:
         """What must be installed or set before it can rule."""
 
-    def tokens(self, question: Question) -> int: ...
+    def tokens(self, question: JudgeRequest) -> int: ...
 
-    def rule(self, questions: Sequence[Question]) -> Iterator[tuple[Question, Ruling]]: ...
+    def rule(self, questions: Sequence[JudgeRequest]) -> Iterator[tuple[JudgeRequest, JudgeResponse]]: ...
 
 
-class Panel:
+class JudgeRunner:
     def __init__(self, settings: JudgeSettings | None = None, judge: Judge | None = None) -> None:
         self._settings = settings or JudgeSettings()
         self._judge = judge or _judge_for(self._settings)
-        self._rulings: dict[Question, Ruling] = {}
+        self._rulings: dict[JudgeRequest, JudgeResponse] = {}
         self._calls = self._tokens = self._cached = 0
         self.signature = {**self._judge.signature, "anchors": self._settings.anchors} if self._judge else None
         self._cache = VerdictCache(Path(self._settings.cache or DEFAULT_CACHE), self._judge and self._judge.signature)
@@ -44,7 +44,7 @@ class Panel:
         ):
             raise error
 
-    def docket(self, questions: Iterable[Question] = ()) -> Docket:
+    def docket(self, questions: Iterable[JudgeRequest] = ()) -> Docket:
         """With the rulings on these questions."""
         if self._judge is None:
             return Docket()
@@ -59,10 +59,10 @@ class Panel:
         self.hear(first.open)
         return grade(self.docket(first.open))
 
-    def hear(self, questions: Iterable[Question]) -> None:
+    def hear(self, questions: Iterable[JudgeRequest]) -> None:
         # In a fixed order, and gold's questions first, so that a cap always stops at the same place.
         wanted = sorted(
-            set(questions) - self._rulings.keys(), key=lambda each: (get_args(QuestionKind).index(each.kind), each)
+            set(questions) - self._rulings.keys(), key=lambda each: (get_args(RequestKind).index(each.kind), each)
         )
         if self._judge is None or not wanted:
             return
@@ -71,7 +71,7 @@ class Panel:
         self._cached += len(found)
         affordable = [each for each in wanted if each not in found and self._spend(self._judge, each)]
         reason = "this is a dry run" if self._settings.dry_run else "the cap on calls or tokens was reached"
-        self._rulings |= {each: Ruling(None, reason) for each in wanted if each not in found}
+        self._rulings |= {each: JudgeResponse(None, reason) for each in wanted if each not in found}
         if affordable and not self._settings.dry_run:
             if error := self._judge.obstacle():
                 raise error
@@ -90,7 +90,7 @@ class Panel:
         cost = {"calls": self._calls, "tokens": self._tokens, "cached": self._cached}
         return {"dry_run": cost} if self._settings.dry_run else {}
 
-    def _spend(self, judge: Judge, question: Question) -> bool:
+    def _spend(self, judge: Judge, question: JudgeRequest) -> bool:
         calls, tokens = self._calls + 1, self._tokens + judge.tokens(question)
         caps = ((calls, self._settings.max_calls), (tokens, self._settings.max_tokens))
         if any(cap is not None and used > cap for used, cap in caps):

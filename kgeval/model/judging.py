@@ -7,13 +7,13 @@ from typing import Literal
 
 from msgspec import Struct
 
-QuestionKind = Literal["states", "trap", "rubric", "answer", "supports"]
+RequestKind = Literal["states", "trap", "rubric", "answer", "supports"]
 
 
-class Question(Struct, frozen=True, order=True):
+class JudgeRequest(Struct, frozen=True, order=True):
     """Whether `given`, which is the submission's text, comes up to `wanted`."""
 
-    kind: QuestionKind
+    kind: RequestKind
     given: str
     wanted: str
     # For a rubric or an answer, the question that was put; for an anchor, the sentence around it.
@@ -22,7 +22,7 @@ class Question(Struct, frozen=True, order=True):
     ends: tuple[str, ...] = ()
 
 
-class Ruling(Struct, frozen=True):
+class JudgeResponse(Struct, frozen=True):
     """`yes` is None if the judge failed to rule, and `reason` then says why."""
 
     yes: bool | None
@@ -36,14 +36,14 @@ class Docket:
     """Checks run twice: first to gather the questions that the rules left open, then with their rulings."""
 
     judge: str | None = None
-    kinds: frozenset[QuestionKind] = frozenset()
-    rulings: Mapping[Question, Ruling] = field(default_factory=dict)
-    open: list[Question] = field(default_factory=list)
+    kinds: frozenset[RequestKind] = frozenset()
+    rulings: Mapping[JudgeRequest, JudgeResponse] = field(default_factory=dict)
+    open: list[JudgeRequest] = field(default_factory=list)
 
-    def ruling(self, question: Question) -> Ruling:
+    def ruling(self, question: JudgeRequest) -> JudgeResponse:
         if question not in self.rulings:
             self.open.append(question)
-        return self.rulings.get(question, Ruling(None, "it was not asked"))
+        return self.rulings.get(question, JudgeResponse(None, "it was not asked"))
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from kgeval.judges.runner import Panel
+from kgeval.judges.runner import JudgeRunner
 from kgeval.model.claims import Claim
 from kgeval.model.exhibits import Exhibits
 from kgeval.model.gold.suite import Extensions
@@ -38,7 +38,7 @@ class CheckRequest:
     source: str
     # None leaves a store to read the clock itself, once it has its lock.
     now: datetime | None
-    panel: Panel
+    panel: JudgeRunner
     limits: QueryLimits
     parallelism: Parallelism
     native_shacl: bool

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from kgeval.errors import KgevalError
 from kgeval.io.text import AnyPath, read_text
-from kgeval.judges.runner import Panel
+from kgeval.judges.runner import JudgeRunner
 from kgeval.model.judging import JudgeSettings
 
 
@@ -17,4 +17,4 @@ def read_prompt(path: AnyPath) -> str:
 
 def require_judge(judge: str | JudgeSettings | None) -> None:
     """Raises if a judge is asked for and can't be used."""
-    Panel(judge if isinstance(judge, JudgeSettings) else JudgeSettings(judge))
+    JudgeRunner(judge if isinstance(judge, JudgeSettings) else JudgeSettings(judge))

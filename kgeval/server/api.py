@@ -45,8 +45,8 @@ def submit_claims(contest: TheContest, own_run: OwnRun, body: Body) -> Response:
 @router.post("/runs/{run_id}/finish", **described(messages.Finished))
 async def finish_run(request: Request, contest: TheContest, own_run: OwnRun) -> Response:
     """Documents that were not submitted count as failed. It may be called again."""
-    # Awaited, so that runs in line for the referee hold none of the threads that answer other requests.
-    totals = await asyncio.wrap_future(await run_in_threadpool(contest.referee.finish, own_run))
+    # Awaited, so that runs in line for the grader hold none of the threads that answer other requests.
+    totals = await asyncio.wrap_future(await run_in_threadpool(contest.grader.finish, own_run))
     run = await run_in_threadpool(contest.runs.get, own_run)
     return reply(
         messages.Finished(

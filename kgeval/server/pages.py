@@ -32,7 +32,7 @@ def page(request: Request, name: str, status: int = 200, /, **values: object) ->
 @router.get("/")
 def board_page(request: Request, contest: TheContest) -> Response:
     ranked, under_way = rankings(contest.runs.finished()), contest.runs.under_way()
-    return page(request, "board", rankings=ranked, under_way=under_way, provisional=dict(contest.referee.provisional))
+    return page(request, "board", rankings=ranked, under_way=under_way, provisional=dict(contest.grader.provisional))
 
 
 @router.get("/runs/{run_id}")

@@ -20,7 +20,7 @@ from collections import Counter
 from pathlib import Path
 
 import kgeval
-from kgeval.language.predicates.matcher import RECOVERS, predicate_matcher
+from kgeval.language.predicates.matcher import ACCEPTED_MATCHES, predicate_matcher
 from kgeval.model.gold.suite import Extensions
 
 PREDICATES = predicate_matcher(Extensions())
@@ -96,7 +96,9 @@ def measure_claims(suite, judge, misses):
         figures = agreement(labels, checks)
         keys = [(row["document"], row["id"]) for row in labels if row["recovered"]]
         one_way = [
-            key for key in keys if PREDICATES.compare(gold[key], gold[key], backwards=True).bearing not in RECOVERS
+            key
+            for key in keys
+            if PREDICATES.compare(gold[key], gold[key], backwards=True).match not in ACCEPTED_MATCHES
         ]
         for name, found in damaged.items():
             figures[f"credited when {name}"] = share(one_way, lambda key, found=found: found[key].outcome == "pass")
@@ -143,7 +145,7 @@ def measure_properties(folder, *_):
 
     def known(one, other, backwards=False):
         return any(
-            PREDICATES.compare(one, other, kinds, backwards).bearing in RECOVERS
+            PREDICATES.compare(one, other, kinds, backwards).match in ACCEPTED_MATCHES
             for kinds in KINDS[: 1 if backwards else 3]
         )
 

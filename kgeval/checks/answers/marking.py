@@ -9,7 +9,7 @@ from kgeval.checks.answers.pairing import Marks, best_pairs, marks_for
 from kgeval.language.names import name_of
 from kgeval.language.values.value import parse_value
 from kgeval.model.answers import GivenAnswer, Names, QuestionItem
-from kgeval.model.judging import Docket, Question
+from kgeval.model.judging import Docket, JudgeRequest
 
 
 def mark_answer(item: QuestionItem, given: GivenAnswer | None, docket: Docket) -> Marks:
@@ -72,7 +72,7 @@ def _ask_judge(
     )
     failures = {}
     for index, place, name in list(islice(open_pairs, MOST_CANDIDATES)):
-        ruling = docket.ruling(Question("answer", answers[index], name, item.question))
+        ruling = docket.ruling(JudgeRequest("answer", answers[index], name, item.question))
         options[index] += [place] * bool(ruling.yes)
         if ruling.yes is None:
             failures[index] = ruling.reason

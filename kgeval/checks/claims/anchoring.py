@@ -7,7 +7,7 @@ from kgeval.evidence.anchors import AnchorFinder, plainly_supports
 from kgeval.language.keys import TripleKey, triple_key
 from kgeval.language.sentences import claim_sentence
 from kgeval.model.claims import AnchorStatus, Claim, Document
-from kgeval.model.judging import Question
+from kgeval.model.judging import JudgeRequest
 from kgeval.model.output.results import Severity
 
 _ANCHORED = CheckName("anchors", "claims_anchored", "anchoring")
@@ -70,7 +70,7 @@ def _judge_anchors(grading: Grading, document: Document) -> tuple[set[Claim], st
             and not plainly_supports(claim)
         ):
             ruling = grading.docket.ruling(
-                Question("supports", str(claim.quote), claim_sentence(claim), finder.passage(assessed.anchor))
+                JudgeRequest("supports", str(claim.quote), claim_sentence(claim), finder.passage(assessed.anchor))
             )
             undecided = undecided or (ruling.reason if ruling.yes is None else None)
             if ruling.yes is False:

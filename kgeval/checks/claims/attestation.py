@@ -4,7 +4,7 @@ from kgeval.align.aligner import Aligner
 from kgeval.align.entities import Entity
 from kgeval.checks.claims.failures import cannot_earn, cite, is_negated, why_missed
 from kgeval.checks.claims.grading import CheckName, Grading
-from kgeval.language.predicates.matcher import RECOVERS
+from kgeval.language.predicates.matcher import ACCEPTED_MATCHES
 from kgeval.language.values.value import value_of
 from kgeval.language.words import content_of
 from kgeval.model.alignment import Match, Miss, Pattern
@@ -16,7 +16,7 @@ from kgeval.model.terms import Term
 def check_attestation(grading: Grading, item: Attestation) -> None:
     name = CheckName(item.id, "source_attested", "attestation")
     pattern = Pattern(item.s, item.p, item.o)
-    matches = grading.matches(name, pattern, RECOVERS - {"attributed"})
+    matches = grading.matches(name, pattern, ACCEPTED_MATCHES - {"attributed"})
     edges = _edges_to_source(grading.aligner, item)
     stated = grading.ask(name, "claim_recovered", {"pattern": grading.align(name, pattern, matches)})
     source = grading.align(name, Pattern(item.s, "according to", item.by), edges, "source")
@@ -44,7 +44,7 @@ def _edges_to_source(aligner: Aligner, item: Attestation) -> list[Match]:
         verdict = aligner.predicates.compare(claim.predicate, "according to", backwards=not source_is_object)
         other = claim.subject if source_is_object else claim.object
         says_value = value in aligner.named_by(other) and not source_is_object and _reports(claim)
-        if (verdict.bearing in RECOVERS or says_value) and _stands_for(aligner, other, subject, value):
+        if (verdict.match in ACCEPTED_MATCHES or says_value) and _stands_for(aligner, other, subject, value):
             edges.append(Match(claim, f"{claim.predicate} leads from {other} to the source, {item.by}"))
     return edges
 

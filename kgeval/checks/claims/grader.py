@@ -23,7 +23,7 @@ from kgeval.graph.sparql.worker import Worker
 from kgeval.language.predicates.matcher import PredicateMatcher, predicate_matcher
 from kgeval.model.claims import Claim
 from kgeval.model.gold.suite import Extensions, Suite
-from kgeval.model.judging import Docket, Question
+from kgeval.model.judging import Docket, JudgeRequest
 from kgeval.model.output.results import AskRow, CheckResult, Finding
 from kgeval.model.runs import QueryLimits
 from kgeval.model.tasks import DocumentTask, Rules
@@ -49,7 +49,7 @@ class Graded:
     examined: Counter[tuple[str, str]]
     # Filled only if the gold is complete.
     stating_gold: set[Claim]
-    questions: list[Question]
+    questions: list[JudgeRequest]
     # These two are filled only for an export.
     asks: list[AskRow]
     nquads: bytes

@@ -19,11 +19,11 @@ from kgeval.graph.document_graph import DocumentGraph
 from kgeval.graph.iris import RdfTerm
 from kgeval.graph.rdflib_graphs import to_rdflib
 from kgeval.graph.records import TRUE
-from kgeval.language.predicates.matcher import RECOVERS, Bearing, PredicateMatcher
+from kgeval.language.predicates.matcher import ACCEPTED_MATCHES, PredicateMatch, PredicateMatcher
 from kgeval.model.alignment import Match, Miss, Pattern
 from kgeval.model.claims import Claim
 from kgeval.model.gold.claims import Contradiction, DocumentGold, Identity, Item, Trap, Triple
-from kgeval.model.judging import Docket, QuestionKind
+from kgeval.model.judging import Docket, RequestKind
 from kgeval.model.output.results import AskRow, CheckResult, Finding, Outcome, Severity, points
 from kgeval.model.tasks import DocumentTask, Rules
 
@@ -90,17 +90,19 @@ class Grading:
         return self.graph.ask(self.graph.query_text("says_something", {}))
 
     @property
-    def silence(self) -> str:
+    def no_claims_message(self) -> str:
         return self.absence or "No claim of this document can earn points, so neither can its restraint."
 
-    def matches(self, name: CheckName, pattern: Pattern, accept: frozenset[Bearing] = RECOVERS) -> list[Match]:
+    def matches(
+        self, name: CheckName, pattern: Pattern, accept: frozenset[PredicateMatch] = ACCEPTED_MATCHES
+    ) -> list[Match]:
         """By rule, or else by the judge. A judge is asked only about claims that could earn."""
         found = self.aligner.matches(pattern, accept)
         if any(match.claim in self._can_earn for match in found):
             return found
         return found + self.judged(name, pattern, "states", self._can_earn)
 
-    def judged(self, name: CheckName, pattern: Pattern, kind: QuestionKind, claims: set[Claim]) -> list[Match]:
+    def judged(self, name: CheckName, pattern: Pattern, kind: RequestKind, claims: set[Claim]) -> list[Match]:
         found, failure = [], None
         for claim, questions in self._candidates.questions(pattern, kind, claims) if kind in self.docket.kinds else ():
             rulings = [self.docket.ruling(question) for question in questions]

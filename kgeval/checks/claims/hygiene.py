@@ -32,7 +32,7 @@ def check_hygiene(grading: Grading) -> None:
     faulty = _faulty_claims(grading)
     if not grading.says_something:
         for name in (_JSON, *_FAULTS):
-            grading.record(name, grading.silence)
+            grading.record(name, grading.no_claims_message)
         return
     grading.record(_JSON, f"The claims are not clean JSON: {', '.join(repairs)}." if repairs else None)
     distinct = len(set(map(triple_key, grading.claims)))

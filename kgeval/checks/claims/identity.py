@@ -42,7 +42,7 @@ def _links(aligner: Aligner, item: Identity, one: str, other: str) -> list[Match
         ends = (claim.subject, claim.object)
         joins = any(_names(aligner, item, a, one) and _names(aligner, item, b, other) for a, b in (ends, ends[::-1]))
         verdicts = [aligner.predicates.compare(claim.predicate, relation) for relation in ("same as", "name")]
-        if joins and (_equates(claim) or any(verdict.bearing not in ("unrelated", "never") for verdict in verdicts)):
+        if joins and (_equates(claim) or any(verdict.match not in ("unrelated", "never") for verdict in verdicts)):
             found.append(Match(claim, f"{claim.predicate} makes one thing of {one} and {other}"))
     return found
 

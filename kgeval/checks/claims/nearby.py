@@ -2,7 +2,7 @@
 
 from kgeval.align.entities import Entity
 from kgeval.checks.claims.grading import Grading
-from kgeval.language.predicates.matcher import RECOVERS
+from kgeval.language.predicates.matcher import ACCEPTED_MATCHES
 from kgeval.model.alignment import Pattern
 from kgeval.model.claims import AssessedClaim
 from kgeval.model.output.explanation import Nearby
@@ -26,8 +26,8 @@ def nearby_claims(grading: Grading, pattern: Pattern, when: Period | None) -> li
         first, second = (claim.object, claim.subject) if backwards else (claim.subject, claim.object)
         aspects = {
             "name": _end(grading, first, subject),
-            "predicate": (verdict.bearing in RECOVERS | {"reversed"}, verdict.reason),
-            "direction": (verdict.bearing != "reversed", "its ends are swapped" if backwards else "as in the gold"),
+            "predicate": (verdict.match in ACCEPTED_MATCHES | {"reversed"}, verdict.reason),
+            "direction": (verdict.match != "reversed", "its ends are swapped" if backwards else "as in the gold"),
             "value": _end(grading, second, value),
             "time": _time(grading.assessed[claim], when),
             "anchor": _anchor(grading.assessed[claim]),

@@ -101,7 +101,7 @@ def _record_query(grading: Grading, query: SuiteQuery, result: QueryResult) -> N
     )
     spoke = grading.ask(name, "says_something", {})
     if (result.boolean or bool(result.rows)) == expect:
-        return grading.record(name, None if spoke else grading.silence)
+        return grading.record(name, None if spoke else grading.no_claims_message)
     if result.rows:
         first = min(" ".join(readable(term) for term in row if term is not None) for row in result.rows)
         outcome = f"The query finds {len(result.rows)} rows, such as: {first}."
@@ -135,6 +135,6 @@ def check_shapes(grading: Grading, files: Mapping[str, "Shapes"]) -> Counter[tup
         grading.findings += (msgspec.structs.replace(finding, document=grading.task.slug) for finding in findings)
         broken = sorted({finding.rule for finding in findings if finding.severity == "error"})
         failure = f"The claims violate {', '.join(broken)}." if broken else None
-        grading.record(name, failure if failure or grading.says_something else grading.silence)
+        grading.record(name, failure if failure or grading.says_something else grading.no_claims_message)
         examined.update({(file, rule): count for rule, count in shapes.examined(grading.view).items()})
     return examined

@@ -6,7 +6,7 @@ from kgeval.checks.wiki.grading import Verdict, WikiGrading
 from kgeval.language.mentions import cites, is_denied, places_of
 from kgeval.language.refutation import asserts
 from kgeval.model.gold.wiki import CorrectAnswer, Rubric, WikiItem, listed
-from kgeval.model.judging import Question
+from kgeval.model.judging import JudgeRequest
 from kgeval.model.wiki import WikiAnswer
 
 # An expected answer of more words than this is prose, which a right answer need not repeat.
@@ -52,7 +52,7 @@ def check_rubric(grading: WikiGrading, item: WikiItem, check: Rubric) -> Iterato
         return
     text = given.answer + (f"\nCitations: {', '.join(given.citations)}" if given.citations else "")
     expected = "".join(f"\nA right answer: {each}" for each in listed(item.fields.expected_answer))
-    ruling = grading.docket.ruling(Question("rubric", text, check.rubric + expected, item.fields.question or ""))
+    ruling = grading.docket.ruling(JudgeRequest("rubric", text, check.rubric + expected, item.fields.question or ""))
     if ruling.yes is None:
         yield Verdict(kind, "unscored", f"The judge gave no verdict: {ruling.reason}")
     else:

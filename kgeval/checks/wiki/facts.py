@@ -6,13 +6,13 @@ from itertools import product
 from pyoxigraph import Literal, NamedNode
 
 from kgeval.align.aligner import lexicon_line
-from kgeval.align.candidates import predicate_question
+from kgeval.align.candidates import predicate_request
 from kgeval.checks.wiki.grading import NO_FACTS, Located, Verdict, WikiGrading
 from kgeval.evidence.wiki import attribute_key
 from kgeval.language.mentions import cites, places_of
 from kgeval.language.names import name_of
-from kgeval.language.predicates.matcher import RECOVERS
-from kgeval.language.values.figures import read_apart
+from kgeval.language.predicates.matcher import ACCEPTED_MATCHES
+from kgeval.language.values.figures import unit_mismatch_reason
 from kgeval.model.gold.wiki import FactInWiki, FactNotAsserted, Relationship, WikiItem, listed
 from kgeval.read.wiki.values import as_relation, same_value
 
@@ -95,12 +95,12 @@ def check_relationship(grading: WikiGrading, item: WikiItem, check: Relationship
         (each, backwards, grading.predicates.compare(_relation(each), check.predicate, backwards=backwards))
         for each, backwards in _joining(grading, check)
     ]
-    edges = [each for each, _, verdict in joined if verdict.bearing in RECOVERS]
+    edges = [each for each, _, verdict in joined if verdict.match in ACCEPTED_MATCHES]
     failure, matched_by = None, "rules" if edges else str(grading.docket.judge)
     for each, backwards, verdict in joined if not edges and "states" in grading.docket.kinds else ():
-        if verdict.bearing == "unrelated":
+        if verdict.match == "unrelated":
             ruling = grading.docket.ruling(
-                predicate_question("states", check.subject, _relation(each), check.predicate, check.object, backwards)
+                predicate_request("states", check.subject, _relation(each), check.predicate, check.object, backwards)
             )
             edges += [each] if ruling.yes else []
             failure = failure or (ruling.reason if ruling.yes is None else None)
@@ -119,7 +119,7 @@ def check_relationship(grading: WikiGrading, item: WikiItem, check: Relationship
         yield Verdict(kind, "fail", f"{lead} {edges[0]} {why}.", *edges[0].place)
     elif joined:
         each, backwards, verdict = joined[0]
-        line = lexicon_line(_relation(each), check.predicate, backwards) if verdict.bearing == "unrelated" else None
+        line = lexicon_line(_relation(each), check.predicate, backwards) if verdict.match == "unrelated" else None
         yield Verdict(kind, "fail", f"{lead} The nearest is {each}: {verdict.reason}.", *each.place, line)
     else:
         yield Verdict(kind, "fail", f"{lead} No fact or property of one has a link to the other.")
@@ -150,7 +150,7 @@ def _with_key(grading: WikiGrading, key: str) -> list[Located]:
 def _has_value(grading: WikiGrading, located: Located, value: str) -> bool:
     wanted, key = grading.names(value.strip("[]")), located.claim.fact.key
     pairs = product((*located.claim.names, located.claim.fact.value), wanted)
-    return any(same_value(given, name) and not read_apart(key, given, key, name) for given, name in pairs)
+    return any(same_value(given, name) and not unit_mismatch_reason(key, given, key, name) for given, name in pairs)
 
 
 def _nodes(facts: list[Located]) -> list[NamedNode]:

@@ -16,16 +16,16 @@ from kgeval.model.gold.suite import Extensions
 
 Kinds = frozenset[ObjectKind]
 # `stated` recovers gold but is not strict entailment; `attributed` has a source folded into it.
-Bearing = Literal["entailed", "stated", "attributed", "reversed", "never", "unrelated"]
+PredicateMatch = Literal["entailed", "stated", "attributed", "reversed", "never", "unrelated"]
 
-RECOVERS: frozenset[Bearing] = frozenset({"entailed", "stated", "attributed"})
+ACCEPTED_MATCHES: frozenset[PredicateMatch] = frozenset({"entailed", "stated", "attributed"})
 OF_TIME = word_set("date dated year month day time when on in at during")
 OF_NUMBER = word_set("number num count total amount value quantity size")
 _MOST_READINGS = 40
 
 
-class Verdict(NamedTuple):
-    bearing: Bearing
+class PredicateComparison(NamedTuple):
+    match: PredicateMatch
     reason: str
 
 
@@ -41,12 +41,12 @@ class PredicateMatcher:
         self._cached_readings = lru_cache(maxsize=65536)(self._readings)
         self._cached_verdict = lru_cache(maxsize=131072)(self._compare)
 
-    def compare(self, claimed: str, gold: str, kinds: Kinds = THING, backwards: bool = False) -> Verdict:
+    def compare(self, claimed: str, gold: str, kinds: Kinds = THING, backwards: bool = False) -> PredicateComparison:
         """`kinds` is what the object may be. `backwards` is for a claim whose subject is the gold's object."""
         return self._cached_verdict(claimed, gold, kinds, backwards)
 
     def means(self, predicate: str, relation: str) -> bool:
-        return self._cached_verdict(predicate, relation, THING, False).bearing in RECOVERS
+        return self._cached_verdict(predicate, relation, THING, False).match in ACCEPTED_MATCHES
 
     def readings(self, predicate: str, kinds: Kinds) -> list[Reading]:
         """The predicate, then ever simpler wordings of it, down to those that the lexicon knows."""
@@ -66,11 +66,11 @@ class PredicateMatcher:
                 queue += ((each.wording, steps | {each.step}, depth + 1) for each in simpler)
         return list(found.values())
 
-    def _compare(self, claimed: str, gold: str, kinds: Kinds, backwards: bool) -> Verdict:
+    def _compare(self, claimed: str, gold: str, kinds: Kinds, backwards: bool) -> PredicateComparison:
         wanted = [reading for reading in self.readings(gold, kinds) if not reading.steps]
         pairs = [(offered, reading) for offered in self.readings(claimed, kinds) for reading in wanted]
         senses = [(a, b) for offered, reading in pairs for a in offered.senses for b in reading.senses]
-        apart = Verdict("never", f"{claimed} is never {gold}")
+        apart = PredicateComparison("never", f"{claimed} is never {gold}")
         if any(self.lexicon.suite_keeps_apart(*pair) for pair in senses):
             return apart
         if verdict := self._best(pairs, claimed, gold, backwards, loosely=False):
@@ -79,23 +79,23 @@ class PredicateMatcher:
             return apart
         if verdict := self._best(pairs, claimed, gold, backwards, loosely=True):
             return verdict
-        if "thing" not in kinds and not backwards and (bearing := _value_bearing(claimed, gold, kinds)):
-            return Verdict(bearing, f"{claimed} and {gold} name the same measure or event")
+        if "thing" not in kinds and not backwards and (match := _value_match(claimed, gold, kinds)):
+            return PredicateComparison(match, f"{claimed} and {gold} name the same measure or event")
         if not backwards and (event := _place_of(claimed)) and event == _place_of(gold):
-            return Verdict("stated", f"{claimed} and {gold} name the place of the same event")
+            return PredicateComparison("stated", f"{claimed} and {gold} name the place of the same event")
         if any(self._best(pairs, claimed, gold, not backwards, loosely) for loosely in (False, True)):
-            return Verdict("reversed", f"{claimed} points the other way from {gold}")
-        return Verdict("unrelated", f"{claimed} is not known to mean {gold}")
+            return PredicateComparison("reversed", f"{claimed} points the other way from {gold}")
+        return PredicateComparison("unrelated", f"{claimed} is not known to mean {gold}")
 
     def _best(
         self, pairs: list[tuple[Reading, Reading]], claimed: str, gold: str, backwards: bool, loosely: bool
-    ) -> Verdict | None:
+    ) -> PredicateComparison | None:
         for offered, wanted in sorted(pairs, key=lambda pair: len(pair[0].steps - {"narrower"})):
             link = self._stated(offered, wanted, backwards) if loosely else self._entailed(offered, wanted, backwards)
             if link:
-                weak: Bearing = "stated" if loosely or "hedged" in offered.steps else "entailed"
+                weak: PredicateMatch = "stated" if loosely or "hedged" in offered.steps else "entailed"
                 reason = f"{claimed}{', read backwards,' if backwards else ''} {link} {gold}"
-                return Verdict("attributed" if "attributed" in offered.steps else weak, reason)
+                return PredicateComparison("attributed" if "attributed" in offered.steps else weak, reason)
         return None
 
     def _entailed(self, offered: Reading, wanted: Reading, backwards: bool) -> str | None:
@@ -148,7 +148,7 @@ def _place_of(predicate: str) -> tuple[str, ...]:
 _ROOTS_THAT_CHANGE_MEANING = frozenset(map(root, CHANGES_MEANING))
 
 
-def _value_bearing(claimed: str, gold: str, kinds: Kinds) -> Bearing | None:
+def _value_match(claimed: str, gold: str, kinds: Kinds) -> PredicateMatch | None:
     """A value can't be a subject, so grammar and direction say nothing here: only the words do."""
     offered, wanted = topic(claimed), topic(gold)
     if (offered ^ wanted) & _ROOTS_THAT_CHANGE_MEANING:

@@ -12,7 +12,7 @@ _NUMBERED_IN_PARTS = word_set("version release section clause chapter article pa
 _TWO_PARTS = re.compile(r"(\d+)\.(\d{1,9})")
 
 
-def read_apart(claimed: str, given: str, gold: str, wanted: str) -> str | None:
+def unit_mismatch_reason(claimed: str, given: str, gold: str, wanted: str) -> str | None:
     """Why two values that are the same number differ under these predicates, if they do."""
     parts = [_TWO_PARTS.fullmatch(text) for text in (given, wanted)]
     if parts[0] and parts[1] and _NUMBERED_IN_PARTS.intersection(wording_of(gold).words):

@@ -15,7 +15,7 @@ from kgeval.io.text import composed
 from kgeval.model.judging import JudgeSettings
 from kgeval.runners.extraction import documents_of, read_extraction_prompt, read_extraction_suite, suite_name
 from kgeval.server.contest.database import Database
-from kgeval.server.contest.grader import Referee
+from kgeval.server.contest.grader import RunGrader
 from kgeval.server.contest.hosting import Hosting
 from kgeval.server.contest.keys import KEY_VARIABLE, Keys, hashed, new_secret
 from kgeval.server.contest.records import Usage
@@ -27,7 +27,7 @@ LONGEST_NAME = 100
 
 
 class Contest:
-    """It keeps the suite's documents and not its gold, which the referee reads for each grading."""
+    """It keeps the suite's documents and not its gold, which the grader reads for each grading."""
 
     def __init__(
         self,
@@ -53,8 +53,8 @@ class Contest:
         self.keys = Keys(database, os.environ.get(KEY_VARIABLE))
         self.runs = Runs(database)
         judge = replace(judge, cache=judge.cache or data_dir / "verdicts.sqlite")
-        self.referee = Referee(gold.gold_file.resolve(), list(self.tiers), judge, self.runs)
-        self.hosting = Hosting(registered, self.prompt, self.runs, self.referee)
+        self.grader = RunGrader(gold.gold_file.resolve(), list(self.tiers), judge, self.runs)
+        self.hosting = Hosting(registered, self.prompt, self.runs, self.grader)
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -62,15 +62,15 @@ class Contest:
         with locked(self._data_dir, "server", "--data-dir"):
             for run in reversed(self.runs.under_way()):
                 if run.state == "closed":
-                    self.referee.finish(run.id)
+                    self.grader.finish(run.id)
                 elif run.hosted:
                     self.hosting.carry_on(run)
                 else:
-                    self.referee.preview(run.id)
+                    self.grader.preview(run.id)
             try:
                 yield
             finally:
-                self.referee.stop()
+                self.grader.stop()
 
     def start(self, key_name: str, runner_name: str, tier: str) -> tuple[str, str]:
         """The run's id, and its token, which can't be had again."""
@@ -87,7 +87,7 @@ class Contest:
         # The run's own slug, since it becomes the name of a file.
         slug = self.runs.assignment(run_id, composed(slug)).slug
         is_new = self.runs.deliver(run_id, slug, delivery_of(slug, claims_json, usage, self._max_claims))
-        self.referee.preview(run_id)
+        self.grader.preview(run_id)
         return is_new
 
     def claims_archive(self, run_id: str) -> bytes:

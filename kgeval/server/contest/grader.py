@@ -35,7 +35,7 @@ class Provisional(NamedTuple):
     documents: int
 
 
-class Referee:
+class RunGrader:
     def __init__(self, gold_file: Path, tiers: Collection[str], judge: JudgeSettings, runs: Runs) -> None:
         require_judge(judge)
         self._gold_file = gold_file
@@ -43,7 +43,7 @@ class Referee:
         self._judge = judge
         self._runs = runs
         # One at a time: the SPARQL parser under pySHACL is not safe across threads.
-        self._queue = ThreadPoolExecutor(1, "referee")
+        self._queue = ThreadPoolExecutor(1, "grader")
         self._grading = False
         self._previews_due: set[str] = set()
         self._results_so_far: dict[str, list[CheckResult]] = {}

@@ -13,7 +13,7 @@ from kgeval.model.output.report import to_json
 from kgeval.pipeline.signature import digest
 from kgeval.runners.extraction import claims_file_for, messages_for
 from kgeval.server.contest.database import DatabaseError
-from kgeval.server.contest.grader import Referee
+from kgeval.server.contest.grader import RunGrader
 from kgeval.server.contest.records import Delivery, RunRecord, Usage
 from kgeval.server.contest.refusals import ConflictError, NotFoundError, StoppingError, UnavailableError
 from kgeval.server.contest.runs import Runs
@@ -22,11 +22,11 @@ _log = logging.getLogger(__name__)
 
 
 class Hosting:
-    def __init__(self, models: Mapping[str, ModelSettings], prompt: str, runs: Runs, referee: Referee) -> None:
+    def __init__(self, models: Mapping[str, ModelSettings], prompt: str, runs: Runs, grader: RunGrader) -> None:
         self._models = models
         self._prompt = prompt
         self._runs = runs
-        self._referee = referee
+        self._grader = grader
         self._starting = threading.Lock()
         self.names = list(models)
 
@@ -61,7 +61,7 @@ class Hosting:
     def _host(self, run_id: str, name: str) -> None:
         try:
             self._call_for_each_document(run_id, name)
-            self._referee.finish(run_id)
+            self._grader.finish(run_id)
         except (DatabaseError, StoppingError) as error:
             _log.warning("The hosted run %s of %s goes on at the next start: %s", run_id, name, error)
         except Exception as error:
@@ -83,7 +83,7 @@ class Hosting:
 
         waiting = [Document(each.slug, each.text) for each in self._runs.assignments(run_id) if not each.delivery]
         for _ in client.each(call, waiting):
-            self._referee.preview(run_id)
+            self._grader.preview(run_id)
 
 
 def _delivery(slug: str, exchange: Exchange) -> Delivery:
