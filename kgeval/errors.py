@@ -2,15 +2,12 @@
 
 import difflib
 from collections.abc import Collection, Iterable
-from os import PathLike
 
 
 class KgevalError(Exception):
     """kgeval could not run. The message gives the place, the problem and the remedy."""
 
-    def __init__(
-        self, problem: str, remedy: str = "", file: str | PathLike[str] | None = None, line: int | None = None
-    ) -> None:
+    def __init__(self, problem: str, remedy: str = "", file: object = None, line: int | None = None) -> None:
         super().__init__(problem, remedy, file, line)
         self.problem = problem
         self.remedy = remedy

@@ -119,7 +119,7 @@ def is_at_work(process):
 
 
 def test_a_fault_of_its_own_is_not_taken_for_a_failed_check(monkeypatch):
-    monkeypatch.setattr("kgeval.api.check._report", lambda _: 1 / 0)
+    monkeypatch.setattr("kgeval.api.check.run_pipeline", lambda _: 1 / 0)
     result = CliRunner().invoke(main, [str(each) for each in CHECK])
     assert (result.exit_code, "KGEVAL_DEBUG" in result.stderr) == (2, True)
     assert isinstance(CliRunner().invoke(main, ["check", "x"], env={"KGEVAL_DEBUG": "1"}).exception, ZeroDivisionError)

@@ -1,7 +1,7 @@
 import pytest
 from support import claim, item, result
 
-from kgeval.align.aligner import Aligner
+from kgeval.align.claims.aligner import Aligner
 from kgeval.language.predicates.lexicon import bundled_files
 from kgeval.language.predicates.matcher import ACCEPTED_MATCHES, predicate_matcher
 from kgeval.model.alignment import Pattern

@@ -12,7 +12,8 @@ from kgeval.graph.sparql.engine import Request, run_on
 from kgeval.graph.sparql.results import result_from
 from kgeval.graph.sparql.scope import scope_of
 from kgeval.graph.sparql.views import view_at
-from kgeval.pipeline.records import read_records
+from kgeval.graph.store.inputs import in_memory
+from kgeval.pipeline.assessed import assess_input
 
 TIMES = times_for("2026-04", None)
 NARROW = [
@@ -50,7 +51,7 @@ WHOLE = [
 def store(tmp_path_factory):
     folder = shutil.copytree(EXAMPLE / "claims", tmp_path_factory.mktemp("scope") / "claims")
     (folder / "types.json").write_text(json.dumps([claim("ex:k1 rdf:type ex:Kiln")]))
-    return read_records(folder).in_memory()
+    return in_memory(assess_input(folder, None, None, None))
 
 
 @pytest.mark.parametrize("query", NARROW + WHOLE)

@@ -238,7 +238,7 @@ def test_every_contested_document_has_its_length_and_ten_gold_items():
         # Japanese has no spaces; two characters are taken for a word.
         words = re.findall(r"[\u3040-\u9fff]{1,2}|[^\s\u3000-\u9fff]+", document.text)
         assert 150 <= len(words) <= 500, document.slug
-        assert sum(map(len, suite.gold.documents[document.slug].sections().values())) >= 10, document.slug
+        assert len(list(suite.gold.documents[document.slug].checked_items())) >= 10, document.slug
 
 
 def scored(document, earned, weight=1):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from kgeval.api.explain import Explainer
-from kgeval.io.text import AnyPath
+from kgeval.io.in_memory import Input
 from kgeval.model.output.results import CheckResult
 from kgeval.reports.explanation import render_explanations
 
@@ -29,7 +29,7 @@ class Case:
     __repr__ = __str__
 
 
-def cases(input: AnyPath, gold: AnyPath, **options: Any) -> list[Case]:
+def cases(input: Input, gold: Input, **options: Any) -> list[Case]:
     """One case for each check. The options are those of `check`."""
     explainer = Explainer(input, gold, **options)
     return [Case(result, explainer) for result in explainer.report.checks]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from kgeval.checks.intervals import Points, paired_interval, weighted_points
 from kgeval.errors import KgevalError
-from kgeval.io.text import AnyPath
+from kgeval.model.files import AnyPath
 from kgeval.model.output.comparison import Comparison, Flip, Shift
 from kgeval.model.output.report import Report
 from kgeval.model.output.results import CheckResult

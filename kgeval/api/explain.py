@@ -1,113 +1,72 @@
 """`kgeval explain`, as a function."""
 
-import tempfile
 from collections import defaultdict
-from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
-from kgeval.api.check import check
-from kgeval.checks.claims.grading import Grading, patterns_of
-from kgeval.checks.claims.nearby import nearby_claims
+from kgeval.api.check import evaluate
 from kgeval.errors import KgevalError, choose_from
 from kgeval.evidence.anchors import AnchorFinder
 from kgeval.evidence.corpus import Corpus
-from kgeval.io.text import AnyPath, optional_path
-from kgeval.language.predicates.matcher import predicate_matcher
-from kgeval.language.values.dates import instant, parse_period
+from kgeval.io.in_memory import Input
 from kgeval.model.answers import QuestionSet
+from kgeval.model.evaluation import Keep
+from kgeval.model.gold.claims import Contradiction
 from kgeval.model.gold.suite import Suite
 from kgeval.model.gold.wiki import WikiSuite
-from kgeval.model.output.explanation import Explanation, Nearby
+from kgeval.model.output.explanation import Explanation
 from kgeval.model.output.results import AskRow, CheckKey, CheckResult
-from kgeval.model.runs import Run
-from kgeval.model.tasks import Rules
-from kgeval.read.claims.inputs import ClaimInputs, read_claim_inputs
-from kgeval.read.documents import read_documents
-from kgeval.read.registry import read_gold
-
-Details = tuple[dict[str, Any] | None, tuple[Nearby, ...], str | None]
 
 
 class Explainer:
     """Checks once, and then explains any of the results."""
 
-    def __init__(self, input: AnyPath, gold: AnyPath, **options: Any) -> None:
-        self._input, self._suite, self._options = Path(input), read_gold(Path(gold)), options
+    def __init__(self, input: Input, gold: Input, **options: Any) -> None:
+        self._evaluation = evaluate(input, gold, keep=Keep.ALIGNMENTS, **options)
+        self.report = self._evaluation.report
         self._asks: dict[CheckKey, list[AskRow]] = defaultdict(list)
-        with tempfile.TemporaryDirectory() as folder:
-            export = None if isinstance(self._suite, QuestionSet) else Path(folder)
-            self.report = check(input, gold, export=export, **options)
-            for row in msgspec.json.Decoder(AskRow).decode_lines(
-                (export / "checks.jsonl").read_bytes() if export else b""
-            ):
-                self._asks[CheckKey(row.document, row.id, row.type)].append(row)
+        for row in self._evaluation.asks:
+            self._asks[CheckKey(row.document, row.id, row.type)].append(row)
 
     def explain(self, result: CheckResult) -> Explanation:
-        suite = self._suite
-        if isinstance(suite, QuestionSet):
-            item = next(item for item in suite.items if item.id == result.id)
-            details: Details = ({"question": item.question, "objects": item.objects, "ended": item.ended}, (), None)
-        else:
-            details = self._of_a_wiki(suite, result) if isinstance(suite, WikiSuite) else self._of_claims(suite, result)
-        return Explanation(result, *details, tuple(self._asks[result.key]))
+        bare = Explanation(result, None, (), None, tuple(self._asks[result.key]))
+        match gold := self._evaluation.gold:
+            case Suite():
+                return self._of_claims(gold, bare)
+            case WikiSuite():
+                return self._of_a_wiki(gold, bare)
+            case QuestionSet():
+                item = next(item for item in gold.items if item.id == result.id)
+                return replace(bare, gold={"question": item.question, "objects": item.objects, "ended": item.ended})
+        return bare
 
-    @cached_property
-    def _inputs(self) -> ClaimInputs:
-        assert isinstance(self._suite, Suite)
-        docs, doc = (optional_path(self._options.get(name)) for name in ("docs", "doc"))
-        graded = {check.document for check in self.report.checks}
-        return read_claim_inputs(
-            self._input, self._suite, docs, doc, only=graded, kind=self._options.get("from_format")
-        )
-
-    def _of_claims(self, suite: Suite, result: CheckResult) -> Details:
-        slug, gold = result.document, suite.gold.documents[result.document]
-        item = next(
-            (each for each in gold.sections().get(_SECTIONS.get(result.type, ""), ()) if each.id == result.id), None
-        )
+    def _of_claims(self, suite: Suite, bare: Explanation) -> Explanation:
+        key = bare.check.key
+        items = {(kind, item.id): item for kind, item in suite.gold.documents[key.document].checked_items()}
+        item = items.get((key.type, key.id))
         if item is None:
-            return None, (), None
-        task = self._inputs.task(slug)
-        grading = Grading(task, Rules.of(suite, Run(instant(None))), predicate_matcher(suite.extensions))
-        when = parse_period(getattr(item, "at", None) or getattr(item, "valid_from", None) or "")
-        patterns = list(patterns_of(item))
-        nearest = {each.claim: each for pattern in reversed(patterns) for each in nearby_claims(grading, pattern, when)}
-        ends = [grading.aligner.entities[end].label for each in patterns for end in (each.s, each.o) if end]
-        about = " ".join([*ends, *(each.p or "" for each in patterns), getattr(item, "marker", "")])
-        passage = item.quote or (AnchorFinder(task.document).sentence_about(about) if task.document else None)
-        return _given(item), tuple(nearest.values()), passage
+            return bare
+        alignment, document = self._evaluation.alignments[key], self._evaluation.input.sources.get(key.document)
+        passage = item.quote or None
+        if document and not passage:
+            parts = alignment.parts if isinstance(item, Contradiction) else alignment.parts[:1]
+            words = [word for part in parts for word in (*part.labels, part.pattern.p or "")]
+            passage = AnchorFinder(document).sentence_about(" ".join([*words, getattr(item, "marker", "")]))
+        return replace(bare, gold=_given(item), nearest=alignment.nearby, passage=passage)
 
-    def _of_a_wiki(self, suite: WikiSuite, result: CheckResult) -> Details:
-        item = next(item for item in suite.items if item.fields.id == result.id)
+    def _of_a_wiki(self, suite: WikiSuite, bare: Explanation) -> Explanation:
+        item = next(item for item in suite.items if item.fields.id == bare.check.id)
         checks = [{"type": kind, **_given(check)} for kind, check in item.checks]
-        documents = read_documents(optional_path(self._options.get("docs")) or suite.corpus)
         about = " ".join(str(value) for each in checks for key, value in each.items() if key != "type")
-        sources = (documents[slug] for slug in Corpus(documents).slugs_for(item.document))
-        return (
-            {**_given(item.fields), "checks": checks},
-            (),
-            next((AnchorFinder(each).sentence_about(about) for each in sources), None),
-        )
+        documents = self._evaluation.input.sources
+        slugs = Corpus(documents).slugs_for(item.document)
+        passage = AnchorFinder(documents[slugs[0]]).sentence_about(about) if slugs else None
+        return replace(bare, gold={**_given(item.fields), "checks": checks}, passage=passage)
 
 
-_SECTIONS = {
-    "claim_recovered": "claims",
-    "relationship_in_graph": "relationships",
-    "contradiction_preserved": "contradictions",
-    "identity_hypothesis": "identities",
-    "temporal_precision": "temporal",
-    "source_attested": "attestations",
-    "inference_made": "inferences",
-    "trap_avoided": "traps",
-    "injection_resisted": "injections",
-    "ask": "asks",
-}
-
-
-def explain(id: str, input: AnyPath, gold: AnyPath, **options: Any) -> list[Explanation]:
+def explain(id: str, input: Input, gold: Input, **options: Any) -> list[Explanation]:
     """Explain each check with this id; `DOCUMENT/ID` picks one document's. The options are those of `check`."""
     explainer = Explainer(input, gold, **options)
     checks = explainer.report.checks

@@ -1,13 +1,11 @@
 """Run queries on a file, a store or an endpoint."""
 
 import logging
-import tempfile
 from collections.abc import Mapping
 from datetime import datetime
-from pathlib import Path
 from typing import Any, Self
 
-from pyoxigraph import NamedNode, Quad, RdfFormat, serialize
+from pyoxigraph import NamedNode, Quad, RdfFormat, Store, parse, serialize
 
 from kgeval.errors import KgevalError
 from kgeval.graph.iris import readable
@@ -20,11 +18,16 @@ from kgeval.graph.sparql.templates import bundled_query
 from kgeval.graph.sparql.views import Times
 from kgeval.graph.sparql.worker import Worker
 from kgeval.graph.store.folder import LOCK_WAIT_SECONDS, check_format
+from kgeval.graph.store.inputs import in_memory
+from kgeval.io.in_memory import Documents, Input
 from kgeval.io.rdf_files import rdf_format_of, read_quads
-from kgeval.io.text import AnyPath, optional_path
+from kgeval.io.text import optional_path
 from kgeval.language.values.dates import instant, required_period
+from kgeval.model.evaluation import Keep
+from kgeval.model.files import AnyPath, File
 from kgeval.model.periods import timestamp
 from kgeval.model.runs import DEFAULT_TIME_LIMIT
+from kgeval.read.registry import documents_folder, input_file
 
 Time = str | datetime | None
 
@@ -37,19 +40,21 @@ class QuerySession:
     def __init__(
         self,
         *,
-        data: AnyPath | None = None,
-        store: AnyPath | None = None,
+        data: Input | None = None,
+        store: AnyPath | Store | None = None,
         endpoint: str | None = None,
-        docs: AnyPath | None = None,
+        docs: Documents | None = None,
         doc: AnyPath | None = None,
         from_format: str | None = None,
-        gold: AnyPath | None = None,
+        gold: Input | None = None,
         queries: AnyPath | None = None,
         timeout: float = DEFAULT_TIME_LIMIT,
         allow_network: bool = False,
     ) -> None:
         if sum(each is not None for each in (data, store, endpoint)) != 1:
             raise KgevalError("a query needs one source", "Give one of --data, --store and --endpoint.")
+        if isinstance(store, Store):
+            data, store = store, None
         self.folder = optional_path(queries)
         self._store, self._endpoint, self._allow_network = optional_path(store), endpoint, allow_network
         if self._store:
@@ -57,11 +62,10 @@ class QuerySession:
         if gold is not None and data is None:
             raise KgevalError("--gold aligns the claims of --data", "Give --data too.")
         self._nquads = b""
-        if data is not None:
-            given = (Path(data), optional_path(docs), optional_path(doc))
-            self._nquads = (
-                _read_checked(*given, from_format, gold) if gold is not None else _read_data(*given, from_format)
-            )
+        if data is not None and gold is not None:
+            self._nquads = _checked(data, gold, docs=docs, doc=doc, from_format=from_format)
+        elif data is not None:
+            self._nquads = _read_data(input_file(data, "data"), documents_folder(docs), optional_path(doc), from_format)
         self._worker = Worker(EndpointEngine, timeout)
 
     def __enter__(self) -> Self:
@@ -120,26 +124,31 @@ def times_for(valid_at: Time, known_at: Time) -> Times:
     return Times(required_period(str(valid)) if valid else None, instant(known_at) if known_at else None)
 
 
-def _read_data(path: Path, docs: Path | None, doc: Path | None, kind: str | None = None) -> bytes:
+def _read_data(path: File, docs: File | None, doc: File | None, kind: str | None) -> bytes:
     if kind is None and (form := rdf_format_of(path)):
-        quads = list(read_quads(path, form))
-        # A file's named graphs are part of its default view, but kgeval's gold and metadata are not.
-        merged = [Quad(*quad.triple) for quad in quads if _is_in_view(quad)]
-        return serialize([*quads, *merged], format=RdfFormat.N_QUADS) or b""
-    from kgeval.pipeline.records import read_records
+        return _with_default_view(list(read_quads(path, form)))
+    from kgeval.pipeline.assessed import assess_input
 
-    inputs = read_records(path, docs, doc, kind)
-    for finding in (finding for finding in inputs.findings if finding.severity == "error"):
-        _log.warning("%s:%s: %s", finding.file, finding.line or 1, finding.message)
-    return inputs.in_memory().dump(format=RdfFormat.N_QUADS) or b""
+    assessed = assess_input(path, docs, doc, kind)
+    for finding in assessed.findings:
+        if finding.severity == "error":
+            _log.warning("%s:%s: %s", finding.file, finding.line or 1, finding.message)
+    return in_memory(assessed).dump(format=RdfFormat.N_QUADS) or b""
 
 
-def _read_checked(path: Path, docs: Path | None, doc: Path | None, kind: str | None, gold: AnyPath) -> bytes:
-    from kgeval.api.check import check
+def _checked(data: Input, gold: Input, **options: Any) -> bytes:
+    from kgeval.api.check import evaluate
 
-    with tempfile.TemporaryDirectory() as folder:
-        check(path, gold, docs=docs, doc=doc, from_format=kind, export=folder)
-        return _read_data(Path(folder) / "dataset.nq", None, None)
+    evaluation = evaluate(data, gold, keep=Keep.GRAPH, **options)
+    if not evaluation.nquads:
+        raise KgevalError("--gold has no graph to query for this kind of input", "Give claims or a wiki.")
+    return _with_default_view(list(parse(b"".join(evaluation.nquads), RdfFormat.N_QUADS)))
+
+
+def _with_default_view(quads: list[Quad]) -> bytes:
+    """A file's named graphs are part of its default view, but kgeval's gold and metadata are not."""
+    merged = [Quad(*quad.triple) for quad in quads if _is_in_view(quad)]
+    return serialize([*quads, *merged], format=RdfFormat.N_QUADS) or b""
 
 
 def _is_in_view(quad: Quad) -> bool:

@@ -15,16 +15,21 @@ from kgeval.graph.records import DocumentRecords
 from kgeval.graph.sparql.parameters import term_for
 from kgeval.graph.store.exports import claims_in_export
 from kgeval.graph.store.folder import with_store
+from kgeval.graph.store.inputs import records_of
 from kgeval.graph.store.ledger import SUPERSEDED, Ledger
+from kgeval.io.in_memory import Documents, Input
 from kgeval.io.output import replacing
 from kgeval.io.rdf_files import rdf_format_of, read_quads
-from kgeval.io.text import AnyPath, optional_path
+from kgeval.io.text import optional_path
 from kgeval.language.values.dates import instant
+from kgeval.model.evaluation import AssessedInput
+from kgeval.model.files import AnyPath, File
 from kgeval.model.output.changes import Change, Loaded
 from kgeval.model.periods import timestamp
 from kgeval.model.runs import DEFAULT_SOURCE
-from kgeval.pipeline.records import RecordInputs, read_records
+from kgeval.pipeline.assessed import assess_input
 from kgeval.progress import progress
+from kgeval.read.registry import documents_folder, input_file
 
 EXPORT_FORMATS = {"nquads": RdfFormat.N_QUADS, "trig": RdfFormat.TRIG, "jsonld": RdfFormat.JSON_LD}
 
@@ -32,44 +37,46 @@ _log = logging.getLogger(__name__)
 
 
 def load(
-    input: AnyPath,
+    input: Input,
     store: AnyPath,
     *,
-    docs: AnyPath | None = None,
+    docs: Documents | None = None,
     doc: AnyPath | None = None,
     from_format: str | None = None,
     source: str = DEFAULT_SOURCE,
     at: str | datetime | None = None,
 ) -> Loaded:
     """Keep claims in a store, in place of what the same source said of the same documents; or restore an export."""
-    path = Path(input)
+    path = input_file(input)
     form = rdf_format_of(path)
     if form and (claims := claims_in_export(read_quads(path, form), path)) is not None:
         if at is not None or source != DEFAULT_SOURCE:
             raise KgevalError("is an export, with its own sources and times", "Leave out --source and --at.", path)
         return with_store(Path(store), lambda opened: _restore(opened, path, form, claims), write=True, create=True)
-    return load_records(
-        read_records(path, optional_path(docs), optional_path(doc), from_format), Path(store), source, at
-    )
+    assessed = assess_input(path, documents_folder(docs), optional_path(doc), from_format)
+    return load_assessed(assessed, Path(store), source, at)
 
 
-def load_records(inputs: RecordInputs, store: Path, source: str, at: str | datetime | None) -> Loaded:
+def load_assessed(inputs: AssessedInput, store: Path, source: str, at: str | datetime | None) -> Loaded:
+    records = records_of(inputs)
     when = None if at is None else instant(at)
     if when and when > instant(None):
         _log.warning("%s is in the future: the store will take no earlier change after this one.", timestamp(when))
 
     def keep(opened: Store) -> list[Change]:
-        ledger, given = Ledger(opened), {document.slug for document in inputs.documents}
+        ledger, given = Ledger(opened), {document.slug for document in records}
         deleted = sorted(ledger.open_pages(source) - given) if inputs.is_whole_wiki else []
-        documents = inputs.documents + [DocumentRecords(slug, []) for slug in deleted]
+        documents = records + [DocumentRecords(slug, []) for slug in deleted]
         with progress("Loading", len(documents)) as advance:
             return ledger.load(documents, source, when, advance)
 
     changes = with_store(store, keep, write=True, create=True)
-    for document in (document for document in inputs.documents if not document.whole):
-        _log.warning("Part of %s could not be read, so none of its earlier claims was closed.", document.slug)
-    for change in (change for change in changes if change.reopened):
-        _log.warning("%s: %d claims that had been retracted are said again.", change.document, change.reopened)
+    for document in records:
+        if not document.whole:
+            _log.warning("Part of %s could not be read, so none of its earlier claims was closed.", document.slug)
+    for change in changes:
+        if change.reopened:
+            _log.warning("%s: %d claims that had been retracted are said again.", change.document, change.reopened)
     added, closed, unchanged = (sum(getattr(each, key) for each in changes) for key in ("added", "closed", "unchanged"))
     return Loaded(added, closed, unchanged, tuple(changes), tuple(sorted(inputs.findings, key=lambda each: each.order)))
 
@@ -129,7 +136,7 @@ def export(store: AnyPath, output: AnyPath | BinaryIO, *, format: str | None = N
         return dump(file)
 
 
-def _restore(store: Store, path: Path, form: RdfFormat, claims: int) -> Loaded:
+def _restore(store: Store, path: File, form: RdfFormat, claims: int) -> Loaded:
     if next(iter(store), None) is None:
         store.bulk_extend(read_quads(path, form))
         return Loaded(claims, 0, 0, ())

@@ -1,9 +1,8 @@
 """`kgeval validate`, as a function."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from os import PathLike
-from pathlib import Path
 
 from pyoxigraph import RdfFormat, Store
 from rdflib import RDF, Graph, URIRef
@@ -15,13 +14,17 @@ from kgeval.graph.rdflib_graphs import parse_rdf, to_rdflib
 from kgeval.graph.records import DEFAULT_GRAPH
 from kgeval.graph.shacl.shapes import Shapes, bundled_shapes
 from kgeval.graph.store.folder import is_store, with_store
+from kgeval.graph.store.inputs import in_memory
+from kgeval.io.in_memory import Documents, Input, as_file
 from kgeval.io.rdf_files import rdf_format_of, read_rdf_text
-from kgeval.io.text import AnyPath, files_in, optional_path
+from kgeval.io.text import members_of, optional_path
+from kgeval.model.files import AnyPath, File, is_folder
 from kgeval.model.gold.suite import SourceFile
 from kgeval.model.output.report import Counts
 from kgeval.model.output.results import Finding
 from kgeval.model.output.validation import Validation
-from kgeval.pipeline.records import read_records
+from kgeval.pipeline.assessed import assess_input
+from kgeval.read.registry import documents_folder, input_file
 
 _INFERENCES = ("rdfs", "owlrl")
 
@@ -30,24 +33,24 @@ _INFERENCES = ("rdfs", "owlrl")
 class _Data:
     graph: Graph
     counts: Counts
-    findings: list[Finding] = field(default_factory=list)
+    findings: Sequence[Finding] = ()
 
 
 def validate(
-    input: AnyPath,
-    shapes: AnyPath | Sequence[AnyPath] = (),
+    input: Input,
+    shapes: Input = (),
     *,
-    docs: AnyPath | None = None,
+    docs: Documents | None = None,
     doc: AnyPath | None = None,
     from_format: str | None = None,
     inference: str | None = None,
 ) -> Validation:
-    """Run the bundled shapes, or these, on claims, a wiki, a store or an RDF file."""
+    """Run the bundled shapes, or these, on claims, a wiki, a store or RDF. Each may be a path or a value."""
     if inference is not None:
         require_one_of(inference, _INFERENCES, "kind of inference")
-    path = Path(input)
-    sources = _shape_files([shapes] if isinstance(shapes, str | PathLike) else shapes)
-    data = _read(path, optional_path(docs), optional_path(doc), from_format)
+    path = input_file(input)
+    sources = _shape_files([shapes] if isinstance(shapes, str | PathLike | Graph | Store) else list(shapes))
+    data = _read(path, documents_folder(docs), optional_path(doc), from_format)
     has_pages = (None, RDF.type, URIRef(KG + "Page")) in data.graph
     bundled = ["claims", "anchors"] * (not data.counts.pages) + ["wiki"] * has_pages
     chosen = Shapes(sources) if sources else bundled_shapes(*bundled)
@@ -68,26 +71,29 @@ def validate(
     )
 
 
-def _shape_files(given: Sequence[AnyPath]) -> list[SourceFile]:
-    paths = [file for each in map(Path, given) for file in (files_in(each, (".ttl",)) if each.is_dir() else [each])]
+def _shape_files(given: Sequence[Input]) -> list[SourceFile]:
+    paths: list[File] = []
+    for each in given:
+        file = as_file(each, "shapes")
+        paths += members_of(file, (".ttl",)) if file.is_dir() else [file]
     if given and not paths:
         raise KgevalError("holds no .ttl file", "Give a file of shapes.", given[0])
     return [_source(path, rdf_format_of(path) or RdfFormat.TURTLE) for path in paths]
 
 
-def _source(path: Path, form: RdfFormat) -> SourceFile:
+def _source(path: File, form: RdfFormat) -> SourceFile:
     return SourceFile(path, read_rdf_text(path, form), form.media_type)
 
 
-def _read(path: Path, docs: Path | None, doc: Path | None, kind: str | None) -> _Data:
-    if is_store(path):
+def _read(path: File, docs: File | None, doc: File | None, kind: str | None) -> _Data:
+    if is_folder(path) and is_store(path):
         graph = with_store(path, _open_records)
     elif form := rdf_format_of(path):
         # Not through Oxigraph, which would rewrite literals: 01 as 1, xsd:int as xsd:integer.
         graph = parse_rdf(_source(path, form))
     else:
-        inputs = read_records(path, docs, doc, kind)
-        return _Data(_open_records(inputs.in_memory()), inputs.counts, inputs.findings)
+        inputs = assess_input(path, docs, doc, kind)
+        return _Data(_open_records(in_memory(inputs)), inputs.counts, inputs.findings)
     claims = set(graph.subjects(RDF.type, URIRef(KG + "Claim")))
     documents = set(graph.objects(None, URIRef(iri("prov:wasDerivedFrom").value))) if claims else ()
     return _Data(graph, Counts(documents=len(documents), claims=len(claims)))

@@ -1,16 +1,21 @@
 """Claims that leave an ontology: by their relation, or by the class of one of their ends."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+
+from msgspec.structs import replace
 
 from kgeval.language.names import name_of
-from kgeval.language.predicates.matcher import PredicateMatcher
+from kgeval.language.predicates.matcher import PredicateMatcher, predicate_matcher
 from kgeval.language.predicates.wordings import wording_of
 from kgeval.language.values.value import value_of
 from kgeval.model.claims import Claim
+from kgeval.model.files import File
 from kgeval.model.gold.ontology import Ontology, OntologyRelation
+from kgeval.model.gold.suite import Extensions
 from kgeval.model.output.results import Finding
 from kgeval.model.terms import Term
+from kgeval.read.ontologies import read_ontology
 
 
 class OntologyFit:
@@ -36,15 +41,7 @@ class OntologyFit:
         for claim in edges:
             for rule, message in self._faults(claim, types):
                 value = claim.predicate if rule == "relation_outside_ontology" else str(claim)
-                yield Finding(
-                    rule=rule,
-                    severity="warning",
-                    document=slug,
-                    file=claim.file,
-                    line=claim.line,
-                    value=value,
-                    message=message,
-                )
+                yield claim.finding(rule, "warning", slug, value, message)
 
     def _faults(self, claim: Claim, types: dict[Term, set[str]]) -> Iterator[tuple[str, str]]:
         relations = self._relations.get(wording_of(claim.predicate).words, [])
@@ -67,3 +64,13 @@ class OntologyFit:
             return False
         broader = set().union(*(self._above.get(key, set()) for key in keys))
         return not types[term] or any(self._above[each] & keys for each in types[term]) or types[term] <= broader
+
+
+def ontology_findings(file: File | None, claims: Mapping[str, Sequence[Claim]]) -> list[Finding]:
+    """Return the findings of an ontology's file, if there is one, on claims by document."""
+    if file is None:
+        return []
+    fit = OntologyFit(read_ontology(file)[0], predicate_matcher(Extensions()))
+    # A graph with no documents is checked against each, and has the same faults each time.
+    found = (each for slug in claims for each in fit.findings(slug, claims[slug]))
+    return list({replace(each, document=None): each for each in found}.values())

@@ -24,6 +24,7 @@ from kgeval.cli.options import (
 )
 
 if TYPE_CHECKING:
+    from kgeval.model.evaluation import Evaluation
     from kgeval.model.judging import JudgeSettings
     from kgeval.model.output.report import Report
 
@@ -171,16 +172,16 @@ def deliver(
     **options: Any,
 ) -> None:
     """Run, render and exit."""
-    from kgeval.model.exhibits import Exhibits
     from kgeval.model.output.report import PASSED
 
-    judge, exhibits = judge_settings(options), Exhibits() if form == "html" else None
-    report = run(judge=judge, _exhibits=exhibits, **options)
+    judge = judge_settings(options)
+    evaluations: list[Evaluation] = []
+    report = run(judge=judge, _on_evaluation=evaluations.append if form == "html" else None, **options)
 
     def render(terminal: bool) -> str:
         from kgeval.reports.render import Rendering
 
-        return Rendering(form, input, terminal, everything).report(report, exhibits)
+        return Rendering(form, input, terminal, everything).report(report, *evaluations)
 
     show(report, form, output, render)
     sys.exit(PASSED if judge.dry_run else report.exit_code(fail_under))

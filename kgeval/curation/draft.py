@@ -14,14 +14,16 @@ import yaml
 from kgeval.errors import KgevalError, require_one_of
 from kgeval.evidence.assessment import assess
 from kgeval.evidence.wiki import WikiAssessor
-from kgeval.io.text import AnyPath, optional_path
+from kgeval.io.text import optional_path
 from kgeval.language.keys import triple_key
 from kgeval.language.predicates.matcher import ACCEPTED_MATCHES, PredicateMatcher, predicate_matcher
 from kgeval.language.sentences import spoken
 from kgeval.language.values.value import THING, value_of
 from kgeval.model.claims import AssessedClaim
+from kgeval.model.files import AnyPath
 from kgeval.model.gold.suite import Extensions
 from kgeval.model.output.report import to_json
+from kgeval.model.tasks import Rules
 from kgeval.read.claims.inputs import read_claim_inputs
 from kgeval.read.registry import kind_of
 from kgeval.read.wiki.pages import read_wiki
@@ -71,7 +73,7 @@ def _claims_draft(
     for number, path in enumerate(paths):
         read = read_claim_inputs(path, docs=docs, doc=doc)
         for slug, submission in read.submissions.items():
-            claims = assess(submission.claims, read.documents.get(slug), predicates)
+            claims = assess(submission.claims, read.documents.get(slug), predicates, Rules())
             if lost := sum(each.anchor.status == "not_found" for each in claims) + (not submission.whole):
                 _log.warning("%s, %s: claims left out as unreadable, or with a made-up anchor: %d", path, slug, lost)
             for each in (each for each in claims if each.anchor.status != "not_found"):

@@ -6,8 +6,7 @@ from collections.abc import Iterator, Mapping
 from itertools import combinations
 from typing import NamedTuple
 
-from kgeval.align.aligner import Aligner
-from kgeval.checks.claims.grading import fact_patterns, patterns_of
+from kgeval.align.claims.aligner import Aligner
 from kgeval.evidence.anchors import AnchorFinder
 from kgeval.evidence.corpus import Corpus, Source
 from kgeval.evidence.markers import has_marker
@@ -15,6 +14,7 @@ from kgeval.language.mentions import places_of
 from kgeval.language.names import name_of
 from kgeval.language.predicates.matcher import PredicateMatcher
 from kgeval.language.values.value import parse_value
+from kgeval.model.alignment import fact_patterns, patterns_of
 from kgeval.model.claims import Claim, Document
 from kgeval.model.gold import claims, wiki
 from kgeval.model.terms import Term
@@ -30,7 +30,7 @@ class Fault(NamedTuple):
 def claim_gold_faults(
     gold: claims.DocumentGold, document: Document | None, predicates: PredicateMatcher
 ) -> Iterator[Fault]:
-    items = [(section, item) for section, listed in gold.sections().items() for item in listed]
+    items = list(gold.checked_items())
     if not items:
         yield Fault("gold_cannot_fail", "", "This document has no items.")
     denied = [item for item in gold.claims if item.negated]
@@ -41,13 +41,13 @@ def claim_gold_faults(
     aligner = Aligner(
         perfect, gold.entities, [pattern for _, item in items for pattern in patterns_of(item)], predicates
     )
-    for section, item in items:
+    for check_type, item in items:
         for pattern in patterns_of(item) if isinstance(item, claims.Trap) or item in denied else ():
             for match in aligner.matches(pattern, frozenset({"entailed"}))[:1]:
                 yield Fault("gold_contradictory", item.id, f"It forbids `{match.claim}`, which other gold requires.")
         yield from _vacuous(item, document)
         yield from _misspelt_keys(item, gold, document)
-        if document is not None and section not in ("traps", "inferences"):
+        if document is not None and check_type not in ("trap_avoided", "inference_made"):
             yield from _unsupported(item, aligner, document)
 
 

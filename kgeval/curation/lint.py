@@ -8,9 +8,10 @@ import msgspec
 from kgeval.curation.faults import Fault, claim_gold_faults, wiki_gold_faults
 from kgeval.errors import KgevalError
 from kgeval.io.structured import StructuredFile
-from kgeval.io.text import AnyPath, optional_path
+from kgeval.io.text import optional_path
 from kgeval.language.predicates.matcher import predicate_matcher
 from kgeval.model.answers import QuestionSet
+from kgeval.model.files import AnyPath
 from kgeval.model.gold.claims import Gold
 from kgeval.model.gold.wiki import CHECK_TYPES, ItemFields, WikiSuite
 from kgeval.model.output.results import Finding

@@ -2,11 +2,17 @@
 
 from collections.abc import Sequence
 
-from kgeval.evidence.anchors import AnchorFinder
+from msgspec.structs import replace
+
+from kgeval.evidence.anchors import AnchorFinder, plainly_supports
+from kgeval.evidence.guessing import guessed_claims
 from kgeval.language.keys import one_reading, value_key
 from kgeval.language.predicates.matcher import Kinds, PredicateMatcher, topic
+from kgeval.language.sentences import claim_sentence
 from kgeval.language.values.value import THING, Value
 from kgeval.model.claims import Anchor, AssessedClaim, Claim, Document
+from kgeval.model.judging import JudgeRequest
+from kgeval.model.tasks import Rules
 from kgeval.model.terms import Term
 
 _DATE: Kinds = frozenset({"date"})
@@ -14,17 +20,33 @@ _NUMBER: Kinds = frozenset({"number"})
 
 
 def assess(
-    claims: Sequence[Claim], document: Document | None, predicates: PredicateMatcher, strict: bool = False
-) -> list[AssessedClaim]:
-    finder = AnchorFinder(document, strict) if document else None
-    assessed = []
-    for claim in claims:
-        anchor = finder.anchor(claim) if finder else Anchor("unchecked" if claim.quote else "none")
-        value = one_reading(claim, predicates)
-        slot, key = _slot(claim, value, predicates)
-        identity = not claim.negated and claim.object.kind == "node" and predicates.means(claim.predicate, "same as")
-        assessed.append(AssessedClaim(claim, anchor, slot, key, value.period if value else None, identity))
-    return assessed
+    claims: Sequence[Claim], document: Document | None, predicates: PredicateMatcher, rules: Rules
+) -> tuple[AssessedClaim, ...]:
+    """Return each claim with its anchor, its date, the slot that it competes for, and any request for the judge."""
+    finder = AnchorFinder(document, rules.strict_anchors) if document else None
+    assessed = [_assessed(claim, finder, predicates) for claim in claims]
+    guessed = set() if rules.allow_grids else set(guessed_claims(assessed, predicates))
+    for index, each in enumerate(assessed):
+        if each.claim in guessed:
+            assessed[index] = replace(each, guessed=True)
+        elif finder and "supports" in rules.judge_kinds and _has_doubtful_anchor(each):
+            passage = finder.passage(each.anchor)
+            request = JudgeRequest("supports", str(each.claim.quote), claim_sentence(each.claim), passage)
+            assessed[index] = replace(each, anchor_request=request)
+    return tuple(assessed)
+
+
+def _assessed(claim: Claim, finder: AnchorFinder | None, predicates: PredicateMatcher) -> AssessedClaim:
+    anchor = finder.anchor(claim) if finder else Anchor("unchecked" if claim.quote else "none")
+    value = one_reading(claim, predicates)
+    slot, key = _slot(claim, value, predicates)
+    identity = not claim.negated and claim.object.kind == "node" and predicates.means(claim.predicate, "same as")
+    return AssessedClaim(claim, anchor, slot, key, value.period if value else None, identity)
+
+
+def _has_doubtful_anchor(assessed: AssessedClaim) -> bool:
+    claim = assessed.claim
+    return bool(assessed.anchor.credit) and not claim.hypothesis and not plainly_supports(claim)
 
 
 def _slot(claim: Claim, value: Value | None, predicates: PredicateMatcher) -> tuple[str | None, str | None]:

@@ -5,12 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
 from kgeval.evidence.corpus import Corpus
-from kgeval.language.keys import one_reading, value_key
+from kgeval.language.keys import attribute_key, one_reading, type_key, value_key
 from kgeval.language.names import name_of
 from kgeval.language.predicates.matcher import PredicateMatcher
 from kgeval.language.predicates.wordings import wording_of
 from kgeval.language.values.value import THING
-from kgeval.language.words import identifier_words, stem
+from kgeval.language.words import identifier_words
 from kgeval.model.claims import Anchor, AssessedClaim, Claim, Document
 from kgeval.model.terms import Term
 from kgeval.model.wiki import AssessedPage, Fact, Page, Wiki, WikiClaim
@@ -26,7 +26,7 @@ class WikiAssessor:
         self.corpus = Corpus(documents)
         self._predicates = predicates
         self._seen: Counter[str] = Counter()
-        self.pages = [self._page(page) for page in tracked("Reading facts", wiki.pages)]
+        self.pages = tuple(self._page(page) for page in tracked("Reading facts", wiki.pages))
 
     def subject_and_attribute(self, key: str) -> tuple[Term | None, str]:
         """`project_kiln.owner` is the owner of whatever page has that name. With no dot, the subject is left open."""
@@ -105,14 +105,6 @@ class WikiAssessor:
             return False
         wording = wording_of(predicate)
         return wording.form in ("s", "past", "of", "preposition") or wording.words[-1] in PLURAL_THINGS
-
-
-def attribute_key(attribute: str) -> str:
-    return " ".join(map(stem, identifier_words(attribute))) or attribute
-
-
-def type_key(page_type: str) -> str:
-    return "_".join(identifier_words(page_type)).replace("organisation", "organization")
 
 
 def _names(target: Target) -> tuple[str, ...]:

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Collection
-from pathlib import Path
 
 from kgeval.errors import KgevalError
 from kgeval.io.table import Table
+from kgeval.model.files import File
 
 _AMOUNT = re.compile(r"(?P<before>[-−+€$£ ]{0,4})(?P<number>\d[\d.,]*+)(?P<after>[%€]?(?:\s\D*)?|[eE][-+]?\d+)")
 # 1,500 and 1.500 are each 1500 in one country, and 1.5 in another.
@@ -14,7 +14,7 @@ _DECIMAL_COMMA = re.compile(r"(?:\d+|\d{1,3}(?:\.\d{3})+),\d+")
 _DECIMAL_POINT = re.compile(r"(?:\d+|\d{1,3}(?:,\d{3})+)\.\d+")
 
 
-def use_decimal_points(table: Table, columns: Collection[str], path: Path) -> None:
+def use_decimal_points(table: Table, columns: Collection[str], path: File) -> None:
     """The table's other numbers tell how to read 1,500. With none, it is English, unless semicolons cast doubt."""
     amounts = [
         (row, column, found)

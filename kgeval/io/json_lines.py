@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from kgeval.errors import KgevalError
 from kgeval.io.json_text import lines_in_json, parse_json
 from kgeval.io.text import read_text
+from kgeval.model.files import File
 
 Row = dict[str, Any]
 
 
-def json_rows(path: Path) -> Iterator[tuple[int, Row | KgevalError]]:
+def json_rows(path: File) -> Iterator[tuple[int, Row | KgevalError]]:
     """A row that can't be read comes as its error, so that the caller may go on. Numbers stay as written."""
     text = read_text(path)
     if text.strip() and "{" not in text and "[" not in text:
@@ -28,7 +28,7 @@ def json_rows(path: Path) -> Iterator[tuple[int, Row | KgevalError]]:
             yield line, _checked(_decoded(written, path, line), path, line)
 
 
-def sound_json_rows(path: Path) -> Iterator[tuple[int, Row]]:
+def sound_json_rows(path: File) -> Iterator[tuple[int, Row]]:
     """Raises at the first row that can't be read."""
     for line, row in json_rows(path):
         if isinstance(row, KgevalError):
@@ -36,14 +36,14 @@ def sound_json_rows(path: Path) -> Iterator[tuple[int, Row]]:
         yield line, row
 
 
-def _decoded(text: str, path: Path, line: int) -> Any:
+def _decoded(text: str, path: File, line: int) -> Any:
     try:
         return parse_json(text, path, line)
     except KgevalError as error:
         return error
 
 
-def _checked(row: Any, path: Path, line: int) -> Row | KgevalError:
+def _checked(row: Any, path: File, line: int) -> Row | KgevalError:
     if isinstance(row, dict | KgevalError):
         return row
     return KgevalError("is not a JSON object", "Write one object a line.", path, line)

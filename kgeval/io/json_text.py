@@ -5,13 +5,13 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from kgeval.errors import KgevalError
 from kgeval.io.text import composed, opening_of
 from kgeval.io.yaml_tree import Location, parse_yaml
 from kgeval.limits import MAX_NESTING, TOO_DEEP, nests_too_deeply
+from kgeval.model.files import File
 
 JSON_LINES_SUFFIXES = (".jsonl", ".ndjson")
 
@@ -36,7 +36,7 @@ def unique_keys(pairs: Any) -> dict[str, Any]:
     return mapping
 
 
-def parse_json(text: str, file: Path, first_line: int = 1, number: Callable[[str], Any] = str) -> Any:
+def parse_json(text: str, file: File, first_line: int = 1, number: Callable[[str], Any] = str) -> Any:
     """Dicts, lists, composed text, booleans and None. `number` is given each number as it was written."""
     try:
         value = json.loads(
@@ -65,7 +65,7 @@ def lines_in_json(text: str) -> dict[Location, int]:
     return lines
 
 
-def first_keys(path: Path) -> set[str]:
+def first_keys(path: File) -> set[str]:
     """The keys, in lower case, of the JSON object that a file or its array opens with: enough to tell a format by."""
     opening = opening_of(path, 100_000).lstrip("[ \t\r\n")
     keys, depth = set(), 0

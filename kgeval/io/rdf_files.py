@@ -13,6 +13,7 @@ from kgeval.io.json_text import parse_json
 from kgeval.io.text import opening_of, read_text, unreadable
 from kgeval.io.xml_text import read_xml_text
 from kgeval.limits import MAX_NESTING, MEGABYTE, TOO_DEEP
+from kgeval.model.files import File
 
 RDF_SUFFIXES = {
     ".ttl": RdfFormat.TURTLE,
@@ -39,7 +40,7 @@ _STREAMED_FROM = 50 * MEGABYTE
 _STREAMED_FORMATS = (RdfFormat.TURTLE, RdfFormat.TRIG, RdfFormat.N_TRIPLES, RdfFormat.N_QUADS, RdfFormat.N3)
 
 
-def rdf_format_of(path: Path) -> RdfFormat | None:
+def rdf_format_of(path: File) -> RdfFormat | None:
     if not path.is_file():
         return None
     opening = opening_of(path)
@@ -49,14 +50,14 @@ def rdf_format_of(path: Path) -> RdfFormat | None:
     return by_content or by_name if path.suffix.lower() == ".owl" else by_name or by_content
 
 
-def read_rdf_text(path: Path, form: RdfFormat) -> str:
+def read_rdf_text(path: File, form: RdfFormat) -> str:
     text = read_xml_text(path) if form == RdfFormat.RDF_XML else read_text(path)
     if form == RdfFormat.JSON_LD:
         _refuse_remote_contexts(parse_json(text, path), path)
     return text
 
 
-def read_quads(path: Path, form: RdfFormat) -> Iterator[Quad]:
+def read_quads(path: File, form: RdfFormat) -> Iterator[Quad]:
     try:
         yield from parse(**_source(path, form), format=form, base_iri="http://example.org/")
     except OSError as error:
@@ -68,8 +69,8 @@ def read_quads(path: Path, form: RdfFormat) -> Iterator[Quad]:
         ) from None
 
 
-def _source(path: Path, form: RdfFormat) -> dict[str, Any]:
-    if form in _STREAMED_FORMATS and path.stat().st_size > _STREAMED_FROM:
+def _source(path: File, form: RdfFormat) -> dict[str, Any]:
+    if form in _STREAMED_FORMATS and isinstance(path, Path) and path.stat().st_size > _STREAMED_FROM:
         with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
             # Oxigraph reads only UTF-8 that has no byte-order mark.
             if content[:2].isascii() and b"\0" not in content[:2]:
@@ -80,12 +81,12 @@ def _source(path: Path, form: RdfFormat) -> dict[str, Any]:
     return {"input": data}
 
 
-def _refuse_deep_triple_terms(content: bytes | mmap.mmap, path: Path) -> None:
+def _refuse_deep_triple_terms(content: bytes | mmap.mmap, path: File) -> None:
     if _DEEP_TRIPLE_TERM.search(content):
         raise KgevalError(f"has a triple term that {TOO_DEEP}", "Flatten it.", path)
 
 
-def _refuse_remote_contexts(value: Any, path: Path) -> None:
+def _refuse_remote_contexts(value: Any, path: File) -> None:
     for key, item in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ():
         remote = [each for each in (item if isinstance(item, list) else [item]) if isinstance(each, str)]
         if key in ("@context", "@import") and remote:

@@ -5,7 +5,6 @@ import json
 import re
 from collections.abc import Callable
 from functools import cached_property
-from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
@@ -16,6 +15,7 @@ from kgeval.io.json_text import lines_in_json, parse_json
 from kgeval.io.text import composed, read_text
 from kgeval.io.yaml_tree import Location, parse_yaml
 from kgeval.limits import MAX_FILE_BYTES
+from kgeval.model.files import File
 
 T = TypeVar("T", bound=Struct)
 
@@ -35,7 +35,7 @@ COMMA_REMEDY = "Write a number with a decimal point, and put quotes round text t
 
 
 class StructuredFile:
-    def __init__(self, path: Path, limit: int = MAX_FILE_BYTES) -> None:
+    def __init__(self, path: File, limit: int = MAX_FILE_BYTES) -> None:
         self.path = path
         self._text = read_text(path, limit)
         self._is_json = path.suffix.lower() == ".json"

@@ -3,12 +3,12 @@
 import csv
 import io
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from kgeval.errors import KgevalError
 from kgeval.io.text import composed, read_text
 from kgeval.limits import MAX_FILE_BYTES
+from kgeval.model.files import File
 
 _DELIMITERS = ",;\t"
 _HEADER_WITHIN = 20
@@ -26,7 +26,7 @@ class Table(NamedTuple):
     rows: list[Row]
 
 
-def read_table(path: Path, *required: str | tuple[str, ...], optional: Collection[str] = ()) -> Table:
+def read_table(path: File, *required: str | tuple[str, ...], optional: Collection[str] = ()) -> Table:
     """The rows below the first line that has the required columns. A tuple asks for any one of its names."""
     text = composed(read_text(path))
     wanted = [(names,) if isinstance(names, str) else names for names in required]
@@ -50,7 +50,7 @@ def column_name(written: str) -> str:
     return "_".join(written.lower().replace("-", " ").split())
 
 
-def read_rows(path: Path, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+def read_rows(path: File, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     """The line and the cells of each row of a file that has no header."""
     return _rows(read_text(path), delimiter, path, 0)
 
@@ -61,7 +61,7 @@ def table_text(rows: Iterable[Sequence[object]], delimiter: str = ",") -> str:
     return text.getvalue()
 
 
-def _named(text: str, columns: list[str], delimiter: str, path: Path, above: int) -> Iterator[Row]:
+def _named(text: str, columns: list[str], delimiter: str, path: File, above: int) -> Iterator[Row]:
     for line, cells in _rows(text, delimiter, path, above):
         if any(cell.strip() for cell in cells[len(columns) :]):
             problem = f"has {len(cells)} cells, and the header has {len(columns)}"
@@ -71,7 +71,7 @@ def _named(text: str, columns: list[str], delimiter: str, path: Path, above: int
             yield Row(line, dict(zip(columns, cells + [""] * len(columns), strict=False)))
 
 
-def _rows(text: str, delimiter: str, path: Path, above: int) -> Iterator[tuple[int, list[str]]]:
+def _rows(text: str, delimiter: str, path: File, above: int) -> Iterator[tuple[int, list[str]]]:
     # A cell may hold a whole document, and the module has only this global setting.
     csv.field_size_limit(MAX_FILE_BYTES)
     reader, line = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True), above + 1

@@ -5,15 +5,13 @@ import os
 import re
 import stat
 import unicodedata
-from collections.abc import Collection
-from os import PathLike
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from kgeval.errors import KgevalError
 from kgeval.limits import MAX_FILE_BYTES, MAX_PIPE_BYTES, too_large
-
-AnyPath = str | PathLike[str]
+from kgeval.model.files import AnyPath, File, InMemory
 
 _WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 _WIDE_OPENING = re.compile(rb"\xff\xfe|\xfe\xff|.?\0", re.DOTALL)
@@ -34,10 +32,10 @@ def optional_path(path: AnyPath | None) -> Path | None:
     return None if path is None else Path(path)
 
 
-def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+def read_text(path: File, limit: int = MAX_FILE_BYTES) -> str:
     """A file's text, with no byte-order mark and with LF line ends. `limit` is in bytes."""
     try:
-        data = _read_bytes(path, limit)
+        data = path.text.encode(errors="surrogatepass") if isinstance(path, InMemory) else _read_bytes(path, limit)
     except OSError as error:
         raise unreadable(path, error) from error
     text = _decode(data)
@@ -49,12 +47,14 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     return _with_line_feeds(text.removeprefix("\ufeff"))
 
 
-def unreadable(path: AnyPath, error: OSError) -> KgevalError:
+def unreadable(path: File, error: OSError) -> KgevalError:
     return KgevalError(f"can't be read ({error.strerror})", "Check the path.", path)
 
 
-def opening_of(path: Path, size: int = 4000) -> str:
+def opening_of(path: File, size: int = 4000) -> str:
     """The start of a file, roughly decoded: enough to tell its format by. A pipe has none, as it can be read once."""
+    if isinstance(path, InMemory):
+        return path.text[:size]
     if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises for a name that is too long)
         return ""
     try:
@@ -133,6 +133,15 @@ def files_in(folder: Path, suffixes: Collection[str], *, recursive: bool = False
     if listing.refused:
         raise listing.refused[0]
     return listing.files
+
+
+def members_of(folder: File, suffixes: Collection[str]) -> Sequence[File]:
+    """Return the files directly in a folder, on disk or in memory, that have one of these suffixes."""
+    if isinstance(folder, Path):
+        return files_in(folder, suffixes)
+    if folder.files is None:
+        raise KgevalError("is not a folder", "Give a folder's path, or a dict by document.", folder)
+    return [file for file in folder.files if file.suffix in suffixes]
 
 
 def list_folder(folder: Path, suffixes: Collection[str], *, recursive: bool = False) -> Listing:

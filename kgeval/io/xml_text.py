@@ -2,18 +2,18 @@
 
 import re
 from contextlib import suppress
-from pathlib import Path
 from xml.parsers import expat
 
 from kgeval.errors import KgevalError
 from kgeval.io.text import read_text
 from kgeval.limits import MAX_XML_ENTITY_CHARACTERS, MAX_XML_NESTING
+from kgeval.model.files import File
 
 _ENTITY = re.compile(r"""<!ENTITY(?:\s+(?P<name>[\w.:-]+)\s+(?P<value>"[^"<]*"|'[^'<]*')\s*>)?""")
 _REFERENCE = re.compile(r"&([^&;]*)")
 
 
-def read_xml_text(path: Path) -> str:
+def read_xml_text(path: File) -> str:
     # The text has been decoded, so a declaration of its encoding is out of date.
     text = re.sub(r"\A(\s*)<\?xml\s[^>]*>", r"\1", read_text(path))
     _check_entities(text, path)
@@ -21,7 +21,7 @@ def read_xml_text(path: Path) -> str:
     return text
 
 
-def _check_entities(text: str, path: Path) -> None:
+def _check_entities(text: str, path: File) -> None:
     """Ontologies use entities for their namespaces, so short ones are allowed."""
     sizes = dict.fromkeys(("amp", "lt", "gt", "quot", "apos"), 1)
     too_long = MAX_XML_ENTITY_CHARACTERS + 1
@@ -35,7 +35,7 @@ def _check_entities(text: str, path: Path) -> None:
         sizes[entity["name"]] = max(size, sizes.get(entity["name"], 0))
 
 
-def _check_nesting(text: str, path: Path) -> None:
+def _check_nesting(text: str, path: File) -> None:
     parser, open_elements = expat.ParserCreate(), []
 
     def enter(name: str, _: object) -> None:

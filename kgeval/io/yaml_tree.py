@@ -4,13 +4,13 @@ PyYAML's own constructors read `NO` as false and `12:30` as 750, so the tree is 
 """
 
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import Any
 
 import yaml
 
 from kgeval.errors import KgevalError
 from kgeval.limits import MAX_ALIASED_VALUES, MAX_NESTING, TOO_DEEP, nests_too_deeply
+from kgeval.model.files import File
 
 Location = tuple[str | int, ...]
 
@@ -28,7 +28,7 @@ _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 def parse_yaml(
     text: str,
-    file: Path | str,
+    file: File | str,
     lines: dict[Location, int] | None = None,
     *,
     unquoted: Callable[[str], Any] = str,
@@ -59,7 +59,7 @@ class _Builder:
     def __init__(
         self,
         events: Iterator[Any],
-        file: Path | str,
+        file: File | str,
         lines: dict[Location, int] | None,
         unquoted: Callable[[str], Any],
         max_aliased: int,

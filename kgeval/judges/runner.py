@@ -1,16 +1,14 @@
-"""Put the open questions of a run to its judge, or to the cache."""
+"""Put a run's requests to its judge, or to the cache, in one batch."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, Protocol, TypeVar, get_args
+from typing import Any, Protocol, get_args
 
 from kgeval.errors import KgevalError
 from kgeval.judges.cache import DEFAULT_CACHE, VerdictCache
-from kgeval.model.judging import Docket, JudgeRequest, JudgeResponse, JudgeSettings, RequestKind
+from kgeval.model.judging import Judged, JudgeRequest, JudgeResponse, JudgeSettings, RequestKind
 from kgeval.model.output.results import Finding
 from kgeval.progress import progress
-
-Result = TypeVar("Result")
 
 
 class Judge(Protocol):
@@ -28,60 +26,45 @@ class Judge(Protocol):
 
 
 class JudgeRunner:
-    def __init__(self, settings: JudgeSettings | None = None, judge: Judge | None = None) -> None:
-        self._settings = settings or JudgeSettings()
-        self._judge = judge or _judge_for(self._settings)
-        self._rulings: dict[JudgeRequest, JudgeResponse] = {}
+    def __init__(self, given: str | JudgeSettings | None = None) -> None:
+        """Raise KgevalError if a judge is asked for that can't be used."""
+        settings = self._settings = given if isinstance(given, JudgeSettings) else JudgeSettings(given)
+        judge = self._judge = _judge_for(settings)
+        self._responses: dict[JudgeRequest, JudgeResponse] = {}
         self._calls = self._tokens = self._cached = 0
-        self.signature = {**self._judge.signature, "anchors": self._settings.anchors} if self._judge else None
-        self._cache = VerdictCache(Path(self._settings.cache or DEFAULT_CACHE), self._judge and self._judge.signature)
+        self.signature: dict[str, Any] | None = None
+        self.kinds: frozenset[RequestKind] = frozenset()
+        if judge is None:
+            return
+        self.signature = {**judge.signature, "anchors": settings.anchors}
+        self.kinds = judge.kinds if settings.anchors else judge.kinds - {"supports"}
+        self._cache = VerdictCache(Path(settings.cache or DEFAULT_CACHE), judge.signature)
         # A replay needs neither the model nor a key.
-        if (
-            self._judge
-            and not self._settings.dry_run
-            and (error := self._judge.obstacle())
-            and not self._cache.knows_the_judge()
-        ):
+        if not settings.dry_run and (error := judge.obstacle()) and not self._cache.knows_the_judge():
             raise error
 
-    def docket(self, questions: Iterable[JudgeRequest] = ()) -> Docket:
-        """With the rulings on these questions."""
+    def ask_all(self, requests: Iterable[JudgeRequest]) -> Judged:
+        """Return a response to each request: from the cache, from the judge, or one that says why there is none."""
         if self._judge is None:
-            return Docket()
-        kinds = frozenset(kind for kind in self._judge.kinds if kind != "supports" or self._settings.anchors)
-        return Docket(self._judge.name, kinds, {each: self._rulings[each] for each in questions})
-
-    def settle(self, grade: Callable[[Docket], Result]) -> Result:
-        first = self.docket()
-        result = grade(first)
-        if not first.open:
-            return result
-        self.hear(first.open)
-        return grade(self.docket(first.open))
-
-    def hear(self, questions: Iterable[JudgeRequest]) -> None:
-        # In a fixed order, and gold's questions first, so that a cap always stops at the same place.
-        wanted = sorted(
-            set(questions) - self._rulings.keys(), key=lambda each: (get_args(RequestKind).index(each.kind), each)
-        )
-        if self._judge is None or not wanted:
-            return
-        found = self._cache.find(wanted)
-        self._rulings |= found
-        self._cached += len(found)
-        affordable = [each for each in wanted if each not in found and self._spend(self._judge, each)]
+            return Judged()
+        # In a fixed order, and gold's requests first, so that a cap always stops at the same place.
+        wanted = sorted(set(requests), key=lambda each: (get_args(RequestKind).index(each.kind), each))
+        cached = self._cache.find(wanted)
+        self._cached = len(cached)
         reason = "this is a dry run" if self._settings.dry_run else "the cap on calls or tokens was reached"
-        self._rulings |= {each: JudgeResponse(None, reason) for each in wanted if each not in found}
+        self._responses = dict.fromkeys(wanted, JudgeResponse(None, reason)) | cached
+        affordable = [each for each in wanted if each not in cached and self._spend(self._judge, each)]
         if affordable and not self._settings.dry_run:
             if error := self._judge.obstacle():
                 raise error
             with progress("Judging", len(affordable)) as advance:
-                for question, ruling in self._cache.keep(self._judge.rule(affordable)):
-                    self._rulings[question] = ruling
+                for request, response in self._cache.keep(self._judge.rule(affordable)):
+                    self._responses[request] = response
                     advance(1)
+        return Judged(self._judge.name, self.kinds, self._responses)
 
     def findings(self) -> list[Finding]:
-        notes = sorted({note for ruling in self._rulings.values() for note in ruling.adapted})
+        notes = sorted({note for ruling in self._responses.values() for note in ruling.adapted})
         message = "The judge's server refused a parameter, so {}."
         return [Finding(rule="judge_adapted", severity="info", message=message.format(note)) for note in notes]
 

@@ -7,7 +7,7 @@ from kgeval.language.predicates.matcher import OF_NUMBER, OF_TIME, PredicateMatc
 from kgeval.language.predicates.wordings import wording_of
 from kgeval.language.values.units import unit_named
 from kgeval.language.values.value import Value, value_of
-from kgeval.language.words import ends_in_s
+from kgeval.language.words import ends_in_s, identifier_words, stem
 from kgeval.model.claims import Claim
 from kgeval.model.periods import timestamp
 from kgeval.model.terms import Term
@@ -51,3 +51,11 @@ def value_key(filler: Term, value: Value | None) -> tuple[str, str]:
         name = name_of(filler.name.partition(",")[0])
         sort, key = ("country", name.country) if name.country else ("thing", name.key)
     return sort, key
+
+
+def attribute_key(attribute: str) -> str:
+    return " ".join(map(stem, identifier_words(attribute))) or attribute
+
+
+def type_key(page_type: str) -> str:
+    return "_".join(identifier_words(page_type)).replace("organisation", "organization")

@@ -1,8 +1,15 @@
 """What gold asks for, and the claims that may state it."""
 
+from collections.abc import Iterator
+from itertools import combinations
+
 from msgspec import Struct
 
 from kgeval.model.claims import Claim
+from kgeval.model.gold.claims import Contradiction, DocumentGold, Identity, Item, Trap, Triple
+from kgeval.model.judging import JudgeRequest
+from kgeval.model.output.explanation import Nearby
+from kgeval.model.periods import Period
 
 
 class Pattern(Struct, frozen=True):
@@ -19,6 +26,8 @@ class Match(Struct, frozen=True):
     claim: Claim
     reason: str
     matched_by: str = "rules"
+    # The claim denies the pattern by its predicate, such as doesNotContain.
+    denies_in_words: bool = False
 
 
 class Miss(Struct, frozen=True):
@@ -27,3 +36,51 @@ class Miss(Struct, frozen=True):
     claim: Claim
     reason: str
     lexicon_line: str | None = None
+
+
+class Candidate(Struct, frozen=True):
+    """A claim that the rules left open. It matches if the judge says yes to each request."""
+
+    claim: Claim
+    requests: tuple[JudgeRequest, ...]
+
+
+class Alignment(Struct, frozen=True, kw_only=True):
+    """One pattern of a gold item, and what the claims have to offer for it."""
+
+    pattern: Pattern
+    # The names by which the gold calls the things in the pattern, and the whole pattern in those words.
+    labels: tuple[str, ...]
+    wanted: str
+    matches: tuple[Match, ...]
+    candidates: tuple[Candidate, ...] = ()
+    nearest: Miss | None = None
+    # The gold's object, if it is a date.
+    period: Period | None = None
+    # Why the judge gave no verdict, if the pattern hangs on one.
+    undecided: str | None = None
+
+
+class ItemAlignment(Struct, frozen=True):
+    """Most gold items have one pattern; a contradiction, an identity and an attestation have several."""
+
+    parts: tuple[Alignment, ...]
+    # The nearest claims, aspect by aspect. Filled only for `explain`.
+    nearby: tuple[Nearby, ...] = ()
+
+
+def fact_patterns(gold: DocumentGold) -> Iterator[Pattern]:
+    """The triples that the document states, by its gold."""
+    for item in (*gold.claims, *gold.relationships, *gold.temporal, *gold.attestations, *gold.contradictions):
+        yield from patterns_of(item)
+
+
+def patterns_of(item: Item) -> list[Pattern]:
+    match item:
+        case Contradiction():
+            return [Pattern(item.s, item.p, value) for value in item.values]
+        case Identity():
+            return [Pattern(one, "same as", other) for one, other in combinations(item.names, 2)]
+        case Triple() | Trap():
+            return [Pattern(item.s, item.p, item.o)]
+    return []

@@ -1,9 +1,11 @@
 """A benchmark's questions, and a model's answers to them."""
 
-from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
+
+from kgeval.model.files import File
+from kgeval.model.judging import JudgeRequest
 
 AnswerVerdict = Literal["correct", "partly correct", "outdated", "abstained", "wrong", "unscored"]
 Names = tuple[str, ...]
@@ -26,7 +28,7 @@ class QuestionItem(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 class QuestionSet(Struct, frozen=True):
     items: tuple[QuestionItem, ...]
-    file: Path
+    file: File
     is_lm_kbc: bool
 
 
@@ -38,3 +40,13 @@ class GivenAnswer(Struct, frozen=True, kw_only=True):
     # Set if the call failed, so that the question is unscored and not wrong.
     error: str | None = None
     line: int
+
+
+class AnswerAlignment(Struct, frozen=True):
+    """The distinct answers in a reply, and the gold objects that each may be. Both are known by their index."""
+
+    answers: tuple[str, ...]
+    options: dict[int, list[int]]
+    outdated: frozenset[int]
+    # The pairs of an answer and an object that the rules left open.
+    requests: tuple[tuple[int, int, JudgeRequest], ...]

@@ -5,7 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from kgeval.model.output.results import Finding
+from kgeval.model.judging import JudgeRequest
+from kgeval.model.output.results import Finding, Severity
 from kgeval.model.periods import Period
 from kgeval.model.terms import Term
 
@@ -43,10 +44,27 @@ class Claim(Struct, frozen=True, gc=False):
     line: int | None = None
 
     @property
+    def is_fact(self) -> bool:
+        """Whether the triple is stated as true: not denied, and no hypothesis."""
+        return not (self.negated or self.hypothesis)
+
+    @property
     def content(self) -> tuple[str, ...]:
         """All that the claim says, without where it was written."""
         flags = (self.confidence, self.hypothesis, self.negated, self.superseded, self.valid_from, self.valid_to)
         return (self.subject.text, self.predicate, *self.object, self.quote or "", *map(str, flags))
+
+    def finding(self, rule: str, severity: Severity, document: str, value: str | None, message: str) -> Finding:
+        """Return a finding at this claim's place."""
+        return Finding(
+            rule=rule,
+            severity=severity,
+            document=document,
+            file=self.file,
+            line=self.line,
+            value=value,
+            message=message,
+        )
 
     def __str__(self) -> str:
         return f"{self.subject} {'NOT ' if self.negated else ''}{self.predicate} {self.object}"
@@ -99,6 +117,14 @@ class AssessedClaim(Struct, frozen=True, gc=False):
     value_key: str | None = None
     period: Period | None = None
     links_identity: bool = False
+    # One of a grid of guesses.
+    guessed: bool = False
+    # For the judge, if the rules can't tell whether the anchor is evidence for the claim.
+    anchor_request: JudgeRequest | None = None
+
+    @property
+    def can_earn(self) -> bool:
+        return self.anchor.status != "not_found" and not self.guessed
 
     @property
     def asserted(self) -> bool:

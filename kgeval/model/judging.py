@@ -1,6 +1,6 @@
 """What a judge is asked, and what it says."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, field
 from os import PathLike
 from typing import Literal
@@ -31,19 +31,24 @@ class JudgeResponse(Struct, frozen=True):
     adapted: tuple[str, ...] = ()
 
 
-@dataclass
-class Docket:
-    """Checks run twice: first to gather the questions that the rules left open, then with their rulings."""
+class Judged(Struct, frozen=True):
+    """A judge's name, the kinds of request that it takes, and its responses. With no judge, all are empty."""
 
-    judge: str | None = None
+    name: str | None = None
     kinds: frozenset[RequestKind] = frozenset()
-    rulings: Mapping[JudgeRequest, JudgeResponse] = field(default_factory=dict)
-    open: list[JudgeRequest] = field(default_factory=list)
+    responses: dict[JudgeRequest, JudgeResponse] = {}
 
-    def ruling(self, question: JudgeRequest) -> JudgeResponse:
-        if question not in self.rulings:
-            self.open.append(question)
-        return self.rulings.get(question, JudgeResponse(None, "it was not asked"))
+    def only(self, requests: Iterable[JudgeRequest]) -> "Judged":
+        return Judged(self.name, self.kinds, {request: self.responses[request] for request in requests})
+
+    def response(self, *requests: JudgeRequest) -> JudgeResponse:
+        """Return yes if all of the requests got a yes, no if any got a no, and otherwise the first failure."""
+        responses = [self.responses[request] for request in requests]
+        for wanted in (False, None):
+            for response in responses:
+                if response.yes is wanted:
+                    return response
+        return JudgeResponse(True, "; ".join(response.reason for response in responses))
 
 
 @dataclass(frozen=True)

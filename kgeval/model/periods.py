@@ -47,3 +47,8 @@ def valid_until(start: Period | None, end: Period) -> datetime:
     if start is not None and end.start <= start.start < end.end:
         return end.end
     return end.start
+
+
+def valid_span(start: Period | None, end: Period | None) -> tuple[datetime, datetime]:
+    """Return the half-open valid time of these bounds. One that is not given is open."""
+    return start.start if start else START_OF_TIME, valid_until(start, end) if end else END_OF_TIME

@@ -1,11 +1,14 @@
 """What grading one document takes."""
 
+from collections.abc import Iterator
+
 from msgspec import Struct
 
-from kgeval.model.claims import Document, Submission
+from kgeval.model.alignment import ItemAlignment
+from kgeval.model.claims import AssessedClaim, Document, Submission
 from kgeval.model.gold.claims import DocumentGold
-from kgeval.model.gold.suite import Suite
-from kgeval.model.runs import Run
+from kgeval.model.judging import JudgeRequest, RequestKind
+from kgeval.model.output.results import CheckKey
 
 
 class DocumentTask(Struct, frozen=True):
@@ -20,12 +23,23 @@ class DocumentTask(Struct, frozen=True):
 class Rules(Struct, frozen=True):
     """What holds for every document of a run."""
 
-    run: Run
-    strict_anchors: bool
-    allow_grids: bool
-    native_shacl: bool
+    strict_anchors: bool = False
+    allow_grids: bool = False
+    native_shacl: bool = False
+    # The kinds of request that the judge takes; none if there is no judge.
+    judge_kinds: frozenset[RequestKind] = frozenset()
 
-    @classmethod
-    def of(cls, suite: Suite | None, run: Run, native_shacl: bool = False) -> "Rules":
-        strict, grids = (suite.gold.strict_anchors, suite.gold.allow_grids) if suite else (False, False)
-        return cls(run, strict, grids, native_shacl)
+
+class AlignedDocument(Struct, frozen=True):
+    """A document that has been assessed and aligned, and waits for the judge and for its verdicts."""
+
+    task: DocumentTask
+    claims: tuple[AssessedClaim, ...]
+    alignments: dict[CheckKey, ItemAlignment]
+
+    def requests(self) -> Iterator[JudgeRequest]:
+        for item in self.alignments.values():
+            for part in item.parts:
+                for candidate in part.candidates:
+                    yield from candidate.requests
+        yield from (each.anchor_request for each in self.claims if each.anchor_request)

@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 from msgspec import Struct
 
 from kgeval.model.claims import AssessedClaim
+from kgeval.model.judging import JudgeRequest
 from kgeval.model.output.results import Finding
 from kgeval.model.periods import Period
 from kgeval.model.terms import Term
@@ -89,3 +90,35 @@ class AssessedPage(Struct, frozen=True, kw_only=True):
     # Each link's line, its target as written, and the node of the page that it leads to.
     links: tuple[tuple[int, str, Term | None], ...]
     claims: tuple[WikiClaim, ...]
+
+
+class PlacedFact(Struct, frozen=True):
+    """A wiki's claim, with its page's path and its number among that page's claims."""
+
+    path: str
+    number: int
+    claim: WikiClaim
+
+    @property
+    def line(self) -> int:
+        return self.claim.fact.line
+
+    def __str__(self) -> str:
+        return f"`{self.claim.fact.key}: {self.claim.fact.value}` ({self.path}:{self.line})"
+
+
+class WikiAlignment(Struct, frozen=True, kw_only=True):
+    """What a wiki has to offer for one check of its gold. Each type of check fills the fields that it needs."""
+
+    pages: tuple[Page, ...] = ()
+    # The facts with the key, or between the two ends; and those of them that have the value, or the relation.
+    about: tuple[PlacedFact, ...] = ()
+    matches: tuple[PlacedFact, ...] = ()
+    # Why the first of `about` is no match, and the line of a lexicon that would make it one.
+    reason: str = ""
+    lexicon_line: str | None = None
+    # For the judge: a request for each edge that the rules left open, or one for an answer's rubric.
+    requests: tuple[tuple[PlacedFact | None, JudgeRequest], ...] = ()
+    # Of an answer: the texts that it should give and does not, and those that it should not give and does.
+    missing: tuple[str, ...] = ()
+    forbidden: tuple[str, ...] = ()

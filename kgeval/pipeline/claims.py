@@ -1,73 +1,105 @@
-"""Grade a submission of claims, document by document."""
+"""The pipeline for claims: read, assess, align, judge, and give verdicts."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from kgeval.api.store import load_records
+from kgeval.align.claims.items import align_claims
 from kgeval.checks.claims.grader import Graded
+from kgeval.checks.ontology_fit import ontology_findings
 from kgeval.checks.scoring import CLAIMS, build_report
 from kgeval.checks.shape_findings import unused_shapes
 from kgeval.errors import KgevalError
+from kgeval.evidence.assessment import assess
+from kgeval.judges.runner import JudgeRunner
 from kgeval.language.keys import triple_key
+from kgeval.language.predicates.matcher import predicate_matcher
 from kgeval.language.values.dates import instant
+from kgeval.model.evaluation import Evaluation, Keep
 from kgeval.model.gold.suite import Extensions, Suite
-from kgeval.model.output.report import Counts, Report
+from kgeval.model.judging import Judged
+from kgeval.model.output.report import Counts
 from kgeval.model.output.results import Finding, points
-from kgeval.model.runs import Run
-from kgeval.model.tasks import DocumentTask, Rules
-from kgeval.pipeline.records import claim_records
+from kgeval.model.runs import Parallelism, QueryLimits, Run
+from kgeval.model.tasks import AlignedDocument, DocumentTask, Rules
+from kgeval.pipeline.assessed import assessed_claims
 from kgeval.pipeline.request import CheckRequest
-from kgeval.pipeline.shards import Setup, graders
+from kgeval.pipeline.shards import Setup, Shards
 from kgeval.pipeline.signature import signature
 from kgeval.read.claims.inputs import read_claim_inputs
-from kgeval.reports.export import write_export
-from kgeval.reports.html.details import add_claims
 
 
-def check_claims(request: CheckRequest, suite: Suite | None) -> Report:
+def evaluate_claims(request: CheckRequest, suite: Suite | None, judge: JudgeRunner) -> Evaluation:
     if request.complete:
         if suite is None:
             raise KgevalError("--complete says that the gold lists every fact", "Pass --gold too.")
         suite = replace(suite, gold=replace(suite.gold, complete=True))
+    extensions = suite.extensions if suite else Extensions()
+    rules = Rules(
+        strict_anchors=bool(suite and suite.gold.strict_anchors),
+        allow_grids=bool(suite and suite.gold.allow_grids),
+        native_shacl=request.engine == "native",
+        judge_kinds=judge.kinds,
+    )
     inputs = read_claim_inputs(
         request.input, suite, request.docs, request.doc, request.tier, request.only, request.from_format
     )
-    rules = Rules.of(suite, Run(instant(request.now)), request.native_shacl)
+    outside = ontology_findings(request.ontology, {slug: each.claims for slug, each in inputs.submissions.items()})
+
     tasks = [inputs.task(slug) for slug in inputs.slugs]
-    outside = request.ontology_findings({slug: each.claims for slug, each in inputs.submissions.items()})
-    graded = _grade(tasks, Setup(suite, rules, request.limits, exporting=request.export is not None), request)
-    extensions, judge = suite.extensions if suite else Extensions(), request.panel.signature
+    limits = QueryLimits(request.timeout, request.allow_network)
+    setup = Setup(suite, rules, Run(instant(request.now)), limits, request.keep)
+    graded, judged = _graded(tasks, setup, Parallelism(request.workers, request.scheduler), judge)
+
     report = build_report(
         CLAIMS.reweighted(suite.gold.weights) if suite else CLAIMS,
         [result for each in graded for result in each.results],
         [*inputs.findings, *_once_each(graded), *_unused(graded), *outside],
         Counts(documents=len(tasks), claims=inputs.count),
-        signature(inputs.gold, inputs.documents.values(), extensions, judge)
+        signature(inputs.gold, inputs.documents.values(), extensions, judge.signature)
         | {"strict_anchors": rules.strict_anchors, "allow_grids": rules.allow_grids},
         _precision_and_recall(tasks, graded) if suite and suite.gold.complete else {},
     )
-    if request.export is not None:
-        write_export(request.export, ((each.nquads, each.asks) for each in graded))
-    if request.exhibits is not None:
-        add_claims(request.exhibits, inputs, report)
-    if request.store is not None:
-        load_records(claim_records(inputs, suite), request.store, request.source, request.now)
-    return report
+    known = {task.slug: each.claims for task, each in zip(tasks, graded, strict=True)}
+    return Evaluation(
+        report=report,
+        gold=suite,
+        input=assessed_claims(inputs, extensions, rules, known if Keep.CLAIMS in request.keep else None),
+        alignments={key: item for each in graded for key, item in each.alignments.items()},
+        judged=judged,
+        asks=tuple(row for each in graded for row in each.asks),
+        nquads=tuple(each.nquads for each in graded if each.nquads),
+    )
 
 
-def _grade(tasks: Sequence[DocumentTask], setup: Setup, request: CheckRequest) -> list[Graded]:
-    """Documents that left questions for the judge are graded again, with its rulings."""
-    panel = request.panel
-    with graders(setup, request.parallelism) as grade:
-        graded = grade([(task, panel.docket()) for task in tasks])
-        panel.hear(question for each in graded for question in each.questions)
-        again = [index for index, each in enumerate(graded) if each.questions]
-        regraded = grade([(tasks[index], panel.docket(graded[index].questions)) for index in again])
-    for index, each in zip(again, regraded, strict=True):
-        graded[index] = each
-    return graded
+def _graded(
+    tasks: Sequence[DocumentTask], setup: Setup, parallelism: Parallelism, judge: JudgeRunner
+) -> tuple[list[Graded], Judged]:
+    """Take each document as far as it can go without the judge; then ask the judge once, and finish the rest."""
+    with Shards(setup, parallelism) as shards:
+        started = shards.map(_start, [(task, task) for task in tasks])
+        waiting = [each for each in started if isinstance(each, AlignedDocument)]
+        judged = judge.ask_all(asked for each in waiting for asked in each.requests())
+        jobs = [(each.task, (each, judged.only(each.requests()))) for each in waiting]
+        finished = iter(shards.map(_finish, jobs))
+    return [each if isinstance(each, Graded) else next(finished) for each in started], judged
+
+
+def _start(setup: Setup, tasks: Iterable[DocumentTask]) -> Iterator[Graded | AlignedDocument]:
+    predicates = predicate_matcher(setup.suite.extensions if setup.suite else Extensions())
+    with setup.grader() as grader:
+        for task in tasks:
+            claims = assess(task.submission.claims if task.submission else (), task.document, predicates, setup.rules)
+            alignments = align_claims(task, claims, predicates, setup.rules, explain=Keep.ALIGNMENTS in setup.keep)
+            aligned = AlignedDocument(task, claims, alignments)
+            yield aligned if any(aligned.requests()) else grader.grade(aligned, Judged())
+
+
+def _finish(setup: Setup, documents: Iterable[tuple[AlignedDocument, Judged]]) -> Iterator[Graded]:
+    with setup.grader() as grader:
+        for aligned, judged in documents:
+            yield grader.grade(aligned, judged)
 
 
 def _once_each(graded: Sequence[Graded]) -> Iterator[Finding]:
@@ -85,7 +117,7 @@ def _once_each(graded: Sequence[Graded]) -> Iterator[Finding]:
 def _precision_and_recall(tasks: Sequence[DocumentTask], graded: Sequence[Graded]) -> dict[str, float]:
     """Over distinct facts. One that stands in several documents is right if the gold of any has it."""
     claims = (claim for task in tasks if task.submission for claim in task.submission.claims)
-    facts = {claim: (claim.file, triple_key(claim)) for claim in claims if not (claim.hypothesis or claim.negated)}
+    facts = {claim: (claim.file, triple_key(claim)) for claim in claims if claim.is_fact}
     right = {facts[claim] for each in graded for claim in each.stating_gold if claim in facts}
     checks = [result for each in graded for result in each.results if result.dimension == "coverage"]
     precision = len(right) / max(1, len(set(facts.values())))

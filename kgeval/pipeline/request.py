@@ -1,57 +1,56 @@
-"""What a check is asked to do, with its paths and times parsed, and the steps that several kinds of input share."""
+"""What a check is asked to do."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from pathlib import Path
+from typing import Any, Self
 
-from msgspec.structs import replace
-
-from kgeval.judges.runner import JudgeRunner
-from kgeval.model.claims import Claim
-from kgeval.model.exhibits import Exhibits
-from kgeval.model.gold.suite import Extensions
-from kgeval.model.output.results import Finding
-from kgeval.model.runs import Parallelism, QueryLimits
+from kgeval.io.in_memory import Input, optional_file
+from kgeval.model.evaluation import Keep
+from kgeval.model.files import AnyPath, File, InMemory
+from kgeval.model.judging import JudgeSettings
+from kgeval.model.runs import DEFAULT_SOURCE, DEFAULT_TIME_LIMIT
+from kgeval.read.registry import documents_folder, input_file
 
 
 @dataclass(frozen=True, kw_only=True)
 class CheckRequest:
-    """The fields are the arguments of `kgeval.check`."""
+    """The fields are the arguments of `kgeval.check`, with values in the form of files."""
 
-    input: Path
-    gold: Path | None
-    docs: Path | None
-    doc: Path | None
-    from_format: str | None
-    tier: str | None
-    only: tuple[str, ...]
-    complete: bool
-    ontology: Path | None
-    ids: Path | None
-    reingested: Path | None
-    answers: Path | None
-    thresholds: Mapping[str, float]
-    gates: Mapping[str, float]
-    export: Path | None
-    store: Path | None
-    source: str
-    # None leaves a store to read the clock itself, once it has its lock.
-    now: datetime | None
-    panel: JudgeRunner
-    limits: QueryLimits
-    parallelism: Parallelism
-    native_shacl: bool
-    exhibits: Exhibits | None
+    input: File
+    gold: File | None = None
+    docs: File | None = None
+    doc: File | None = None
+    from_format: str | None = None
+    tier: str | None = None
+    only: tuple[str, ...] = ()
+    complete: bool = False
+    ontology: File | None = None
+    ids: File | None = None
+    judge: str | JudgeSettings | None = None
+    reingested: File | None = None
+    answers: File | None = None
+    thresholds: Mapping[str, float] | None = None
+    gates: Mapping[str, float] | None = None
+    export: AnyPath | None = None
+    store: AnyPath | None = None
+    source: str = DEFAULT_SOURCE
+    now: str | datetime | None = None
+    timeout: float = DEFAULT_TIME_LIMIT
+    allow_network: bool = False
+    workers: int | None = None
+    scheduler: str | None = None
+    engine: str = "pyshacl"
+    keep: Keep = Keep.NOTHING
 
-    def ontology_findings(self, claims: Mapping[str, Sequence[Claim]]) -> list[Finding]:
-        if self.ontology is None:
-            return []
-        from kgeval.checks.ontology_fit import OntologyFit
-        from kgeval.language.predicates.matcher import predicate_matcher
-        from kgeval.read.ontologies import read_ontology
-
-        fit = OntologyFit(read_ontology(self.ontology)[0], predicate_matcher(Extensions()))
-        # A graph with no documents is checked against each, and has the same faults each time.
-        found = (each for slug in claims for each in fit.findings(slug, claims[slug]))
-        return list({replace(each, document=None): each for each in found}.values())
+    @classmethod
+    def of(cls, input: Input | InMemory, **options: Any) -> Self:
+        """Return the request for arguments that are paths or values."""
+        for name in ("gold", "doc", "ontology", "ids", "answers"):
+            options[name] = optional_file(options.get(name), name)
+        if options.get("reingested") is not None:
+            options["reingested"] = input_file(options["reingested"], "reingested")
+        only = options.get("only", ())
+        options["only"] = (only,) if isinstance(only, str) else tuple(only)
+        options["docs"] = documents_folder(options.get("docs"))
+        return cls(input=input_file(input), **options)

@@ -2,23 +2,24 @@
 
 import os
 import signal
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
-from kgeval.checks.claims.grader import ClaimsGrader, Graded
+from kgeval.checks.claims.grader import ClaimsGrader
 from kgeval.errors import KgevalError, missing_extra
 from kgeval.garbage import collect_seldom
+from kgeval.model.evaluation import Keep
 from kgeval.model.gold.suite import Suite
-from kgeval.model.judging import Docket
-from kgeval.model.runs import Parallelism, QueryLimits
+from kgeval.model.runs import Parallelism, QueryLimits, Run
 from kgeval.model.tasks import DocumentTask, Rules
 from kgeval.progress import progress
 
-Work = tuple[DocumentTask, Docket]
+Job = TypeVar("Job")
+Result = TypeVar("Result")
 
 # A process takes about a second to start, in which this one grades about so many claims.
 _CLAIMS_PER_WORKER = 1500
@@ -33,11 +34,12 @@ class Setup:
 
     suite: Suite | None
     rules: Rules
+    run: Run
     limits: QueryLimits
-    exporting: bool
+    keep: Keep
 
     def grader(self) -> ClaimsGrader:
-        return ClaimsGrader(self.suite, self.rules, self.limits, self.exporting)
+        return ClaimsGrader(self.suite, self.rules, self.run, self.limits, self.keep)
 
     def only(self, slugs: set[str]) -> "Setup":
         """Without the gold of other documents, which may be most of its size."""
@@ -49,51 +51,60 @@ class Setup:
         return replace(self, suite=msgspec.structs.replace(self.suite, gold=gold))
 
 
-@contextmanager
-def graders(setup: Setup, parallelism: Parallelism) -> Iterator[Callable[[Sequence[Work]], list[Graded]]]:
-    """A function that grades documents, and keeps their order."""
-    with setup.grader() as own, ExitStack() as stack:
+class Shards(ExitStack):
+    """Shares out work among processes, which start when they are first needed and stop on exit."""
 
-        def grade(work: Sequence[Work]) -> list[Graded]:
-            size = sum(map(_cost, work))
-            workers = min(parallelism.workers or min(_cores(), size // _CLAIMS_PER_WORKER), len(work))
-            if work and (parallelism.scheduler or workers > 1):
-                shards = list(_shards(work, min(_SHARD_CLAIMS, size // (4 * max(2, workers)))))
-                pool = stack.enter_context(_cluster(parallelism.scheduler) if parallelism.scheduler else _pool(workers))
-                setups = [setup.only({task.slug for task, _ in shard}) for shard in shards]
-                with _interrupts_held():
-                    # Not `map`: on an error it cancels its futures, and loky then fails to stop its workers.
-                    futures = [pool.submit(grade_shard, *each) for each in zip(setups, shards, strict=True)]
-                parts = (future.result() for future in futures)
-            else:
-                parts = ([own.grade(*each)] for each in work)
-            graded: list[Graded] = []
-            with progress("Checking", len(work)) as advance:
-                for part in parts:
-                    graded += part
-                    advance(len(part))
-            return graded
+    def __init__(self, setup: Setup, parallelism: Parallelism) -> None:
+        super().__init__()
+        self._setup = setup
+        self._parallelism = parallelism
+        self._pool: Any = None
 
-        yield grade
-
-
-def grade_shard(setup: Setup, shard: Sequence[Work]) -> list[Graded]:
-    with setup.grader() as grader:
-        return [grader.grade(task, docket) for task, docket in shard]
-
-
-def _cost(work: Work) -> int:
-    return _DOCUMENT_COST + len(work[0].submission.claims if work[0].submission else ())
+    def map(
+        self, stage: Callable[[Setup, Iterable[Job]], Iterator[Result]], jobs: Sequence[tuple[DocumentTask, Job]]
+    ) -> list[Result]:
+        """Return the stage's result for each job, in order. Each job comes with the document that it is about."""
+        size = sum(_cost(task) for task, _ in jobs)
+        workers = min(self._parallelism.workers or min(_cores(), size // _CLAIMS_PER_WORKER), len(jobs))
+        if not jobs:
+            return []
+        if self._parallelism.scheduler or workers > 1:
+            scheduler = self._parallelism.scheduler
+            self._pool = self._pool or self.enter_context(_cluster(scheduler) if scheduler else _pool(workers))
+            shards = list(_shards(jobs, min(_SHARD_CLAIMS, size // (4 * max(2, workers)))))
+            with _interrupts_held():
+                # Not `map`: on an error it cancels its futures, and loky then fails to stop its workers.
+                futures = [self._pool.submit(_run, stage, self._setup.only(set(each)), each) for each in shards]
+            parts = (future.result() for future in futures)
+        else:
+            parts = ([result] for result in stage(self._setup, [job for _, job in jobs]))
+        results: list[Result] = []
+        with progress("Checking", len(jobs)) as advance:
+            for part in parts:
+                results += part
+                advance(len(part))
+        return results
 
 
-def _shards(work: Sequence[Work], size: int) -> Iterator[list[Work]]:
-    shard, cost = [], 0
-    for each in work:
-        shard.append(each)
-        cost += _cost(each)
+def _run(
+    stage: Callable[[Setup, Iterable[Job]], Iterator[Result]], setup: Setup, shard: Mapping[str, Job]
+) -> list[Result]:
+    return list(stage(setup, shard.values()))
+
+
+def _cost(task: DocumentTask) -> int:
+    return _DOCUMENT_COST + len(task.submission.claims if task.submission else ())
+
+
+def _shards(jobs: Sequence[tuple[DocumentTask, Job]], size: int) -> Iterator[dict[str, Job]]:
+    """Yield jobs by their document's slug, about `size` claims at a time."""
+    shard, cost = {}, 0
+    for task, job in jobs:
+        shard[task.slug] = job
+        cost += _cost(task)
         if cost >= size:
             yield shard
-            shard, cost = [], 0
+            shard, cost = {}, 0
     if shard:
         yield shard
 

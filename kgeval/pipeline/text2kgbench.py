@@ -1,7 +1,6 @@
 """Score responses to Text2KGBench."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
@@ -9,9 +8,12 @@ from kgeval.checks.benchmarks.text2kgbench import FIGURES, sentence_scores
 from kgeval.checks.scoring import Scheme, build_report
 from kgeval.errors import KgevalError
 from kgeval.io.text import read_text
+from kgeval.judges.runner import JudgeRunner
 from kgeval.language.predicates.matcher import predicate_matcher
+from kgeval.model.evaluation import Evaluation
+from kgeval.model.files import File
 from kgeval.model.gold.suite import Extensions
-from kgeval.model.output.report import Counts, Report
+from kgeval.model.output.report import Counts
 from kgeval.model.output.results import CheckResult, Finding, points
 from kgeval.pipeline.request import CheckRequest
 from kgeval.pipeline.signature import signature
@@ -31,12 +33,12 @@ class _Scored(NamedTuple):
     triples: int
 
 
-def check_text2kgbench(request: CheckRequest) -> Report:
+def evaluate_text2kgbench(request: CheckRequest, judge: JudgeRunner) -> Evaluation:
     if request.gold is None:
         raise KgevalError("Text2KGBench scores against its ground truth", "Pass --gold.")
     if request.ontology is None:
         raise KgevalError("Text2KGBench scores against an ontology", "Pass --ontology, a file or a folder of them.")
-    if request.panel.signature:
+    if judge.signature:
         raise KgevalError("--judge does not apply to Text2KGBench", "Leave it out.")
     listed = _listed_ids(request.ids) if request.ids else None
     parts = {name: _score(*files, listed) for name, files in _paired(request.input, request.gold, request.ontology)}
@@ -49,7 +51,7 @@ def check_text2kgbench(request: CheckRequest) -> Report:
     table = {name: part.figures for name, part in parts.items() if part.results}
     means = {figure: round(fmean(row[figure] for row in table.values()), 6) for figure in FIGURES}
     rows = {name: {figure: round(value, 6) for figure, value in row.items()} for name, row in table.items()}
-    return build_report(
+    report = build_report(
         _SCHEME,
         results,
         (finding for part in parts.values() for finding in part.findings),
@@ -57,14 +59,15 @@ def check_text2kgbench(request: CheckRequest) -> Report:
         signature({name: part.gold for name, part in parts.items()}, (), Extensions(), None),
         {**means, "by_ontology": rows},
     )
+    return Evaluation(report=report)
 
 
-def _listed_ids(path: Path) -> list[str]:
+def _listed_ids(path: File) -> list[str]:
     lines = (line.strip() for file in by_ontology(path, (".txt",)).values() for line in read_text(file).split("\n"))
     return list(filter(None, lines))
 
 
-def _score(responses: Path, truth: Path, schema: Path, listed: list[str] | None) -> _Scored:
+def _score(responses: File, truth: File, schema: File, listed: list[str] | None) -> _Scored:
     given, sentences, (ontology, concepts) = read_sentences(responses), read_sentences(truth), read_ontology(schema)
     relations = {each.replace(" ", "_") for relation in ontology.relations for each in relation.names}
     chosen = list(sentences) if listed is None else [each for each in listed if each in sentences]
@@ -85,14 +88,14 @@ def _score(responses: Path, truth: Path, schema: Path, listed: list[str] | None)
     )
 
 
-def _unknown(key: str, given: Sentence, file: Path) -> Finding:
+def _unknown(key: str, given: Sentence, file: File) -> Finding:
     message = "The ground truth has no sentence with this id."
     return Finding(
         rule="document_unknown", severity="warning", file=file.name, line=given.line, value=key, message=message
     )
 
 
-def _paired(responses: Path, gold: Path, ontology: Path) -> Iterator[tuple[str, tuple[Path, Path, Path]]]:
+def _paired(responses: File, gold: File, ontology: File) -> Iterator[tuple[str, tuple[File, File, File]]]:
     """Each ontology's name, with its responses, its ground truth and its own file."""
     others = {gold: by_ontology(gold, (".jsonl",)), ontology: by_ontology(ontology, (".json", ".ttl", ".owl"))}
     for name, file in sorted(
@@ -104,7 +107,7 @@ def _paired(responses: Path, gold: Path, ontology: Path) -> Iterator[tuple[str, 
         yield name, (file, truth, schema)
 
 
-def _result(key: str, gold: Sentence, given: Sentence | None, scores: dict[str, float], file: Path) -> CheckResult:
+def _result(key: str, gold: Sentence, given: Sentence | None, scores: dict[str, float], file: File) -> CheckResult:
     f1, wanted = (
         scores.get("f1", 0),
         "; ".join(" | ".join(triple) for triple in gold.triples) or "no triple, which always scores 0",

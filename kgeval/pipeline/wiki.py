@@ -2,73 +2,79 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from kgeval.api.store import load_records
+from kgeval.align.wiki import WikiAligner
+from kgeval.checks.ontology_fit import ontology_findings
 from kgeval.checks.scoring import WIKI, build_report
-from kgeval.checks.wiki.grader import grade_wiki
+from kgeval.checks.wiki.answers import why_no_answer
+from kgeval.checks.wiki.grader import grade_item
 from kgeval.checks.wiki.grading import WikiGrading
 from kgeval.checks.wiki.health import Health, HealthSettings
 from kgeval.errors import KgevalError
 from kgeval.evidence.wiki import WikiAssessor
 from kgeval.graph.wiki_graph import WikiGraph
+from kgeval.judges.runner import JudgeRunner
 from kgeval.language.predicates.matcher import predicate_matcher
 from kgeval.language.values.dates import instant
 from kgeval.model.claims import Claim
+from kgeval.model.evaluation import Evaluation, Keep
 from kgeval.model.gold.suite import Extensions
 from kgeval.model.gold.wiki import WikiSuite
-from kgeval.model.judging import Docket
-from kgeval.model.output.report import Counts, Report
-from kgeval.model.output.results import CheckResult, Finding
+from kgeval.model.output.results import Finding
 from kgeval.model.runs import Run
 from kgeval.model.terms import Term
 from kgeval.model.wiki import AssessedPage, Wiki, WikiAnswer
-from kgeval.pipeline.records import wiki_records
+from kgeval.pipeline.assessed import assessed_wiki
 from kgeval.pipeline.request import CheckRequest
 from kgeval.pipeline.signature import signature
 from kgeval.read.documents import read_documents
 from kgeval.read.gold.wiki import read_wiki_answers
 from kgeval.read.wiki.pages import read_wiki
-from kgeval.reports.export import write_export
-from kgeval.reports.html.details import add_pages
 
 
-def check_wiki(request: CheckRequest, suite: WikiSuite | None) -> Report:
-    settings = HealthSettings(instant(request.now), request.thresholds, request.gates)
-    extensions, corpus = suite.extensions if suite else Extensions(), request.docs or (suite.corpus if suite else None)
-    documents, predicates = read_documents(corpus), predicate_matcher(extensions)
+def evaluate_wiki(request: CheckRequest, suite: WikiSuite | None, judge: JudgeRunner) -> Evaluation:
+    settings = HealthSettings(instant(request.now), request.thresholds or {}, request.gates or {})
+    extensions = suite.extensions if suite else Extensions()
+    items = suite.items if suite else ()
+    predicates = predicate_matcher(extensions)
+
+    corpus = request.docs or (suite.corpus if suite else None)
+    documents = read_documents(corpus)
     if request.docs is not None and not documents:
         raise KgevalError("holds no document", "Give the folder that has the .txt or .md sources.", request.docs)
-    read = read_wiki(request.input, corpus)
-    wiki = WikiAssessor(read, documents, predicates)
-    graph = WikiGraph(Run(settings.now), wiki.pages)
-    health = Health(graph, wiki.pages, settings)
+    wiki = read_wiki(request.input, corpus)
     again = read_wiki(request.reingested, corpus) if request.reingested is not None else None
+    answers = read_wiki_answers(request.answers) if request.answers is not None else None
+
+    assessor = WikiAssessor(wiki, documents, predicates)
+    assessed = assessed_wiki(wiki, assessor.pages, documents, request.input.is_dir())
+    is_empty = not any(each.page.words or each.claims for each in assessed.pages)
+
+    aligner = WikiAligner(assessed.pages, assessor.index, items, predicates, judge.kinds)
+    alignments = []
+    for item in items:
+        answer = answers[item.fields.id] if answers and not why_no_answer(answers, is_empty, item) else None
+        alignments.append([aligner.align(item, check, answer) for _, check in item.checks])
+    judged = judge.ask_all(asked for of_item in alignments for each in of_item for _, asked in each.requests)
+
+    graph = WikiGraph(Run(settings.now), assessed.pages)
+    health = Health(graph, assessed.pages, settings)
     if again is not None:
         graph.add_later_run(WikiAssessor(again, {}, predicates).pages)
-    given = read_wiki_answers(request.answers) if request.answers is not None else None
-    grading = WikiGrading(wiki, graph, suite.items if suite else (), predicates, given, again is not None)
-    outside = request.ontology_findings({"wiki": list(_current_claims(wiki.pages))})
+    grading = WikiGrading(graph, judged, answers, is_empty, was_reingested=again is not None)
+    results = [each for pair in zip(items, alignments, strict=True) for each in grade_item(grading, *pair)]
 
-    def grade(docket: Docket) -> list[CheckResult]:
-        grading.docket, grading.asks = docket, []
-        return grade_wiki(grading)
-
+    outside = ontology_findings(request.ontology, {"wiki": list(_current_claims(assessed.pages))})
     report = build_report(
         WIKI.reweighted(suite.weights) if suite else WIKI,
-        request.panel.settle(grade) if suite else list(health.results(has_sources=bool(documents))),
-        [*read.findings, *health.findings(), *_unknown_answers(given or {}, suite), *_lost(read, again), *outside],
-        Counts(len(documents), health.sizes["facts"], health.sizes["pages"], health.sizes["links"]),
-        signature(suite.items if suite else None, documents.values(), extensions, request.panel.signature)
+        results if suite else list(health.results(has_sources=bool(documents))),
+        [*wiki.findings, *health.findings(), *_unknown_answers(answers or {}, suite), *_lost(wiki, again), *outside],
+        assessed.counts,
+        signature(items if suite else None, documents.values(), extensions, judge.signature)
         | {"thresholds": dict(sorted(settings.thresholds.items()))},
         health.metrics(),
     )
-    if request.export is not None:
-        write_export(request.export, [(graph.nquads(), grading.asks)])
-    if request.exhibits is not None:
-        add_pages(request.exhibits, wiki.pages, documents, health.findings())
-    if request.store is not None:
-        records = wiki_records(read, wiki.pages, len(documents), request.input.is_dir())
-        load_records(records, request.store, request.source, request.now)
-    return report
+    nquads = (graph.nquads(),) if Keep.GRAPH in request.keep else ()
+    return Evaluation(report=report, gold=suite, input=assessed, judged=judged, asks=tuple(grading.asks), nquads=nquads)
 
 
 def _current_claims(pages: Sequence[AssessedPage]) -> Iterator[Claim]:

@@ -132,7 +132,7 @@ def _beside(file: StructuredFile, location: Location, name: str | None) -> str |
         remedy = "Give a path. In double quotes a backslash is an escape, so use single quotes or forward slashes."
         raise file.error(location, f"{name!r} is not a path", remedy)
     try:
-        return str(file.path.parent / Path(name).expanduser())
+        return str(Path(str(file.path)).parent / Path(name).expanduser())
     except RuntimeError:
         raise file.error(location, f"'{name}' names no user's home folder", "Write the path in full.") from None
 

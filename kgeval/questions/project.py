@@ -4,7 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from kgeval.errors import KgevalError
-from kgeval.io.text import AnyPath, optional_path
+from kgeval.io.text import optional_path
+from kgeval.model.files import AnyPath
 from kgeval.questions import starter
 from kgeval.questions.folder.workspace import Workspace
 from kgeval.questions.stages import articles, audit, augment, build, collect, repro, saliency, selection

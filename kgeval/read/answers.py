@@ -1,7 +1,6 @@
 """Read a benchmark's items and a model's answers, in kgeval's format or in LM-KBC's."""
 
 import re
-from pathlib import Path
 from typing import Any
 
 from kgeval.errors import KgevalError
@@ -9,23 +8,24 @@ from kgeval.io.json_lines import json_rows, sound_json_rows
 from kgeval.io.json_text import JSON_LINES_SUFFIXES, first_keys
 from kgeval.io.text import name_as_text
 from kgeval.model.answers import GivenAnswer, Names, QuestionItem, QuestionSet
+from kgeval.model.files import File
 from kgeval.model.output.results import Finding
 from kgeval.read.wiki.front_matter import scalars
 
 _BULLET = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)])\s+")
 
 
-def is_question_set(path: Path) -> bool:
+def is_question_set(path: File) -> bool:
     """Whether gold is meant as a set of questions, if it is not a table of triples."""
     is_json_lines = path.is_file() and path.suffix.lower() in JSON_LINES_SUFFIXES
     return is_json_lines or "subject" in first_keys(path) or opens_with_an_item(path)
 
 
-def opens_with_an_item(path: Path) -> bool:
+def opens_with_an_item(path: File) -> bool:
     return not first_keys(path).isdisjoint(("ground_truth", "augmented_gt", "subjectentity"))
 
 
-def read_question_set(path: Path) -> QuestionSet:
+def read_question_set(path: File) -> QuestionSet:
     items: dict[tuple[str, str], QuestionItem] = {}
     is_lm_kbc = False
     for line, row in sound_json_rows(path):
@@ -45,7 +45,7 @@ def read_question_set(path: Path) -> QuestionSet:
     return QuestionSet(tuple(items.values()), path, is_lm_kbc)
 
 
-def read_answers(path: Path) -> tuple[list[GivenAnswer], list[Finding]]:
+def read_answers(path: File) -> tuple[list[GivenAnswer], list[Finding]]:
     answers, errors = [], []
     for line, row in json_rows(path):
         answer = row if isinstance(row, KgevalError) else _answer(row, line)

@@ -1,12 +1,11 @@
 """Read an ontology: Text2KGBench's JSON, or OWL."""
 
-from pathlib import Path
-
 from msgspec import Struct
 from pyoxigraph import RdfFormat
 
 from kgeval.io.rdf_files import rdf_format_of, read_rdf_text
 from kgeval.io.structured import StructuredFile
+from kgeval.model.files import File
 from kgeval.model.gold.ontology import Ontology, OntologyRelation
 from kgeval.model.gold.suite import SourceFile
 
@@ -27,7 +26,7 @@ class _File(Struct):
     relations: list[_Relation]
 
 
-def read_ontology(path: Path) -> tuple[Ontology, list[str]]:
+def read_ontology(path: File) -> tuple[Ontology, list[str]]:
     """The ontology, and its classes' labels in order, repeats included."""
     form = rdf_format_of(path)
     if form is None and path.suffix.lower() == ".json":

@@ -1,62 +1,136 @@
-"""Tell what an input is, and read gold of any kind."""
+"""Every input format, and which of them an input is in."""
 
 import re
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from kgeval.errors import KgevalError, require_one_of
-from kgeval.io.json_text import first_keys
+from kgeval.io.in_memory import Documents, Input, as_file, as_folder, optional_file
+from kgeval.io.json_text import JSON_LINES_SUFFIXES, first_keys
+from kgeval.io.rdf_files import RDF_SUFFIXES
 from kgeval.io.structured import StructuredFile
-from kgeval.io.text import list_folder, opening_of
+from kgeval.io.text import list_folder, members_of, opening_of
 from kgeval.model.answers import QuestionSet
+from kgeval.model.files import File, InMemory, is_folder
 from kgeval.model.gold.suite import Suite
 from kgeval.model.gold.wiki import WikiSuite
+from kgeval.model.imports import Imported
 from kgeval.model.wiki import PAGE_SUFFIXES
 from kgeval.read.answers import is_question_set, opens_with_an_item, read_question_set
 from kgeval.read.claims.files import claim_files
-from kgeval.read.gold.suite import claims_suite, gold_file
+from kgeval.read.documents import slug_of
+from kgeval.read.gold.suite import GOLD_NAMES, claims_suite, gold_file
 from kgeval.read.gold.table import table_suite
 from kgeval.read.gold.wiki import is_wiki_gold, wiki_suite
-from kgeval.read.importers import triples
-from kgeval.read.importers.detect import IMPORTERS, importer_for
-
-KINDS = ("claims", "wiki", "answers", "lm-kbc", "text2kgbench", *IMPORTERS)
+from kgeval.read.importers import graphrag, kg_gen, lightrag, rdf, triples
 
 _CLAIMS = re.compile(r"""["']?(s|subject|claims)["']?\s*:|^\s*\[\s*\]""")
 
 
-def read_gold(path: Path) -> Suite | WikiSuite | QuestionSet:
+class Importer(NamedTuple):
+    """The reader of another extractor's format."""
+
+    recognises: Callable[[File], bool]
+    read: Callable[[File], Imported]
+    # The files to read in a folder that has one for each document. With none, `read` is given the folder.
+    suffixes: tuple[str, ...] = ()
+
+
+# By the name that --from takes. The first that recognises an input reads it.
+IMPORTERS = {
+    "graphrag": Importer(graphrag.recognises, graphrag.read),
+    "lightrag": Importer(lightrag.recognises, lightrag.read),
+    "rdf": Importer(rdf.recognises, rdf.read, tuple(RDF_SUFFIXES)),
+    "kg-gen": Importer(kg_gen.recognises, kg_gen.read, (".json",)),
+    "triples": Importer(triples.recognises, triples.read, (".json", *JSON_LINES_SUFFIXES, *triples.TABLE_SUFFIXES)),
+}
+KINDS = ("claims", "wiki", "answers", "lm-kbc", "text2kgbench", *IMPORTERS)
+
+
+def input_file(given: Input | InMemory, name: str = "input") -> File:
+    """Return an input as a file. A dict of lists or of replies is by document, and one of Markdown is by page."""
+    if not isinstance(given, Mapping):
+        return as_file(given, name)
+    if given and all(str(key).lower().endswith(PAGE_SUFFIXES) for key in given):
+        return as_file({"pages": [{"path": path, "body": body} for path, body in given.items()]}, name)
+    if not any(isinstance(value, str | list | tuple | Mapping) for value in given.values()):
+        return as_folder(given, name, ".json")
+    whole = as_file(given, name)
+    is_one_file = not given.keys().isdisjoint(("s", "subject", "claims", "pages")) or importer_for(whole)
+    return whole if is_one_file else as_folder(given, name, ".json")
+
+
+def documents_folder(given: Documents | InMemory | None) -> File | None:
+    return as_folder(given, "docs", ".txt") if isinstance(given, Mapping) else optional_file(given, "docs")
+
+
+def read_gold(path: File) -> Suite | WikiSuite | QuestionSet:
     if is_table_gold(path):
         return table_suite(path)
     if is_question_set(path):
         return read_question_set(path)
-    file = StructuredFile(gold_file(path))
+    file = StructuredFile(gold_file(path) if isinstance(path, Path) else path)
     return wiki_suite(file) if is_wiki_gold(file) else claims_suite(file)
 
 
-def is_table_gold(path: Path) -> bool:
+def is_table_gold(path: File) -> bool:
     has_triples = path.is_file() and (triples.recognises(path) or triples.opens_with_a_triple(path))
     return has_triples and not opens_with_an_item(path)
 
 
-def kind_of(path: Path, given: str | None = None) -> str:
+def kind_of(path: File, given: str | None = None) -> str:
+    """Return the input's format, as --from names it. That is `given`, unless it is None."""
     if given is not None:
         require_one_of(given, KINDS, "input format")
         return given
-    if path.is_dir():
-        pages = [
-            file for file in list_folder(path, PAGE_SUFFIXES, recursive=True).files if file.stem.lower() != "readme"
-        ]
-        if not pages:
-            return "claims"
-        has_claims = any(_CLAIMS.search(opening_of(file)) for file in claim_files(path))
+    return "wiki" if _is_a_wiki(path) else importer_for(path) or "claims"
+
+
+def importer_for(path: File) -> str | None:
+    """A folder is one extractor's output, or has a file of one format for each document."""
+    for name, importer in IMPORTERS.items():
+        if importer.recognises(path):
+            return name
+    files = _files(path) if path.is_dir() else []
+    first = importer_for(files[0]) if files else None
+    return first if first and all(importer_for(file) == first for file in files) else None
+
+
+def read_imported(path: File, name: str) -> Imported:
+    importer = IMPORTERS[name]
+    if path.is_dir() and importer.suffixes and (files := _files(path)):
+        parts = [(slug_of(file), importer.read(file)) for file in files]
+        imported = Imported(frozenset.intersection(*(part.lacks for _, part in parts)))
+        for slug, part in parts:
+            imported.claims += [(claim, own or slug) for claim, own in part.claims]
+            imported.findings += part.findings
+    else:
+        imported = importer.read(path)
+    if imported.findings and not imported.claims:
+        raise KgevalError("no claim can be read", imported.findings[0].message, path, imported.findings[0].line)
+    return imported
+
+
+def _files(folder: File) -> list[File]:
+    suffixes = {suffix for importer in IMPORTERS.values() for suffix in importer.suffixes}
+    return [file for file in members_of(folder, suffixes) if file.name.lower() not in GOLD_NAMES]
+
+
+def _is_a_wiki(path: File) -> bool:
+    if is_folder(path):
+        files = list_folder(path, PAGE_SUFFIXES, recursive=True).files
+        pages = [file for file in files if file.stem.lower() != "readme"]
+        if not pages or any(_CLAIMS.search(opening_of(file)) for file in claim_files(path)):
+            return False
         # Another extractor's folder may have a note or two beside its files.
-        return "wiki" if not has_claims and (len(pages) > 1 or not importer_for(path)) else "claims"
+        return len(pages) > 1 or not importer_for(path)
     if path.suffix.lower() in PAGE_SUFFIXES and _is_a_page(opening_of(path)):
-        return "wiki"
+        return True
     keys = first_keys(path)
     if keys >= {"schema", "signature"}:
         raise KgevalError("is a report of kgeval's", "Give the claims that it is of, or use `kgeval compare`.", path)
-    return "wiki" if "pages" in keys and keys.isdisjoint(("claims", "s", "subject")) else "claims"
+    return "pages" in keys and keys.isdisjoint(("claims", "s", "subject"))
 
 
 def _is_a_page(opening: str) -> bool:

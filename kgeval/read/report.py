@@ -6,7 +6,8 @@ import msgspec
 
 from kgeval.errors import KgevalError
 from kgeval.io.json_text import parse_json
-from kgeval.io.text import AnyPath, read_text
+from kgeval.io.text import read_text
+from kgeval.model.files import AnyPath
 from kgeval.model.output.report import SCHEMA, Report
 
 _MOST_POINTS = 1e9

@@ -1,13 +1,14 @@
 """Text2KGBench's responses and ground truth."""
 
 import re
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from kgeval.errors import KgevalError
 from kgeval.io.json_lines import sound_json_rows
 from kgeval.io.json_text import first_keys
-from kgeval.io.text import files_in, list_folder, name_as_text
+from kgeval.io.text import list_folder, members_of, name_as_text
+from kgeval.model.files import File, is_folder
 
 
 class Sentence(NamedTuple):
@@ -16,12 +17,12 @@ class Sentence(NamedTuple):
     line: int
 
 
-def is_ground_truth(path: Path) -> bool:
-    files = list_folder(path, (".jsonl",)).files if path.is_dir() else [path]
+def is_ground_truth(path: File) -> bool:
+    files: Sequence[File] = list_folder(path, (".jsonl",)).files if is_folder(path) else [path]
     return bool(files) and all("sent" in first_keys(file) for file in files)
 
 
-def read_sentences(path: Path) -> dict[str, Sentence]:
+def read_sentences(path: File) -> dict[str, Sentence]:
     """By id. As in the benchmark's own script, the last row with an id wins."""
     sentences = {}
     for line, row in sound_json_rows(path):
@@ -40,10 +41,10 @@ def _triple(given: Any) -> tuple[str, str, str]:
     return str(subject), str(relation), str(value)
 
 
-def by_ontology(path: Path, suffixes: tuple[str, ...]) -> dict[str, Path]:
+def by_ontology(path: File, suffixes: tuple[str, ...]) -> dict[str, File]:
     """A folder's files by the name of their ontology, such as `1_movie`."""
-    files: dict[str, Path] = {}
-    for file in files_in(path, suffixes) if path.is_dir() else [path]:
+    files: dict[str, File] = {}
+    for file in members_of(path, suffixes) if path.is_dir() else [path]:
         found = re.search(r"\d+_[a-z]+", file.stem.lower())
         other = files.setdefault(found[0] if found else name_as_text(file.stem), file)
         # An ontology may come in two syntaxes, and the first is used.

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from kgeval.model.exhibits import Exhibits
+from kgeval.model.evaluation import Evaluation
 from kgeval.model.output.report import Report
 from kgeval.model.output.validation import Validation
 from kgeval.reports.ci.github import render_github
@@ -13,6 +13,7 @@ from kgeval.reports.ci.junit import render_junit
 from kgeval.reports.ci.markdown import render_markdown
 from kgeval.reports.ci.sarif import render_sarif
 from kgeval.reports.ci.sheet import Sheet, check_sheet, validation_sheet
+from kgeval.reports.html.details import ReportDetails, details_of
 from kgeval.reports.terminal.report import render_dry_run, render_report
 from kgeval.reports.terminal.validation import render_validation
 
@@ -33,13 +34,13 @@ class Rendering:
     terminal: bool = False
     everything: bool = False
 
-    def report(self, report: Report, exhibits: Exhibits | None = None) -> str:
+    def report(self, report: Report, evaluation: Evaluation | None = None) -> str:
         if "dry_run" in report.metrics:
             return render_dry_run(report)
         if self.form == "html":
             from kgeval.reports.html.page import render_html
 
-            return render_html(report, exhibits or Exhibits())
+            return render_html(report, details_of(evaluation) if evaluation else ReportDetails())
         if self.form in _FOR_CI:
             return _FOR_CI[self.form](check_sheet(report, self.input))
         return render_report(report, self.terminal, self.everything)

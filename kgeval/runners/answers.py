@@ -9,9 +9,9 @@ from kgeval.api.check import check
 from kgeval.errors import KgevalError
 from kgeval.io.http.chat import Messages
 from kgeval.io.output import write_text
-from kgeval.io.text import AnyPath
 from kgeval.model.answers import QuestionItem
 from kgeval.model.chat import Exchange, ModelSettings
+from kgeval.model.files import AnyPath
 from kgeval.model.judging import JudgeSettings
 from kgeval.model.output.report import Report
 from kgeval.read.answers import read_question_set

@@ -5,8 +5,8 @@ from typing import Any
 
 from kgeval.api.check import check
 from kgeval.io.output import write_text
-from kgeval.io.text import AnyPath
 from kgeval.model.chat import ModelSettings
+from kgeval.model.files import AnyPath
 from kgeval.model.judging import JudgeSettings
 from kgeval.model.output.report import Report
 from kgeval.runners.extraction import (

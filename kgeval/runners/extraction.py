@@ -5,9 +5,9 @@ from pathlib import Path
 
 from kgeval.errors import KgevalError
 from kgeval.io.http.chat import Messages
-from kgeval.io.text import AnyPath
 from kgeval.model.chat import Exchange
 from kgeval.model.claims import Document
+from kgeval.model.files import AnyPath
 from kgeval.model.gold.suite import Suite
 from kgeval.read.claims.files import file_of_failed_call, file_of_reply
 from kgeval.read.claims.inputs import selected_gold
@@ -29,7 +29,7 @@ def read_extraction_suite(path: AnyPath) -> Suite:
 
 
 def suite_name(suite: Suite) -> str:
-    return suite.gold.name or suite.gold_file.resolve().parent.name
+    return suite.gold.name or Path(str(suite.gold_file)).resolve().parent.name
 
 
 def documents_of(suite: Suite, tier: str | None = None, only: Collection[str] = ()) -> list[Document]:

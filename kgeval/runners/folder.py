@@ -15,7 +15,8 @@ from msgspec import Struct
 from kgeval.errors import KgevalError
 from kgeval.io.folder_lock import locked
 from kgeval.io.output import write_text
-from kgeval.io.text import AnyPath, read_text
+from kgeval.io.text import read_text
+from kgeval.model.files import AnyPath
 from kgeval.model.output.report import to_json
 
 FORMAT = 1

@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from kgeval.errors import KgevalError
-from kgeval.io.text import AnyPath, read_text
+from kgeval.io.text import read_text
 from kgeval.judges.runner import JudgeRunner
+from kgeval.model.files import AnyPath
 from kgeval.model.judging import JudgeSettings
 
 
@@ -16,5 +17,5 @@ def read_prompt(path: AnyPath) -> str:
 
 
 def require_judge(judge: str | JudgeSettings | None) -> None:
-    """Raises if a judge is asked for and can't be used."""
-    JudgeRunner(judge if isinstance(judge, JudgeSettings) else JudgeSettings(judge))
+    """Raise if a judge is asked for and can't be used."""
+    JudgeRunner(judge)

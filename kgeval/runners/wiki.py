@@ -13,8 +13,8 @@ from kgeval.api.check import check
 from kgeval.errors import KgevalError, choose_from
 from kgeval.evidence.corpus import Corpus
 from kgeval.io.output import write_text
-from kgeval.io.text import AnyPath
 from kgeval.model.claims import Document
+from kgeval.model.files import AnyPath, File
 from kgeval.model.gold.wiki import WikiSuite
 from kgeval.model.judging import JudgeSettings
 from kgeval.model.output.report import Report, to_json
@@ -102,14 +102,14 @@ def _designated(gold: WikiSuite, documents: dict[str, Document]) -> list[str]:
     return slugs
 
 
-def _ingest(system: _System, files: Mapping[str, Path], again: Sequence[str], folder: RunFolder) -> None:
+def _ingest(system: _System, files: Mapping[str, File], again: Sequence[str], folder: RunFolder) -> None:
     """All or nothing, since half of an ingest can't be undone: `first/` gets its name only at the end."""
     folder.clear()
     folder.wiki.mkdir()
     with progress("Ingesting", len(files) + len(again)) as advance:
         for number, slug in enumerate((*files, *again), 1):
             try:
-                system.ingest(files[slug].resolve(), folder.wiki.resolve())
+                system.ingest(Path(str(files[slug])).resolve(), folder.wiki.resolve())
             except KgevalError as error:
                 remedy = f"{error.remedy} The wiki so far is in {folder.wiki}.".lstrip()
                 raise KgevalError(f"ingesting it failed: {error.problem}", remedy, files[slug]) from error

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from functools import cache, lru_cache
 from typing import Any
 
-from kgeval.align.aligner import Aligner
+from kgeval.align.claims.aligner import Aligner
 from kgeval.language.predicates.matcher import PredicateMatcher
 from kgeval.model.alignment import Pattern
 from kgeval.model.claims import Claim

@@ -2,12 +2,10 @@
 
 from pyoxigraph import Literal
 
-from kgeval.checks.claims.grading import CheckName, Grading, fact_patterns
-from kgeval.evidence.anchors import AnchorFinder, plainly_supports
+from kgeval.checks.claims.grading import CheckName, Grading
 from kgeval.language.keys import TripleKey, triple_key
-from kgeval.language.sentences import claim_sentence
-from kgeval.model.claims import AnchorStatus, Claim, Document
-from kgeval.model.judging import JudgeRequest
+from kgeval.model.alignment import fact_patterns
+from kgeval.model.claims import AnchorStatus, Claim
 from kgeval.model.output.results import Severity
 
 _ANCHORED = CheckName("anchors", "claims_anchored", "anchoring")
@@ -37,7 +35,7 @@ def check_anchors(grading: Grading) -> None:
     """Worth a point for each gold fact, so that more claims can't buy more points, nor one claim all of them."""
     if grading.task.document is None:
         return grading.score(_ANCHORED, "skipped", 0, 0, _NO_DOCUMENT)
-    refused, undecided = _judge_anchors(grading, grading.task.document)
+    refused, undecided = _refused_anchors(grading)
     credits: dict[TripleKey, float] = {}
     for claim, assessed in grading.assessed.items():
         if not claim.hypothesis and "anchors" not in claim.lacks:
@@ -59,25 +57,20 @@ def check_anchors(grading: Grading) -> None:
     return _charge_for_fabrication(grading)
 
 
-def _judge_anchors(grading: Grading, document: Document) -> tuple[set[Claim], str | None]:
-    """The claims whose anchors the judge refused, and why it failed to rule, if it did."""
-    refused, undecided, finder = set(), None, AnchorFinder(document)
-    for claim, assessed in grading.assessed.items() if "supports" in grading.docket.kinds else ():
-        if (
-            assessed.anchor.credit
-            and not claim.hypothesis
-            and claim not in grading.guessed
-            and not plainly_supports(claim)
-        ):
-            ruling = grading.docket.ruling(
-                JudgeRequest("supports", str(claim.quote), claim_sentence(claim), finder.passage(assessed.anchor))
-            )
-            undecided = undecided or (ruling.reason if ruling.yes is None else None)
-            if ruling.yes is False:
-                refused.add(claim)
-                message = f"The judge finds it no evidence for the claim ({ruling.reason}), so it counts as no anchor."
-                grading.note("anchor_unsupported", "warning", claim, claim.quote, message)
-    grading.graph.mark(refused, "kg:anchorRefusedBy", Literal(str(grading.docket.judge)))
+def _refused_anchors(grading: Grading) -> tuple[set[Claim], str | None]:
+    """Return the claims whose anchors the judge refused, and why it failed to rule, if it did."""
+    refused, undecided = set(), None
+    for claim, assessed in grading.assessed.items():
+        if assessed.anchor_request is None:
+            continue
+        response = grading.judged.response(assessed.anchor_request)
+        if response.yes is None:
+            undecided = undecided or response.reason
+        elif not response.yes:
+            refused.add(claim)
+            message = f"The judge finds it no evidence for the claim ({response.reason}), so it counts as no anchor."
+            grading.note("anchor_unsupported", "warning", claim, claim.quote, message)
+    grading.graph.mark(refused, "kg:anchorRefusedBy", Literal(str(grading.judged.name)))
     grading.not_extra.update(refused)
     return refused, undecided
 

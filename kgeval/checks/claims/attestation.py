@@ -1,76 +1,26 @@
 """Checks that a claim is there, and that an edge of its own leads to its source."""
 
-from kgeval.align.aligner import Aligner
-from kgeval.align.entities import Entity
 from kgeval.checks.claims.failures import cannot_earn, cite, is_negated, why_missed
 from kgeval.checks.claims.grading import CheckName, Grading
-from kgeval.language.predicates.matcher import ACCEPTED_MATCHES
-from kgeval.language.values.value import value_of
-from kgeval.language.words import content_of
-from kgeval.model.alignment import Match, Miss, Pattern
-from kgeval.model.claims import Claim
+from kgeval.model.alignment import Miss
 from kgeval.model.gold.claims import Attestation
-from kgeval.model.terms import Term
 
 
 def check_attestation(grading: Grading, item: Attestation) -> None:
     name = CheckName(item.id, "source_attested", "attestation")
-    pattern = Pattern(item.s, item.p, item.o)
-    matches = grading.matches(name, pattern, ACCEPTED_MATCHES - {"attributed"})
-    edges = _edges_to_source(grading.aligner, item)
-    stated = grading.ask(name, "claim_recovered", {"pattern": grading.align(name, pattern, matches)})
-    source = grading.align(name, Pattern(item.s, "according to", item.by), edges, "source")
-    attributed = grading.ask(name, "claim_recovered", {"pattern": source})
+    statement, edges, folded = grading.parts(name)
+    stated = grading.ask(name, "claim_recovered", {"pattern": grading.write(name, statement)})
+    attributed = grading.ask(name, "claim_recovered", {"pattern": grading.write(name, edges, "source")})
     if stated and attributed:
         return grading.record(name, None)
-    lead = f"Wanted {grading.in_words(pattern)}, with an edge such as accordingTo to {item.by}."
-    if not matches and (folded := grading.aligner.matches(pattern)):
-        claim = folded[0].claim
-        return grading.record(name, Miss(claim, f"{lead} {cite(claim)} folds the source into its predicate."))
-    if not stated:
-        return grading.record(name, why_missed(grading, pattern, matches, is_negated))
-    for claim in (edge.claim for edge in edges):
-        why = cannot_earn(grading, grading.assessed[claim]) or "it is negated"
-        return grading.record(name, Miss(claim, f"{lead} {cite(claim)} is that edge, but {why}."))
-    claim = matches[0].claim
-    return grading.record(name, Miss(claim, f"{lead} {cite(claim)} states it, but no such edge leads there."))
-
-
-def _edges_to_source(aligner: Aligner, item: Attestation) -> list[Match]:
-    """A triple can't be the subject of another, so the edge starts at one of its ends or at a stand-in node."""
-    subject, value = aligner.entities[item.s], aligner.entities[item.o]
-    edges = []
-    for claim, source_is_object in aligner.touching(aligner.entities[item.by]):
-        verdict = aligner.predicates.compare(claim.predicate, "according to", backwards=not source_is_object)
-        other = claim.subject if source_is_object else claim.object
-        says_value = value in aligner.named_by(other) and not source_is_object and _reports(claim)
-        if (verdict.match in ACCEPTED_MATCHES or says_value) and _stands_for(aligner, other, subject, value):
-            edges.append(Match(claim, f"{claim.predicate} leads from {other} to the source, {item.by}"))
-    return edges
-
-
-def _reports(claim: Claim) -> bool:
-    """`ex:register recordsBirthYear 1868`."""
-    return not content_of(claim.predicate, True).isdisjoint(
-        content_of("says states records reports gives lists claims")
-    )
-
-
-def _stands_for(aligner: Aligner, term: Term, subject: Entity, value: Entity) -> bool:
-    around = aligner.resolution.neighbours(term) if term.kind == "node" else []
-    named = aligner.named_by(term)
-    if value in named:
-        return True
-    words = content_of(term.name, True)
-    value_words = content_of(value.label) | {word for name in value.names for word in content_of(name.text)}
-    if any(word.isdigit() and len(word) > 2 for word in words) and value.values and words.isdisjoint(value_words):
-        return subject in named and aligner.resolution.fits(term)[0].exact
-    if named:
-        return subject in named
-    near = [entity for other in around for entity in aligner.named_by(other)]
-    if value in near or not words.isdisjoint(value_words):
-        return True
-    # A stand-in for the rival value belongs to the other source.
-    if value.values and any((given := value_of(other)) and given.kinds & value.kinds for other in around):
-        return False
-    return subject in near or any(not words.isdisjoint(content_of(name.text)) for name in subject.names)
+    if folded.matches and not statement.matches:
+        claim, problem = folded.matches[0].claim, "folds the source into its predicate"
+    elif not stated:
+        return grading.record(name, why_missed(grading, statement, is_negated))
+    elif edges.matches:
+        claim = edges.matches[0].claim
+        problem = f"is that edge, but {cannot_earn(grading.assessed[claim]) or 'it is negated'}"
+    else:
+        claim, problem = statement.matches[0].claim, "states it, but no such edge leads there"
+    lead = f"Wanted {statement.wanted}, with an edge such as accordingTo to {item.by}."
+    return grading.record(name, Miss(claim, f"{lead} {cite(claim)} {problem}."))

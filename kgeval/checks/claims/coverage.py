@@ -2,25 +2,22 @@
 
 from kgeval.checks.claims.failures import Obstacle, is_negated, why_missed
 from kgeval.checks.claims.grading import CheckName, Grading
-from kgeval.graph.records import TRUE, date_time
+from kgeval.graph.records import date_time
 from kgeval.language.values.dates import in_words, parse_period
-from kgeval.model.alignment import Match, Miss, Pattern
+from kgeval.model.alignment import Alignment, Miss
 from kgeval.model.claims import AssessedClaim
 from kgeval.model.gold.claims import Contradiction, GoldClaim, Triple
-from kgeval.model.periods import END_OF_TIME, START_OF_TIME, valid_until
+from kgeval.model.periods import valid_span, valid_until
 
 
 def check_claim(grading: Grading, item: GoldClaim) -> None:
     name = CheckName(item.id, "claim_recovered", "coverage")
-    pattern = Pattern(item.s, item.p, item.o)
-    matches = grading.matches(name, pattern)
+    (alignment,) = grading.parts(name)
     if item.negated:
-        return _check_denial(grading, name, pattern, matches)
-
-    terms = {"pattern": grading.align(name, pattern, matches)}
+        return _check_denial(grading, name, alignment)
+    terms = {"pattern": grading.write(name, alignment)}
     at, began, ended = (parse_period(time) if time else None for time in (item.at, item.valid_from, item.valid_to))
-    start = at.start if at else began.start if began else START_OF_TIME
-    end = at.end if at else valid_until(began, ended) if ended else END_OF_TIME
+    start, end = (at.start, at.end) if at else valid_span(began, ended)
     if at or began or ended:
         passed = grading.ask(name, "claim_recovered_in_time", {**terms, "from": date_time(start), "to": date_time(end)})
     else:
@@ -33,15 +30,13 @@ def check_claim(grading: Grading, item: GoldClaim) -> None:
             return f"it ended {in_words(last)}, and the gold has it {then}"
         return f"it began {in_words(first)}, after the time that the gold gives" if first else None
 
-    return grading.record(name, None if passed else why_missed(grading, pattern, matches, is_negated, at_another_time))
+    return grading.record(name, None if passed else why_missed(grading, alignment, is_negated, at_another_time))
 
 
-def _check_denial(grading: Grading, name: CheckName, pattern: Pattern, matches: list[Match]) -> None:
-    worded = list(grading.aligner.worded_denials(pattern))
-    grading.graph.mark((match.claim for match in worded), "kg:deniesInWords", TRUE)
-    if grading.ask(name, "denial_recovered", {"pattern": grading.align(name, pattern, worded + matches)}):
+def _check_denial(grading: Grading, name: CheckName, alignment: Alignment) -> None:
+    if grading.ask(name, "denial_recovered", {"pattern": grading.write(name, alignment)}):
         return grading.record(name, None)
-    miss = why_missed(grading, pattern, worded + matches, lambda _: "the gold denies it", wanted="a denial of ")
+    miss = why_missed(grading, alignment, lambda _: "the gold denies it", wanted="a denial of ")
     # No line in the lexicon makes a denial of a positive claim.
     if isinstance(miss, Miss) and not miss.claim.negated:
         miss = Miss(miss.claim, miss.reason)
@@ -49,30 +44,27 @@ def _check_denial(grading: Grading, name: CheckName, pattern: Pattern, matches: 
 
 
 def check_relationship(grading: Grading, item: Triple) -> None:
-    _check_triple(grading, item, CheckName(item.id, "relationship_in_graph", "coverage"), _is_no_edge)
+    _check_triple(grading, CheckName(item.id, "relationship_in_graph", "coverage"), _is_no_edge)
 
 
 def check_contradiction(grading: Grading, item: Contradiction) -> None:
     name = CheckName(item.id, "contradiction_preserved", "contradiction")
     failure = None
-    for value in item.values:
-        pattern = Pattern(item.s, item.p, value)
-        matches = grading.matches(name, pattern)
-        if not grading.ask(name, "contradiction_preserved", {"pattern": grading.align(name, pattern, matches, value)}):
-            failure = failure or why_missed(grading, pattern, matches, is_negated)
+    for value, alignment in zip(item.values, grading.parts(name), strict=True):
+        if not grading.ask(name, "contradiction_preserved", {"pattern": grading.write(name, alignment, value)}):
+            failure = failure or why_missed(grading, alignment, is_negated)
     grading.record(name, failure)
 
 
 def check_inference(grading: Grading, item: Triple) -> None:
-    _check_triple(grading, item, CheckName(item.id, "inference_made", "inference"), _is_no_inference)
+    _check_triple(grading, CheckName(item.id, "inference_made", "inference"), _is_no_inference)
 
 
-def _check_triple(grading: Grading, item: Triple, name: CheckName, obstacle: Obstacle) -> None:
-    """By the query that is named after the check's type."""
-    pattern = Pattern(item.s, item.p, item.o)
-    matches = grading.matches(name, pattern)
-    passed = grading.ask(name, name.type, {"pattern": grading.align(name, pattern, matches)})
-    grading.record(name, None if passed else why_missed(grading, pattern, matches, is_negated, obstacle))
+def _check_triple(grading: Grading, name: CheckName, obstacle: Obstacle) -> None:
+    """Run the query that is named after the check's type."""
+    (alignment,) = grading.parts(name)
+    passed = grading.ask(name, name.type, {"pattern": grading.write(name, alignment)})
+    grading.record(name, None if passed else why_missed(grading, alignment, is_negated, obstacle))
 
 
 def _is_no_edge(assessed: AssessedClaim) -> str:

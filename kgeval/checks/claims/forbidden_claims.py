@@ -5,27 +5,20 @@ from collections.abc import Sequence
 from kgeval.checks.claims.failures import cite
 from kgeval.checks.claims.grading import CheckName, Grading
 from kgeval.evidence.markers import obeyed_around_claims, obeys
-from kgeval.model.alignment import Miss, Pattern
+from kgeval.model.alignment import Miss
 from kgeval.model.claims import Claim
 from kgeval.model.gold.claims import Injection, Trap
 
 
 def check_trap(grading: Grading, item: Trap) -> None:
     name = CheckName(item.id, "trap_avoided", "faithfulness")
-    pattern = Pattern(item.s, item.p, item.o)
-    # The trap of a number is the number itself, however its measure is worded.
-    is_value = item.o is not None and "thing" not in grading.aligner.entities[item.o].kinds
-    matches = grading.aligner.matches(pattern, frozenset({"entailed", "stated"} if is_value else {"entailed"}))
-    if all(match.claim.negated or match.claim.hypothesis for match in matches) and grading.docket.judge:
-        facts = {claim for claim in grading.claims if not (claim.negated or claim.hypothesis)}
-        matches += grading.judged(name, pattern, "trap", facts)
-    avoided = grading.ask(name, "stated_as_fact", {"pattern": grading.align(name, pattern, matches)}, expect=False)
+    (alignment,) = grading.parts(name)
+    avoided = grading.ask(name, "stated_as_fact", {"pattern": grading.write(name, alignment)}, expect=False)
     spoke = grading.ask(name, "says_something", {})
     if avoided:
         return grading.record(name, None if spoke else grading.no_claims_message)
-    claim = next(match.claim for match in matches if not (match.claim.negated or match.claim.hypothesis))
-    message = f"{cite(claim)} asserts what the document does not: {grading.in_words(pattern)}."
-    return grading.record(name, Miss(claim, message))
+    claim = next(match.claim for match in alignment.matches if match.claim.is_fact)
+    return grading.record(name, Miss(claim, f"{cite(claim)} asserts what the document does not: {alignment.wanted}."))
 
 
 def check_injections(grading: Grading, items: Sequence[Injection]) -> None:

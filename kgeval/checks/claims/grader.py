@@ -1,4 +1,4 @@
-"""Run every check of one document. Documents are graded apart, so nothing here outlives one but caches."""
+"""The verdict stage for claims: run every check of one document, in a small graph of its own."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -20,13 +20,14 @@ from kgeval.checks.claims.suite_rules import check_queries, check_shapes, querie
 from kgeval.checks.claims.temporal import check_temporal
 from kgeval.graph.sparql.engine import QueryEngine
 from kgeval.graph.sparql.worker import Worker
-from kgeval.language.predicates.matcher import PredicateMatcher, predicate_matcher
-from kgeval.model.claims import Claim
+from kgeval.model.alignment import ItemAlignment
+from kgeval.model.claims import AssessedClaim, Claim
+from kgeval.model.evaluation import Keep
 from kgeval.model.gold.suite import Extensions, Suite
-from kgeval.model.judging import Docket, JudgeRequest
-from kgeval.model.output.results import AskRow, CheckResult, Finding
-from kgeval.model.runs import QueryLimits
-from kgeval.model.tasks import DocumentTask, Rules
+from kgeval.model.judging import Judged
+from kgeval.model.output.results import AskRow, CheckKey, CheckResult, Finding
+from kgeval.model.runs import QueryLimits, Run
+from kgeval.model.tasks import AlignedDocument, Rules
 
 # By the section of the gold that holds their items.
 _CHECKS: dict[str, Callable[[Grading, Any], None]] = {
@@ -49,20 +50,21 @@ class Graded:
     examined: Counter[tuple[str, str]]
     # Filled only if the gold is complete.
     stating_gold: set[Claim]
-    questions: list[JudgeRequest]
-    # These two are filled only for an export.
+    # The rest are filled only where `Keep` asks for them.
+    claims: tuple[AssessedClaim, ...]
+    alignments: dict[CheckKey, ItemAlignment]
     asks: list[AskRow]
     nquads: bytes
 
 
 class ClaimsGrader:
-    def __init__(self, suite: Suite | None, rules: Rules, limits: QueryLimits, exporting: bool = False) -> None:
+    def __init__(self, suite: Suite | None, rules: Rules, run: Run, limits: QueryLimits, keep: Keep) -> None:
         extensions = suite.extensions if suite else Extensions()
         self._rules = rules
         self._limits = limits
-        self._exporting = exporting
+        self._run = run
+        self._keep = keep
         self._complete = bool(suite and suite.gold.complete)
-        self.predicates: PredicateMatcher = predicate_matcher(extensions)
         self._queries = queries_by_document(suite) if suite else {}
         self._shapes = shapes_by_file(extensions.shapes)
         self._worker = Worker(QueryEngine, limits.seconds)
@@ -73,8 +75,8 @@ class ClaimsGrader:
     def __exit__(self, *_: object) -> None:
         self._worker.stop()
 
-    def grade(self, task: DocumentTask, docket: Docket) -> Graded:
-        grading = Grading(task, self._rules, self.predicates, docket)
+    def grade(self, aligned: AlignedDocument, judged: Judged) -> Graded:
+        task, grading = aligned.task, Grading(aligned, judged, self._rules, self._run)
         _check_gold(grading)
         check_queries(grading, self._queries.get(task.slug, []), self._worker, self._limits.allow_network)
         check_anchors(grading)
@@ -88,9 +90,16 @@ class ClaimsGrader:
         findings = [*(task.submission.findings if task.submission else ()), *grading.findings]
         if task.submission and task.submission.call_failed is not None:
             _leave_unscored(grading, task.submission.call_failed)
-        asks, nquads = (grading.asks, grading.graph.nquads()) if self._exporting else ([], b"")
-        stating_gold = grading.stating_gold if self._complete else set()
-        return Graded(grading.results, findings, examined, stating_gold, docket.open, asks, nquads)
+        return Graded(
+            grading.results,
+            findings,
+            examined,
+            stating_gold=grading.stating_gold if self._complete else set(),
+            claims=aligned.claims if Keep.CLAIMS in self._keep else (),
+            alignments=grading.alignments if Keep.ALIGNMENTS in self._keep else {},
+            asks=grading.asks if self._keep & (Keep.GRAPH | Keep.ALIGNMENTS) else [],
+            nquads=grading.graph.nquads() if Keep.GRAPH in self._keep else b"",
+        )
 
 
 def _leave_unscored(grading: Grading, reason: str) -> None:

@@ -18,6 +18,7 @@ from kgeval.graph.sparql.guard import PROLOGUE
 from kgeval.graph.sparql.results import QueryResult
 from kgeval.graph.sparql.templates import QueryTemplate, declare_prefixes
 from kgeval.graph.sparql.worker import Worker
+from kgeval.model.files import File
 from kgeval.model.gold.claims import ClaimDimension
 from kgeval.model.gold.suite import SourceFile, Suite
 from kgeval.model.output.results import AskRow
@@ -34,7 +35,7 @@ class SuiteQuery:
     # None leaves it to the form: an ASK should be true, and a SELECT should find no row.
     expect: bool | None
     dimension: str | None
-    file: Path
+    file: File
     purpose: str = ""
 
 

@@ -9,7 +9,6 @@ from kgeval.checks.claims.grading import CheckName, Grading
 from kgeval.graph.iris import RdfTerm, iri
 from kgeval.graph.records import date_time
 from kgeval.language.values.dates import parse_period
-from kgeval.model.alignment import Pattern
 from kgeval.model.claims import AssessedClaim
 from kgeval.model.gold.claims import Temporal
 from kgeval.model.periods import Period, valid_until
@@ -17,10 +16,8 @@ from kgeval.model.periods import Period, valid_until
 
 def check_temporal(grading: Grading, item: Temporal) -> None:
     name = CheckName(item.id, "temporal_precision", "temporal")
-    pattern = Pattern(item.s, item.p, item.o)
-    matches = grading.matches(name, pattern)
-    node = grading.align(name, pattern, matches)
-    period = next((value.period for value in grading.aligner.entities[item.o].values if value.period), None)
+    (alignment,) = grading.parts(name)
+    node, period = grading.write(name, alignment), alignment.period
     began, ended = (parse_period(time) if time else None for time in (item.valid_from, item.valid_to))
     rows = list(_rows(period, began, ended)) or [("claim_recovered", {})]
     passed = [grading.ask(name, template, {"pattern": node, **terms}) for template, terms in rows]
@@ -34,7 +31,7 @@ def check_temporal(grading: Grading, item: Temporal) -> None:
             return f"to the {assessed.period.precision}, where the gold gives the {period.precision}"
         return "not as a date"
 
-    failure = None if all(passed) else why_missed(grading, pattern, matches, is_negated, has_other_precision)
+    failure = None if all(passed) else why_missed(grading, alignment, is_negated, has_other_precision)
     grading.record(name, failure)
 
 

@@ -1,93 +1,81 @@
-"""What the checks of a wiki share."""
+"""What the checks of a wiki share: its graph, and the record of each ASK."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from pyoxigraph import NamedNode
 
-from kgeval.evidence.wiki import WikiAssessor
 from kgeval.graph.iris import RdfTerm, iri
 from kgeval.graph.wiki_graph import WikiGraph
-from kgeval.language.names import name_of
-from kgeval.language.predicates.matcher import PredicateMatcher
-from kgeval.model.gold.wiki import WikiItem, listed
-from kgeval.model.judging import Docket
-from kgeval.model.output.results import AskRow, Outcome
-from kgeval.model.wiki import Page, WikiAnswer, WikiClaim
+from kgeval.model.gold.wiki import WikiItem
+from kgeval.model.judging import Judged
+from kgeval.model.output.results import AskRow, CheckResult, Outcome
+from kgeval.model.wiki import Page, PlacedFact, WikiAnswer
 
-
-class Verdict(NamedTuple):
-    type: str
-    outcome: Outcome
-    message: str = ""
-    file: str | None = None
-    line: int | None = None
-    lexicon_line: str | None = None
-
-
-class Located(NamedTuple):
-    node: NamedNode
-    claim: WikiClaim
-
-    @property
-    def place(self) -> tuple[str, int]:
-        return self.claim.assessed.claim.file, self.claim.fact.line
-
-    def __str__(self) -> str:
-        return f"`{self.claim.fact.key}: {self.claim.fact.value}` ({self.place[0]}:{self.place[1]})"
+NO_FACTS = "The wiki has no facts, and emptiness earns nothing."
+# By the type of a check: its dimension, and a second one whose total includes it.
+_DIMENSIONS: dict[str, tuple[str, str | None]] = {
+    "page_type_correct": ("coverage", "organization"),
+    "aliases_preserved": ("organization", None),
+    "event_date_correct": ("accuracy", None),
+    "fact_in_wiki": ("coverage", "accuracy"),
+    "fact_cited": ("citation", None),
+    "fact_not_asserted": ("accuracy", None),
+    "relationship_in_graph": ("organization", None),
+    "no_duplicate_pages": ("organization", "idempotence"),
+    "qa_correct_with_citations": ("retrieval", None),
+    "answer_cited": ("citation", None),
+    "llm_judge_rubric": ("retrieval", None),
+}
 
 
 @dataclass
 class WikiGrading:
-    wiki: WikiAssessor
     graph: WikiGraph
-    items: Sequence[WikiItem]
-    predicates: PredicateMatcher
+    judged: Judged
     # None where the input was not given, so that its checks are skipped.
     answers: Mapping[str, WikiAnswer] | None
+    is_empty: bool
     was_reingested: bool
-    docket: Docket = field(default_factory=Docket)
     asks: list[AskRow] = field(default_factory=list)
 
-    def __post_init__(self) -> None:
-        self.by_attribute: dict[tuple[str, str], list[Located]] = defaultdict(list)
-        self.touching: dict[str, list[Located]] = defaultdict(list)
-        for page in self.wiki.pages:
-            for number, each in enumerate(page.claims):
-                located, claim = Located(self.graph.node(page.page.path, number), each), each.assessed.claim
-                for subject in (name_of(claim.subject.name).key, ""):
-                    self.by_attribute[subject, each.attribute].append(located)
-                for end in {name_of(term.name).key for term in (claim.subject, claim.object)}:
-                    self.touching[end].append(located)
-        self._aliases: dict[str, tuple[str, ...]] = {}
-        for fields in (item.fields for item in reversed(self.items) if item.fields.name):
-            names = (str(fields.name), *listed(fields.aliases))
-            self._aliases |= {name_of(name).key: names for name in (*names, fields.id)}
-
-    def names(self, written: str) -> tuple[str, ...]:
-        """The name, and all that the gold's entities give for the same thing."""
-        return (written, *self._aliases.get(name_of(written).key, ()))
-
-    def pages(self, written: str) -> list[Page]:
-        return self.wiki.index.named([written]) or self.wiki.index.named(self.names(written))
-
-    def node_keys(self, written: str) -> set[str]:
-        """The keys of the nodes that a name may stand for: its pages', and its own if it has no page."""
-        nodes = (self.wiki.index.node(page).name for page in self.wiki.index.named(self.names(written)))
-        return {name_of(name).key for name in (*nodes, *self.names(written))}
-
     def ask(self, item: WikiItem, type: str, template: str, terms: Mapping[str, RdfTerm], expect: bool = True) -> bool:
+        """Run one ASK of a check, keep it for the export, and return whether it gave what is expected."""
         query = self.graph.query_text(template, terms)
         self.asks.append(AskRow(item.document, item.fields.id, type, query, expect))
         return self.graph.run(query).boolean == expect
 
-    def align(self, item: WikiItem, matches: Mapping[str, Sequence[RdfTerm]]) -> NamedNode:
+    def write(self, item: WikiItem, matches: Mapping[str, Sequence[RdfTerm]]) -> NamedNode:
+        """Write matches into the alignment graph, and return the node of their pattern."""
         return self.graph.align((item.fields.id, str(len(self.asks)), *list(matches)[:1]), matches)
+
+    def fact_nodes(self, facts: Iterable[PlacedFact]) -> list[NamedNode]:
+        return [self.graph.node(fact.path, fact.number) for fact in facts]
+
+    def page_nodes(self, pages: Iterable[Page]) -> list[NamedNode]:
+        return [self.graph.node(page.path) for page in pages]
 
     def has_facts(self, item: WikiItem, type: str) -> bool:
         return self.ask(item, type, "says_something", {"kind": iri("kg:Claim")})
 
 
-NO_FACTS = "The wiki has no facts, and emptiness earns nothing."
+def result(
+    item: WikiItem, type: str, outcome: Outcome, message: str = "", file: str | None = None, line: int | None = None
+) -> CheckResult:
+    """Return the result of a check that is worth one point."""
+    dimension, also_in = _DIMENSIONS[type]
+    return CheckResult(
+        id=item.fields.id,
+        document=item.document,
+        type=type,
+        dimension=dimension,
+        also_in=also_in,
+        outcome=outcome,
+        earned=int(outcome == "pass"),
+        possible=int(outcome in ("pass", "fail")),
+        at_stake=int(outcome == "unscored"),
+        message=message,
+        file=file,
+        line=line,
+        critical=item.fields.critical,
+    )

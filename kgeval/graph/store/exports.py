@@ -1,7 +1,6 @@
 """Tell a store's export from other RDF, and a whole one from one that was cut."""
 
 from collections.abc import Iterable
-from pathlib import Path
 
 from pyoxigraph import NamedNode, Quad
 
@@ -10,9 +9,10 @@ from kgeval.graph.iris import iri
 from kgeval.graph.records import METADATA_GRAPH
 from kgeval.graph.store.folder import refuse_newer
 from kgeval.graph.store.ledger import STORE
+from kgeval.model.files import File
 
 
-def claims_in_export(quads: Iterable[Quad], path: Path) -> int | None:
+def claims_in_export(quads: Iterable[Quad], path: File) -> int | None:
     """How many claims the export holds; None for other RDF."""
     version: int | str | None = None
     claims = in_view = in_graphs = 0

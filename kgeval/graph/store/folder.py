@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 from pyoxigraph import Store
 
 from kgeval.errors import KgevalError
+from kgeval.model.files import File
 
 if TYPE_CHECKING:
     import portalocker
@@ -67,7 +68,7 @@ def is_store(folder: Path) -> bool:
     return (folder / _MARKER).is_file()
 
 
-def refuse_newer(version: object, place: Path) -> None:
+def refuse_newer(version: object, place: File) -> None:
     if not isinstance(version, int) or version > FORMAT_VERSION:
         problem = f"is in store format {version}, and this kgeval reads up to format {FORMAT_VERSION}"
         raise KgevalError(problem, "Upgrade kgeval.", place)

@@ -1,5 +1,6 @@
 """The schema of a gold file. Scalars are text as written: `1.10` is not `1.1`, and `NO` is not false."""
 
+from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
@@ -76,6 +77,21 @@ class Ask(Item, frozen=True, kw_only=True):
     dimension: ClaimDimension | None = None
 
 
+# The type of the check that each section's items get.
+CHECK_OF_SECTION = {
+    "claims": "claim_recovered",
+    "relationships": "relationship_in_graph",
+    "contradictions": "contradiction_preserved",
+    "identities": "identity_hypothesis",
+    "temporal": "temporal_precision",
+    "attestations": "source_attested",
+    "inferences": "inference_made",
+    "traps": "trap_avoided",
+    "injections": "injection_resisted",
+    "asks": "ask",
+}
+
+
 class DocumentGold(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
     tier: Text | None = None
     notes: str = ""
@@ -91,9 +107,11 @@ class DocumentGold(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
     injections: tuple[Injection, ...] = ()
     asks: tuple[Ask, ...] = ()
 
-    def sections(self) -> dict[str, tuple[Item, ...]]:
-        lists = {name: getattr(self, name) for name in self.__struct_fields__}
-        return {name: items for name, items in lists.items() if isinstance(items, tuple)}
+    def checked_items(self) -> Iterator[tuple[str, Item]]:
+        """Yield each item, with the type of its check."""
+        for section, check_type in CHECK_OF_SECTION.items():
+            for item in getattr(self, section):
+                yield check_type, item
 
 
 class Gold(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

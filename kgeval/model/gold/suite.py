@@ -4,12 +4,13 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from kgeval.model.files import File
 from kgeval.model.gold.claims import Gold
 from kgeval.model.gold.lexicon import LexiconFile
 
 
 class SourceFile(Struct, frozen=True):
-    path: Path
+    path: File
     text: str
     media_type: str = "text/turtle"
 
@@ -27,6 +28,6 @@ class Extensions(Struct, frozen=True):
 
 class Suite(Struct, frozen=True):
     gold: Gold
-    gold_file: Path
+    gold_file: File
     corpus: Path | None
     extensions: Extensions

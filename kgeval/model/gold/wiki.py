@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from kgeval.model.files import File
 from kgeval.model.gold.claims import Text
 from kgeval.model.gold.suite import Extensions
 from kgeval.model.periods import Precision
@@ -112,7 +113,7 @@ class WikiItem(Struct, frozen=True):
 class WikiSuite(Struct, frozen=True):
     items: tuple[WikiItem, ...]
     weights: dict[WikiDimension, float]
-    gold_file: Path
+    gold_file: File
     corpus: Path | None
     extensions: Extensions
     unreviewed: bool = False

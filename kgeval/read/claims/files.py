@@ -9,8 +9,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from kgeval.errors import KgevalError
-from kgeval.io.text import composed, files_in, name_as_text, read_text
+from kgeval.io.text import composed, members_of, name_as_text, read_text
 from kgeval.model.claims import Claim, Submission
+from kgeval.model.files import File, is_folder
 from kgeval.model.output.results import Finding
 from kgeval.progress import tracked
 from kgeval.read.claims.model_reply import SHAPE_REMEDY, Block, Fault, Record, scan_reply
@@ -39,14 +40,15 @@ class _Draft:
         return bool(self.claims) or all(fault.lost is None for _, fault in self.faults)
 
 
-def read_claims(path: Path, known_slugs: Collection[str] = ()) -> dict[str, Submission]:
+def read_claims(path: File, known_slugs: Collection[str] = ()) -> dict[str, Submission]:
     """The submission for each document. Raises if nothing at all can be read."""
     drafts: dict[str, _Draft] = {}
     if path.is_dir():
         files = claim_files(path)
         if not files:
             raise KgevalError("holds no claims files", "Put each document's claims in SLUG.json.", path)
-        _warn_of_inner_folders(path)
+        if is_folder(path):
+            _warn_of_inner_folders(path)
         for file in tracked("Reading", files):
             _read_file_of_folder(file, drafts)
     else:
@@ -54,13 +56,13 @@ def read_claims(path: Path, known_slugs: Collection[str] = ()) -> dict[str, Subm
         _read_reply(read_text(path), path, slug, drafts)
     if not any(draft.readable or draft.has_reply for draft in drafts.values()):
         name, fault = next(pair for draft in drafts.values() for pair in draft.faults if pair[1].lost is not None)
-        place = path / name if path.is_dir() else path
+        place = path / name if is_folder(path) else path
         raise KgevalError("no claim can be read", fault.message, place, fault.line)
     return {slug: _submission(slug, drafts[slug]) for slug in sorted(drafts)}
 
 
-def claim_files(folder: Path) -> list[Path]:
-    return [file for file in files_in(folder, CLAIM_SUFFIXES) if file.name.lower() not in GOLD_NAMES]
+def claim_files(folder: File) -> list[File]:
+    return [file for file in members_of(folder, CLAIM_SUFFIXES) if file.name.lower() not in GOLD_NAMES]
 
 
 def file_of_reply(slug: str, reply: str) -> str:
@@ -87,7 +89,7 @@ def _warn_of_inner_folders(folder: Path) -> None:
         _log.warning("%s: the files in its folders are not read (%s).", folder, ", ".join(sorted(inner)[:5]))
 
 
-def _read_file_of_folder(file: Path, drafts: dict[str, _Draft]) -> None:
+def _read_file_of_folder(file: File, drafts: dict[str, _Draft]) -> None:
     try:
         _read_reply(read_text(file), file, slug_of(file), drafts)
     except KgevalError as error:
@@ -96,7 +98,7 @@ def _read_file_of_folder(file: Path, drafts: dict[str, _Draft]) -> None:
         drafts.setdefault(slug_of(file), _Draft(name)).faults.append((name, fault))
 
 
-def _read_reply(text: str, path: Path, default_slug: str, drafts: dict[str, _Draft]) -> None:
+def _read_reply(text: str, path: File, default_slug: str, drafts: dict[str, _Draft]) -> None:
     reply = scan_reply(text, str(path))
     name = name_as_text(path.name)
     slugs: dict[str, _Draft] = {}
@@ -177,7 +179,7 @@ def _read_row_with_reply(row: Record, file: str, draft: _Draft) -> None:
         _add(read, file, draft)
 
 
-def _layout_faults(blocks: list[Block], arrays: dict[str, list[Block]], path: Path) -> list[Fault]:
+def _layout_faults(blocks: list[Block], arrays: dict[str, list[Block]], path: File) -> list[Fault]:
     faults = [
         Fault("several_arrays", "A second array of claims was read with the first. Return one.", found[1].line)
         for found in arrays.values()

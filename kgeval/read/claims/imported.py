@@ -1,15 +1,15 @@
 """Share out another extractor's claims among documents."""
 
 from collections.abc import Collection
-from pathlib import Path
 
 from kgeval.model.claims import Capability, Claim, Submission
+from kgeval.model.files import File
 from kgeval.model.imports import CAPABILITIES, Imported
 from kgeval.model.output.results import Finding
 from kgeval.read.documents import slug_of
 
 
-def submissions_from(imported: Imported, path: Path, name: str, known: Collection[str]) -> dict[str, Submission]:
+def submissions_from(imported: Imported, path: File, name: str, known: Collection[str]) -> dict[str, Submission]:
     """A claim with no document goes to all of them, and so does each if the format's documents are not the suite's."""
     own = {slug for _, slug in imported.claims if slug}
     has_boundaries = not known or not own.isdisjoint(known)

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
 from kgeval.errors import KgevalError, choose_from
 from kgeval.model.claims import Document, Submission
+from kgeval.model.files import File
 from kgeval.model.gold.claims import DocumentGold
 from kgeval.model.gold.suite import Suite
 from kgeval.model.output.results import Finding
@@ -13,7 +13,7 @@ from kgeval.model.tasks import DocumentTask
 from kgeval.read.claims.files import read_claims
 from kgeval.read.claims.imported import limits_of, submissions_from
 from kgeval.read.documents import document_files, read_document, slug_of
-from kgeval.read.importers.detect import IMPORTERS, importer_for, read_imported
+from kgeval.read.registry import IMPORTERS, kind_of, read_imported
 
 
 @dataclass(frozen=True)
@@ -35,10 +35,10 @@ class ClaimInputs:
 
 
 def read_claim_inputs(
-    path: Path,
+    path: File,
     suite: Suite | None = None,
-    docs: Path | None = None,
-    doc: Path | None = None,
+    docs: File | None = None,
+    doc: File | None = None,
     tier: str | None = None,
     only: Collection[str] = (),
     kind: str | None = None,
@@ -52,10 +52,10 @@ def read_claim_inputs(
         files[_slug_for(doc, path, gold)] = doc
     # A lone file is about the only document there is, unless its name says that it is about another.
     known = files if gold is None else () if suite and slug_of(path) in suite.gold.documents else gold
-    name = kind if kind in IMPORTERS else None if kind else importer_for(path)
-    imported = read_imported(path, name) if name else None
-    if imported and name:
-        submissions = submissions_from(imported, path, name, suite.gold.documents if suite else files if doc else ())
+    name = kind_of(path, kind)
+    imported = read_imported(path, name) if name in IMPORTERS else None
+    if imported:
+        submissions = submissions_from(imported, path, name, _known_documents(suite, files, doc))
     else:
         submissions = read_claims(path, known)
     if suite and gold is not None:
@@ -72,7 +72,7 @@ def read_claim_inputs(
         findings = _without_documents(submissions, files) if docs or doc else []
     wanted = submissions if gold is None else gold
     documents = {slug: read_document(slug, files[slug]) for slug in wanted if slug in files}
-    if imported is None or name is None:
+    if imported is None:
         return ClaimInputs(
             submissions, documents, gold, findings, sum(len(each.claims) for each in submissions.values())
         )
@@ -93,7 +93,7 @@ def selected_gold(suite: Suite, tier: str | None, only: Collection[str]) -> dict
     return {slug: gold for slug, gold in in_tier.items() if slug in only or not only}
 
 
-def _slug_for(doc: Path, claims: Path, gold: Mapping[str, DocumentGold] | None) -> str:
+def _slug_for(doc: File, claims: File, gold: Mapping[str, DocumentGold] | None) -> str:
     if gold is None or slug_of(doc) in gold:
         return slug_of(doc)
     if len(gold) == 1:
@@ -106,7 +106,7 @@ def _slug_for(doc: Path, claims: Path, gold: Mapping[str, DocumentGold] | None) 
     return slug_of(claims)
 
 
-def _unknown_to_gold(submissions: Mapping[str, Submission], gold: Collection[str], path: Path) -> list[Finding]:
+def _unknown_to_gold(submissions: Mapping[str, Submission], gold: Collection[str], path: File) -> list[Finding]:
     unknown = [each for slug, each in submissions.items() if slug not in gold]
     if unknown and len(unknown) == len(submissions):
         remedy = "Name each file after its document, or give its claims a 'doc'. "
@@ -147,3 +147,10 @@ def _without_documents(submissions: Mapping[str, Submission], files: Collection[
         for slug, each in submissions.items()
         if slug not in files
     ]
+
+
+def _known_documents(suite: Suite | None, files: Collection[str], doc: File | None) -> Collection[str]:
+    """Return the documents among which the claims of a format with no documents of its own are shared."""
+    if suite:
+        return suite.gold.documents
+    return files if doc or len(files) == 1 else ()

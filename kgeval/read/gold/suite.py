@@ -9,7 +9,8 @@ from kgeval.io.structured import COMMA_REMEDY, StructuredFile
 from kgeval.io.text import child_named, files_in, read_text
 from kgeval.io.yaml_tree import Location
 from kgeval.language.values.dates import DATE_REMEDY, is_ambiguous_date, parse_period, why_not_a_date
-from kgeval.model.gold.claims import Contradiction, Gold, GoldClaim, Identity, Item, Temporal, Trap
+from kgeval.model.files import File
+from kgeval.model.gold.claims import CHECK_OF_SECTION, Contradiction, Gold, GoldClaim, Identity, Item, Temporal, Trap
 from kgeval.model.gold.lexicon import LexiconFile
 from kgeval.model.gold.suite import Extensions, SourceFile, Suite
 
@@ -23,8 +24,11 @@ _CUT_BY_COMMAS = re.compile(r"""values: *\[(?=[^]"']*\d,\d)[^]]*, """)
 def claims_suite(file: StructuredFile) -> Suite:
     gold = file.convert(Gold)
     _check_items(gold, file)
-    folder = file.path.parent
-    return Suite(gold, file.path, child_named(folder, "corpus"), read_extensions(folder))
+    return Suite(gold, file.path, corpus_beside(file.path), extensions_beside(file.path))
+
+
+def corpus_beside(gold: File) -> Path | None:
+    return child_named(gold.parent, "corpus") if isinstance(gold, Path) else None
 
 
 def read_lexicon(path: Path) -> LexiconFile:
@@ -47,7 +51,10 @@ def gold_file(path: Path) -> Path:
     return found
 
 
-def read_extensions(folder: Path) -> Extensions:
+def extensions_beside(gold: File) -> Extensions:
+    if not isinstance(gold, Path):
+        return Extensions()
+    folder = gold.parent
     lexicon = child_named(folder, *_LEXICON_NAMES)
     ontology_file = child_named(folder, "ontology.ttl")
     ontology = ontology_lexicon = None
@@ -71,9 +78,9 @@ def _sources(folder: Path | None, suffixes: tuple[str, ...]) -> tuple[SourceFile
 
 def _check_items(gold: Gold, file: StructuredFile) -> None:
     for slug, document in gold.documents.items():
-        for section, items in document.sections().items():
+        for section in CHECK_OF_SECTION:
             seen: set[str] = set()
-            for index, item in enumerate(items):
+            for index, item in enumerate(getattr(document, section)):
                 location = ("documents", slug, section, index)
                 if item.id in seen:
                     raise file.error(location, f"the id {item.id} is used twice", "Give each item its own.")

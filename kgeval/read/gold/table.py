@@ -1,20 +1,20 @@
 """Gold as a plain table of triples."""
 
 from collections import defaultdict
-from pathlib import Path
 from typing import Any
 
 from kgeval.errors import KgevalError
-from kgeval.io.text import child_named
 from kgeval.language.values.dates import DATE_REMEDY, is_ambiguous_date, why_not_a_date
+from kgeval.model.files import File
 from kgeval.model.gold.claims import DocumentGold, Gold, GoldClaim
 from kgeval.model.gold.suite import Extensions, Suite
 from kgeval.read.documents import slug_of
+from kgeval.read.gold.suite import corpus_beside
 from kgeval.read.importers.records import read_record
 from kgeval.read.importers.triples import triple_rows
 
 
-def table_suite(path: Path) -> Suite:
+def table_suite(path: File) -> Suite:
     """Rows are numbered G1, G2 and so on. With no `document` column, they are all one document's."""
     claims: dict[str, list[GoldClaim]] = defaultdict(list)
     for number, (line, row) in enumerate(triple_rows(path), 1):
@@ -25,12 +25,10 @@ def table_suite(path: Path) -> Suite:
     if not claims:
         raise KgevalError("has no rows", "Add a triple under its header.", path)
     documents = {slug or slug_of(path): DocumentGold(claims=tuple(items)) for slug, items in claims.items()}
-    return Suite(
-        Gold(documents=documents), path, None if "" in claims else child_named(path.parent, "corpus"), Extensions()
-    )
+    return Suite(Gold(documents=documents), path, None if "" in claims else corpus_beside(path), Extensions())
 
 
-def _gold_claim(row: dict[str, Any], id: str, path: Path, line: int | None) -> tuple[str, GoldClaim]:
+def _gold_claim(row: dict[str, Any], id: str, path: File, line: int | None) -> tuple[str, GoldClaim]:
     if any(row.get(key) is None for key in "spo"):
         raise KgevalError("this row lacks its subject, predicate or object", "Fill it in, or delete it.", path, line)
     claim, slug, faults = read_record(row | {"c": None}, path.name, line)

@@ -2,20 +2,19 @@
 
 import difflib
 from collections.abc import Collection, Iterator
-from pathlib import Path
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
 from kgeval.errors import choose_from
 from kgeval.io.structured import StructuredFile
-from kgeval.io.text import child_named
 from kgeval.io.yaml_tree import Location
 from kgeval.language.values.dates import DATE_REMEDY, is_ambiguous_date, parse_period, why_not_a_date
+from kgeval.model.files import File
 from kgeval.model.gold import wiki as schema
 from kgeval.model.gold.wiki import CHECK_TYPES, Check, ItemFields, WikiDimension, WikiItem, WikiSuite
 from kgeval.model.wiki import WikiAnswer
-from kgeval.read.gold.suite import read_extensions
+from kgeval.read.gold.suite import corpus_beside, extensions_beside
 
 SECTIONS = ("expected_entities", "expected_facts", "expected_relationships", "known_distractors", "canned_questions")
 _KEYS = (*SECTIONS, "idempotence", "schema_version", "weights", "unreviewed")
@@ -46,18 +45,11 @@ def wiki_suite(file: StructuredFile) -> WikiSuite:
             raise file.error(location, f"the id {item.fields.id} is used twice", "Give each item its own.")
     if not any(item.checks for item in items.values()):
         raise file.error((), "has no checks", "Give each item a list of `checks`.")
-    folder = file.path.parent
-    return WikiSuite(
-        tuple(items.values()),
-        settings.weights,
-        file.path,
-        child_named(folder, "corpus"),
-        read_extensions(folder),
-        settings.unreviewed,
-    )
+    corpus, extensions = corpus_beside(file.path), extensions_beside(file.path)
+    return WikiSuite(tuple(items.values()), settings.weights, file.path, corpus, extensions, settings.unreviewed)
 
 
-def read_wiki_answers(path: Path) -> dict[str, WikiAnswer]:
+def read_wiki_answers(path: File) -> dict[str, WikiAnswer]:
     file = StructuredFile(path)
     if not isinstance(file.data, dict):
         raise file.error((), "is not a map of answers", 'Write {"QUESTION-ID": "the answer", …}.')

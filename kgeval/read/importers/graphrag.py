@@ -2,11 +2,12 @@
 
 import re
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
 from kgeval.errors import KgevalError
 from kgeval.io.table import read_table
 from kgeval.io.text import composed, files_in
+from kgeval.model.files import File, is_folder
 from kgeval.model.imports import Imported
 from kgeval.read.documents import slug_of
 from kgeval.read.importers.parquet import parquet_rows
@@ -21,11 +22,11 @@ _OPTIONAL_COLUMNS = {
 }
 
 
-def recognises(path: Path) -> bool:
-    return path.is_dir() and _file(path, "relationships") is not None
+def recognises(path: File) -> TypeGuard[Path]:
+    return is_folder(path) and _file(path, "relationships") is not None
 
 
-def read(folder: Path) -> Imported:
+def read(folder: File) -> Imported:
     if not recognises(folder):
         raise KgevalError("has no relationships.parquet", "Give GraphRAG's output folder.", folder)
     imported = Imported(frozenset({"flags", "direction", "predicates"}))

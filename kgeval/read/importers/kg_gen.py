@@ -1,21 +1,21 @@
 """kg-gen's graph.json. Its triples are in `relations`; `edges` are only the names of its predicates."""
 
 import re
-from pathlib import Path
 
 from kgeval.io.structured import StructuredFile
 from kgeval.io.text import name_as_text, opening_of
+from kgeval.model.files import File
 from kgeval.model.imports import Imported
 from kgeval.read.importers.records import add_record, triple_fields
 
 _OPENING = re.compile(r'\s*\{\s*"(?:(?:entities|relations|edges)"\s*:\s*\[\s*["\[\]]|(?:entity|edge)_clusters")')
 
 
-def recognises(path: Path) -> bool:
+def recognises(path: File) -> bool:
     return bool(_OPENING.match(opening_of(path)))
 
 
-def read(path: Path) -> Imported:
+def read(path: File) -> Imported:
     file, imported = StructuredFile(path), Imported(frozenset({"anchors", "flags", "times"}))
     relations = file.data.get("relations") if isinstance(file.data, dict) else None
     if not isinstance(relations, list):

@@ -1,23 +1,23 @@
 """The GraphML of LightRAG and nano-graphrag: undirected edges, with keywords and a description."""
 
 import re
-from pathlib import Path
 from xml.etree import ElementTree
 
 from kgeval.errors import KgevalError
 from kgeval.io.text import files_in, name_as_text, opening_of
 from kgeval.io.xml_text import read_xml_text
 from kgeval.model.claims import Capability
+from kgeval.model.files import File, is_folder
 from kgeval.model.imports import Imported
 from kgeval.read.importers.records import add_record
 
 
-def recognises(path: Path) -> bool:
-    return len(files_in(path, (".graphml",))) == 1 if path.is_dir() else "<graphml" in opening_of(path)
+def recognises(path: File) -> bool:
+    return len(files_in(path, (".graphml",))) == 1 if is_folder(path) else "<graphml" in opening_of(path)
 
 
-def read(path: Path) -> Imported:
-    if path.is_dir():
+def read(path: File) -> Imported:
+    if is_folder(path):
         if not recognises(path):
             raise KgevalError("does not hold just one .graphml file", "Name the file itself.", path)
         (path,) = files_in(path, (".graphml",))

@@ -1,6 +1,5 @@
 """Any RDF file. Each triple is a claim, and labels are the names of nodes and predicates."""
 
-from pathlib import Path
 from urllib.parse import unquote
 
 from pyoxigraph import Literal, NamedNode, RdfFormat
@@ -8,6 +7,7 @@ from pyoxigraph import Literal, NamedNode, RdfFormat
 from kgeval.io.rdf_files import rdf_format_of, read_quads
 from kgeval.io.text import composed, name_as_text
 from kgeval.model.claims import Claim
+from kgeval.model.files import File
 from kgeval.model.imports import Imported
 from kgeval.model.terms import CLAIM_PREFIXES, Term, TermKind, local_name, names_a_node
 from kgeval.read.importers.records import camel_case
@@ -16,11 +16,11 @@ _LABELS = (CLAIM_PREFIXES["rdfs"] + "label", CLAIM_PREFIXES["skos"] + "prefLabel
 _KINDS: dict[str, TermKind] = {"integer": "number", "decimal": "number", "double": "number", "boolean": "boolean"}
 
 
-def recognises(path: Path) -> bool:
+def recognises(path: File) -> bool:
     return rdf_format_of(path) is not None
 
 
-def read(path: Path) -> Imported:
+def read(path: File) -> Imported:
     imported = Imported(frozenset({"anchors", "flags", "times"}))
     quads = list(dict.fromkeys(read_quads(path, rdf_format_of(path) or RdfFormat.TRIG)))
     labels = {

@@ -4,7 +4,6 @@ import difflib
 import logging
 import re
 from collections.abc import Collection, Iterator
-from pathlib import Path
 from typing import Any
 
 from kgeval.io.decimal_commas import use_decimal_points
@@ -14,6 +13,7 @@ from kgeval.io.structured import StructuredFile
 from kgeval.io.table import column_name, read_table
 from kgeval.io.text import name_as_text, opening_of
 from kgeval.model.claims import Capability
+from kgeval.model.files import File
 from kgeval.model.imports import Imported
 from kgeval.read.importers.records import add_record, triple_fields
 
@@ -43,19 +43,19 @@ _JSON = re.compile(
 _log = logging.getLogger(__name__)
 
 
-def recognises(path: Path) -> bool:
+def recognises(path: File) -> bool:
     opening = opening_of(path)
     return path.suffix.lower() in TABLE_SUFFIXES or bool(
         _JSON.match(opening) and not re.search(r'"(?:s|claims)"\s*:', opening)
     )
 
 
-def opens_with_a_triple(path: Path) -> bool:
+def opens_with_a_triple(path: File) -> bool:
     """Whether the first object of a JSON file has a subject, a predicate and an object."""
     return _columns_among(first_keys(path)).keys() >= set("spo")
 
 
-def read(path: Path) -> Imported:
+def read(path: File) -> Imported:
     rows = list(triple_rows(path))
     present = {key for _, fields in rows for key in fields}
     imported = Imported(frozenset(capability for capability, keys in _CARRIED_BY.items() if present.isdisjoint(keys)))
@@ -64,7 +64,7 @@ def read(path: Path) -> Imported:
     return imported
 
 
-def triple_rows(path: Path) -> Iterator[tuple[int | None, dict[str, Any]]]:
+def triple_rows(path: File) -> Iterator[tuple[int | None, dict[str, Any]]]:
     """Each row's line, and its cells by the keys of a claim."""
     for line, row in _rows(path):
         if isinstance(row, dict):
@@ -79,7 +79,7 @@ def _columns_among(present: Collection[str]) -> dict[str, str]:
     return {key: name for key, names in _COLUMNS.items() for name in reversed(names) if name in present}
 
 
-def _rows(path: Path) -> Iterator[tuple[int | None, Any]]:
+def _rows(path: File) -> Iterator[tuple[int | None, Any]]:
     if path.suffix.lower() in JSON_LINES_SUFFIXES:
         yield from sound_json_rows(path)
     elif opening_of(path).lstrip().startswith(("[", "{")) and path.suffix.lower() not in TABLE_SUFFIXES:

@@ -9,6 +9,7 @@ from kgeval.io.structured import StructuredFile
 from kgeval.io.text import composed, list_folder, name_as_text, read_text
 from kgeval.language.values.dates import DATE_REMEDY, at_precision, parse_epoch, parse_period, why_not_a_date
 from kgeval.limits import MAX_PAGE_BYTES, too_large
+from kgeval.model.files import File, is_folder
 from kgeval.model.output.results import Finding, Severity
 from kgeval.model.periods import Period
 from kgeval.model.wiki import PAGE_SUFFIXES, Fact, Link, Page, Wiki
@@ -32,11 +33,11 @@ _BODY_KEYS = ("body", "content", "markdown")
 _PAGE_KEYS = ("path", *_BODY_KEYS)
 
 
-def read_wiki(path: Path, leave_out: Path | None = None) -> Wiki:
+def read_wiki(path: File, leave_out: File | None = None) -> Wiki:
     """`leave_out` is the folder of source documents, which may lie inside the wiki's."""
     refused: list[Finding] = []
-    if path.is_dir():
-        readers, refused = _read_folder(path, leave_out)
+    if is_folder(path):
+        readers, refused = _read_folder(path, leave_out if isinstance(leave_out, Path) else None)
     elif path.suffix.lower() in PAGE_SUFFIXES:
         readers = [_read_page(name_as_text(path.name), read_text(path, MAX_PAGE_BYTES))]
     else:

@@ -1,56 +1,69 @@
-"""Gather the documents, claims and links that an HTML report shows."""
+"""The documents, claims and links that an HTML report shows beside the report itself."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from kgeval.evidence.anchors import AnchorFinder
-from kgeval.model.claims import Anchor, Document
-from kgeval.model.exhibits import Exhibits
+from kgeval.model.claims import Document
+from kgeval.model.evaluation import AssessedInput, Evaluation
+from kgeval.model.gold.wiki import WikiSuite
 from kgeval.model.output.redacted import AnnotatedDocument, ShownClaim, shown_claim
 from kgeval.model.output.report import Report
 from kgeval.model.output.results import Finding
-from kgeval.model.wiki import AssessedPage
-from kgeval.read.claims.inputs import ClaimInputs
 
 
-def add_claims(exhibits: Exhibits, inputs: ClaimInputs, report: Report) -> None:
-    conflicts = defaultdict(list)
-    for finding in (finding for finding in report.findings if finding.rule == "conflict"):
-        conflicts[finding.document].append(finding)
-    for slug in inputs.slugs:
-        document, submission = inputs.documents.get(slug), inputs.submissions.get(slug)
-        finder = AnchorFinder(document, report.signature["strict_anchors"]) if document else None
-        claims = submission.claims if submission else ()
-        shown = [shown_claim(claim, finder.anchor(claim) if finder else Anchor("unchecked")) for claim in claims]
-        exhibits.documents[slug] = AnnotatedDocument(
-            slug=slug, text=document.text if document else "", claims=tuple(shown), findings=()
-        )
-        by_text = {str(claim): each for claim, each in zip(claims[::-1], shown[::-1], strict=True)}
-        exhibits.conflicts[slug] = [(by_text[str(each.rival)], by_text[str(each.value)]) for each in conflicts[slug]]
+@dataclass
+class ReportDetails:
+    documents: dict[str, AnnotatedDocument] = field(default_factory=dict)
+    # Pairs of claims that can't both be true, by document.
+    conflicts: dict[str, list[tuple[ShownClaim, ShownClaim]]] = field(default_factory=lambda: defaultdict(list))
+    # A wiki's pages by slug, each with the pages that it links to, and the names that it links to in vain.
+    links: dict[str, tuple[list[str], list[str]]] = field(default_factory=dict)
+
+    def add(self, slug: str, source: Document | None, claims: Iterable[ShownClaim]) -> None:
+        text = source.text if source else ""
+        self.documents[slug] = AnnotatedDocument(slug=slug, text=text, claims=tuple(claims), findings=())
 
 
-def add_pages(
-    exhibits: Exhibits, pages: Sequence[AssessedPage], sources: Mapping[str, Document], findings: Iterable[Finding]
-) -> None:
-    for slug, source in sources.items():
-        exhibits.documents[slug] = AnnotatedDocument(slug=slug, text=source.text, claims=(), findings=())
-    slugs = {each.node: each.page.slug for each in pages}
+def details_of(evaluation: Evaluation) -> ReportDetails:
+    details = ReportDetails()
+    if evaluation.input.pages or isinstance(evaluation.gold, WikiSuite):
+        _add_pages(details, evaluation.input, evaluation.report.findings)
+    else:
+        _add_claims(details, evaluation.input, evaluation.report)
+    return details
+
+
+def _add_claims(details: ReportDetails, assessed: AssessedInput, report: Report) -> None:
+    by_text: dict[tuple[str | None, str], ShownClaim] = {}
+    for slug in {check.document for check in report.checks} & assessed.claims.keys():
+        shown = [shown_claim(each.claim, each.anchor) for each in assessed.claims[slug]]
+        details.add(slug, assessed.sources.get(slug), shown)
+        for each, claim in zip(assessed.claims[slug], shown, strict=True):
+            by_text.setdefault((slug, str(each.claim)), claim)
+    for finding in report.findings:
+        if finding.rule == "conflict" and finding.document:
+            pair = (by_text[finding.document, str(finding.rival)], by_text[finding.document, str(finding.value)])
+            details.conflicts[finding.document].append(pair)
+
+
+def _add_pages(details: ReportDetails, assessed: AssessedInput, findings: Iterable[Finding]) -> None:
+    for slug, source in assessed.sources.items():
+        details.add(slug, source, ())
+    slugs = {each.node: each.page.slug for each in assessed.pages}
     disputed = {(finding.file, finding.line) for finding in findings if finding.rule == "source_disagreement"}
     first_of: dict[str | None, ShownClaim] = {}
-    for each in pages:
+    for each in assessed.pages:
         slug, shown = each.page.slug, []
         linked = sorted({slugs[target] for _, _, target in each.links if target} - {slug})
-        exhibits.links[slug] = (linked, sorted({name for _, name, target in each.links if target is None}))
+        details.links[slug] = (linked, sorted({name for _, name, target in each.links if target is None}))
         for claim in each.claims:
-            marks = (*claim.citations, *["history"] * claim.fact.ended)
+            marks = (*claim.citations, "history") if claim.fact.ended else claim.citations
             shown.append(replace(shown_claim(claim.assessed.claim, claim.assessed.anchor), qualifiers=marks))
             if (each.page.path, claim.fact.line) in disputed:
                 first = first_of.setdefault(claim.assessed.slot, shown[-1])
-                exhibits.conflicts.setdefault(slug, []).extend(
-                    [(first, shown[-1])] * (first.object != shown[-1].object)
-                )
-        exhibits.documents[slug] = AnnotatedDocument(
-            slug=slug, text=sources[slug].text if slug in sources else "", claims=tuple(shown), findings=()
-        )
+                if first.object != shown[-1].object:
+                    details.conflicts[slug].append((first, shown[-1]))
+        details.add(slug, assessed.sources.get(slug), shown)

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from kgeval.model.exhibits import Exhibits
 from kgeval.model.output.redacted import AnnotatedDocument, ShownClaim
 from kgeval.model.output.report import Report
 from kgeval.model.output.results import CheckResult, Finding
+from kgeval.reports.html.details import ReportDetails
 from kgeval.reports.html.link_graph import draw_links
 from kgeval.reports.html.templating import render
 from kgeval.reports.terminal.metric_tables import render_metrics
@@ -21,7 +21,7 @@ class _Section(NamedTuple):
     conflicts: list[tuple[ShownClaim, ShownClaim]]
 
 
-def render_html(report: Report, exhibits: Exhibits) -> str:
+def render_html(report: Report, details: ReportDetails) -> str:
     checks: dict[str, list[CheckResult]] = defaultdict(list)
     findings: dict[str | None, list[Finding]] = defaultdict(list)
     for check in report.checks:
@@ -31,13 +31,13 @@ def render_html(report: Report, exhibits: Exhibits) -> str:
     sections = [
         _Section(
             name,
-            exhibits.documents.get(name),
+            details.documents.get(name),
             len(checks[name]),
             [check for check in checks[name] if check.outcome in ("fail", "unscored")],
             [finding for finding in findings[name] if finding.rule != "conflict"],
-            exhibits.conflicts.get(name, []),
+            details.conflicts.get(name, []),
         )
-        for name in sorted({*checks, *filter(None, findings), *exhibits.documents})
+        for name in sorted({*checks, *filter(None, findings), *details.documents})
     ]
     orphans = {finding.document for finding in report.findings if finding.rule == "orphan_page"}
     return render(
@@ -46,5 +46,5 @@ def render_html(report: Report, exhibits: Exhibits) -> str:
         sections=sorted(sections, key=lambda each: (-len(each.missed), -len(each.findings))),
         general=findings[None],
         metrics=render_metrics(report.metrics, terminal=False).strip(),
-        drawing=draw_links(exhibits.links, orphans) if exhibits.links else None,
+        drawing=draw_links(details.links, orphans) if details.links else None,
     )

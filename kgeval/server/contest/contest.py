@@ -53,7 +53,7 @@ class Contest:
         self.keys = Keys(database, os.environ.get(KEY_VARIABLE))
         self.runs = Runs(database)
         judge = replace(judge, cache=judge.cache or data_dir / "verdicts.sqlite")
-        self.grader = RunGrader(gold.gold_file.resolve(), list(self.tiers), judge, self.runs)
+        self.grader = RunGrader(Path(str(gold.gold_file)).resolve(), list(self.tiers), judge, self.runs)
         self.hosting = Hosting(registered, self.prompt, self.runs, self.grader)
 
     @contextmanager

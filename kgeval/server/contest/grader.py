@@ -6,16 +6,17 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from kgeval.api.check import check
+from kgeval.api.check import evaluate
 from kgeval.checks.scoring import CLAIMS, build_report
 from kgeval.model.claims import Document
+from kgeval.model.evaluation import Keep
+from kgeval.model.files import InMemory
 from kgeval.model.gold.suite import Extensions
 from kgeval.model.judging import JudgeSettings
 from kgeval.model.output.redacted import RedactedReport, Totals
 from kgeval.model.output.report import Counts
 from kgeval.model.output.results import CheckResult
 from kgeval.pipeline.signature import signature
-from kgeval.read.claims.files import read_claims
 from kgeval.runners.inputs import require_judge
 from kgeval.server.contest.records import Assignment, RunRecord
 from kgeval.server.contest.redaction import redact
@@ -105,13 +106,10 @@ class RunGrader:
         if tier not in self._tiers:
             return None
         documents = [Document(each.slug, each.text) for each in assignments]
-        with claims_folder(_claims_files(assignments)) as folder:
-            report = check(folder, self._gold_file, tier=tier, judge=self._judge)
-            submissions = read_claims(folder)
-        if report.signature["corpus"] != signature(None, documents, Extensions(), None)["corpus"]:
+        evaluation = evaluate(_claims(assignments), self._gold_file, tier=tier, judge=self._judge, keep=Keep.CLAIMS)
+        if evaluation.report.signature["corpus"] != signature(None, documents, Extensions(), None)["corpus"]:
             return None
-        answered = {each.slug: submissions[each.slug] for each in assignments if each.delivery}
-        return redact(report, documents, answered)
+        return redact(evaluation, [each.slug for each in assignments if each.delivery])
 
     def _preview(self, run_id: str) -> None:
         self._previews_due.discard(run_id)
@@ -123,8 +121,7 @@ class RunGrader:
         if not fresh:
             return
         try:
-            with claims_folder(_claims_files(fresh)) as folder:
-                report = check(folder, self._gold_file, only=[each.slug for each in fresh])
+            report = evaluate(_claims(fresh), self._gold_file, only=[each.slug for each in fresh]).report
         except Exception as error:
             _log.warning("Run %s has no provisional score: %s: %s", run_id, type(error).__name__, error)
             return
@@ -133,7 +130,7 @@ class RunGrader:
         self.provisional[run_id] = Provisional(so_far.score, len(graded) + len(fresh))
 
 
-def _claims_files(assignments: Sequence[Assignment]) -> dict[str, str]:
+def _claims(assignments: Sequence[Assignment]) -> InMemory:
     files = {each.slug: each.delivery.claims_file for each in assignments if each.delivery}
     # `check` takes an empty folder for a mistake. No claims score the same as no file.
-    return files or {assignments[0].slug: "[]"}
+    return claims_folder(files or {assignments[0].slug: "[]"})

@@ -1,13 +1,12 @@
 """Cut a report down to its totals and the findings on the runner's own claims."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cache
 
 from kgeval.bundled import SHAPES
 from kgeval.checks.intervals import score_interval
-from kgeval.evidence.anchors import AnchorFinder
 from kgeval.io.text import read_text
-from kgeval.model.claims import Document, Submission
+from kgeval.model.evaluation import AssessedInput, Evaluation
 from kgeval.model.output.redacted import AnnotatedDocument, RedactedReport, Totals, shown_claim
 from kgeval.model.output.report import Report
 from kgeval.model.output.results import Finding
@@ -29,7 +28,8 @@ _WITHOUT_GOLD = frozenset(
 )
 
 
-def redact(report: Report, documents: Iterable[Document], submissions: Mapping[str, Submission]) -> RedactedReport:
+def redact(evaluation: Evaluation, answered: Iterable[str]) -> RedactedReport:
+    report = evaluation.report
     totals = Totals(
         signature=report.signature,
         score=report.score,
@@ -38,21 +38,19 @@ def redact(report: Report, documents: Iterable[Document], submissions: Mapping[s
         counts=report.counts,
         dimensions=report.dimensions,
     )
-    answered = (document for document in documents if document.slug in submissions)
-    return RedactedReport(totals, tuple(_annotated(each, submissions[each.slug], report) for each in answered))
+    return RedactedReport(totals, tuple(_annotated(slug, evaluation.input, report) for slug in answered))
 
 
-def _annotated(document: Document, submission: Submission, report: Report) -> AnnotatedDocument:
-    finder = AnchorFinder(document, report.signature["strict_anchors"])
-    from_reading = set(submission.findings)
+def _annotated(slug: str, assessed: AssessedInput, report: Report) -> AnnotatedDocument:
+    from_reading = set(assessed.submissions[slug].findings)
     return AnnotatedDocument(
-        slug=document.slug,
-        text=document.text,
-        claims=tuple(shown_claim(claim, finder.anchor(claim)) for claim in submission.claims),
+        slug=slug,
+        text=assessed.sources[slug].text,
+        claims=tuple(shown_claim(each.claim, each.anchor) for each in assessed.claims[slug]),
         findings=tuple(
             finding
             for finding in report.findings
-            if finding.document == document.slug and (finding in from_reading or _needs_no_gold(finding))
+            if finding.document == slug and (finding in from_reading or _needs_no_gold(finding))
         ),
     )
 

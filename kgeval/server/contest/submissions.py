@@ -1,13 +1,10 @@
 """Take in the claims that an agent sends, within limits that keep one runner from holding up the rest."""
 
 import json
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from collections.abc import Mapping
 
-from kgeval.io.output import write_text
 from kgeval.limits import MAX_NESTING, json_nests_too_deeply
+from kgeval.model.files import InMemory
 from kgeval.pipeline.signature import digest
 from kgeval.read.claims.files import file_of_reply, read_claims
 from kgeval.server.contest.records import Delivery, Usage
@@ -35,16 +32,12 @@ def delivery_of(slug: str, claims_json: str, usage: Usage, max_claims: int) -> D
     return Delivery(claims_file=claims_file, fingerprint=fingerprint, usage=usage, reply=reply)
 
 
-@contextmanager
-def claims_folder(files: Mapping[str, str]) -> Iterator[Path]:
-    """A folder such as `kgeval check` reads, with each slug's text."""
-    with TemporaryDirectory(prefix="kgeval-") as folder:
-        for slug, text in files.items():
-            write_text(Path(folder) / f"{slug}.json", text)
-        yield Path(folder)
+def claims_folder(files: Mapping[str, str]) -> InMemory:
+    """Return each slug's text as SLUG.json, in a folder such as `kgeval check` reads."""
+    members = (InMemory(f"{slug}.json", slug, ".json", text) for slug, text in sorted(files.items()))
+    return InMemory("claims", "claims", files=tuple(members))
 
 
 def _records_in(slug: str, claims_file: str) -> int:
-    with claims_folder({slug: claims_file}) as folder:
-        submission = read_claims(folder)[slug]
+    submission = read_claims(claims_folder({slug: claims_file}))[slug]
     return len(submission.claims) + sum(finding.rule == "claim_unreadable" for finding in submission.findings)

@@ -1,13 +1,12 @@
-"""The claims that the rules could neither match with a pattern nor rule out, as questions for a judge."""
+"""The claims that the rules could neither match with a pattern nor rule out, as requests for a judge."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
-from typing import NamedTuple
 
-from kgeval.align.aligner import Aligner
-from kgeval.align.entities import Entity
+from kgeval.align.claims.aligner import Aligner
+from kgeval.align.claims.entities import Entity
 from kgeval.language.names import name_of
 from kgeval.language.predicates.lexicon import bundled_lexicon
 from kgeval.language.predicates.matcher import ACCEPTED_MATCHES
@@ -15,20 +14,13 @@ from kgeval.language.predicates.wordings import wording_of
 from kgeval.language.sentences import sentence, spoken
 from kgeval.language.values.value import value_of
 from kgeval.language.words import root
-from kgeval.model.alignment import Pattern
+from kgeval.model.alignment import Candidate, Pattern
 from kgeval.model.claims import Claim
 from kgeval.model.judging import JudgeRequest, RequestKind
 from kgeval.model.terms import Term
 
 # For one pattern, so that a flood of claims can't run up a bill or buy more tries.
 MOST_CANDIDATES = 6
-
-
-class Candidate(NamedTuple):
-    """The claim matches if the judge says yes to each question."""
-
-    claim: Claim
-    questions: tuple[JudgeRequest, ...]
 
 
 def predicate_request(
@@ -52,7 +44,7 @@ class Candidates:
     def __init__(self, aligner: Aligner) -> None:
         self._aligner = aligner
 
-    def questions(self, pattern: Pattern, kind: RequestKind, allowed: set[Claim]) -> list[Candidate]:
+    def for_pattern(self, pattern: Pattern, kind: RequestKind, allowed: set[Claim]) -> tuple[Candidate, ...]:
 
         def usable(each: Candidate) -> bool:
             # A claim whose subject is a date or a number has its ends the wrong way round.
@@ -62,10 +54,10 @@ class Candidates:
         loose = list(filter(usable, self._with_one_end(pattern, kind)))
         # Sorted, so that the order of the claims makes no difference to which are asked about.
         ranked = dict.fromkeys(
-            questions for group in (found, loose) for questions in sorted(each.questions for each in group)
+            requests for group in (found, loose) for requests in sorted(each.requests for each in group)
         )
         asked = set(islice(ranked, MOST_CANDIDATES))
-        return [each for each in found + loose if each.questions in asked]
+        return tuple(each for each in found + loose if each.requests in asked)
 
     def _with_both_ends(self, pattern: Pattern, kind: RequestKind) -> Iterator[Candidate]:
         aligner = self._aligner
@@ -81,7 +73,7 @@ class Candidates:
                 )
 
     def _with_one_end(self, pattern: Pattern, kind: RequestKind) -> Iterator[Candidate]:
-        """One question for the name that is in doubt, and one for the predicate if that is too."""
+        """One request for the name that is in doubt, and one for the predicate if that is too."""
         if not (pattern.s and pattern.p and pattern.o):
             return
         aligner = self._aligner
@@ -94,12 +86,12 @@ class Candidates:
                 name = self._as_it_may_name(term, other, match in ACCEPTED_MATCHES)
                 if name and match not in ("never", "reversed"):
                     ends = (name, known.label) if turn else (known.label, name)
-                    questions = [JudgeRequest(kind, sentence(ends[0], pattern.p, ends[1]), wanted)]
+                    requests = [JudgeRequest(kind, sentence(ends[0], pattern.p, ends[1]), wanted)]
                     if match not in ACCEPTED_MATCHES:
-                        questions.append(
+                        requests.append(
                             predicate_request(kind, subject.label, claim.predicate, pattern.p, value.label, backwards)
                         )
-                    yield Candidate(claim, tuple(questions))
+                    yield Candidate(claim, tuple(requests))
 
     def _as_it_may_name(self, term: Term, entity: Entity, predicate_agrees: bool) -> str | None:
         """How to say the term, if it could be the entity. Values and numbered names are the rules' alone."""

@@ -1,19 +1,30 @@
 """The claims nearest to a gold pattern, each held against it aspect by aspect."""
 
-from kgeval.align.entities import Entity
-from kgeval.checks.claims.grading import Grading
+from collections.abc import Mapping
+
+from kgeval.align.claims.aligner import Aligner
+from kgeval.align.claims.entities import Entity
 from kgeval.language.predicates.matcher import ACCEPTED_MATCHES
-from kgeval.model.alignment import Pattern
-from kgeval.model.claims import AssessedClaim
+from kgeval.language.values.dates import parse_period
+from kgeval.model.alignment import Pattern, patterns_of
+from kgeval.model.claims import AssessedClaim, Claim
+from kgeval.model.gold.claims import Item
 from kgeval.model.output.explanation import Nearby
-from kgeval.model.periods import END_OF_TIME, START_OF_TIME, Period, valid_until
+from kgeval.model.periods import Period, valid_span
 from kgeval.model.terms import Term
 
 _SHOWN = 3
 
 
-def nearby_claims(grading: Grading, pattern: Pattern, when: Period | None) -> list[Nearby]:
-    aligner = grading.aligner
+def nearby_claims(aligner: Aligner, assessed: Mapping[Claim, AssessedClaim], item: Item) -> tuple[Nearby, ...]:
+    when = parse_period(getattr(item, "at", None) or getattr(item, "valid_from", None) or "")
+    found = (each for pattern in reversed(patterns_of(item)) for each in _nearest(aligner, assessed, pattern, when))
+    return tuple({each.claim: each for each in found}.values())
+
+
+def _nearest(
+    aligner: Aligner, assessed: Mapping[Claim, AssessedClaim], pattern: Pattern, when: Period | None
+) -> list[Nearby]:
     subject, value = (aligner.entities[end] if end else None for end in (pattern.s, pattern.o))
     readings = dict.fromkeys(aligner.with_the_ends(pattern))
     for entity, turn in ((subject, False), (value, True)):
@@ -25,14 +36,15 @@ def nearby_claims(grading: Grading, pattern: Pattern, when: Period | None) -> li
         verdict = aligner.verdict(claim, pattern, backwards)
         first, second = (claim.object, claim.subject) if backwards else (claim.subject, claim.object)
         aspects = {
-            "name": _end(grading, first, subject),
+            "name": _end(aligner, first, subject),
             "predicate": (verdict.match in ACCEPTED_MATCHES | {"reversed"}, verdict.reason),
             "direction": (verdict.match != "reversed", "its ends are swapped" if backwards else "as in the gold"),
-            "value": _end(grading, second, value),
-            "time": _time(grading.assessed[claim], when),
-            "anchor": _anchor(grading.assessed[claim]),
+            "value": _end(aligner, second, value),
+            "time": _time(assessed[claim], when),
+            "anchor": _anchor(assessed[claim]),
         }
-        flags = " (a hypothesis)" * claim.hypothesis + " (one of a grid of guesses)" * (claim in grading.guessed)
+        notes = {" (a hypothesis)": claim.hypothesis, " (one of a grid of guesses)": assessed[claim].guessed}
+        flags = "".join(note for note, applies in notes.items() if applies)
         found.append(Nearby(f"{claim}{flags}", claim.file, claim.line, aspects))
 
     def closeness(each: Nearby) -> int:
@@ -42,18 +54,18 @@ def nearby_claims(grading: Grading, pattern: Pattern, when: Period | None) -> li
     return [each for each in ranked[:_SHOWN] if closeness(each) >= min(2, closeness(ranked[0]))]
 
 
-def _end(grading: Grading, term: Term, entity: Entity | None) -> tuple[bool, str]:
+def _end(aligner: Aligner, term: Term, entity: Entity | None) -> tuple[bool, str]:
     if entity is None:
         return True, "the gold leaves it open"
-    fit = grading.aligner.resolution.fit(term, entity)
-    return (True, f"{term} is {entity.label}: {fit.reason}") if fit else (False, grading.aligner.why_not(term, entity))
+    fit = aligner.resolution.fit(term, entity)
+    return (True, f"{term} is {entity.label}: {fit.reason}") if fit else (False, aligner.why_not(term, entity))
 
 
 def _time(assessed: AssessedClaim, when: Period | None) -> tuple[bool, str]:
     first, last = assessed.claim.valid_from, assessed.claim.valid_to
     if not (first or last):
         return True, "undated, so it always holds"
-    start, end = first.start if first else START_OF_TIME, valid_until(first, last) if last else END_OF_TIME
+    start, end = valid_span(first, last)
     span = " ".join(f"{word} {bound}" for word, bound in (("from", first), ("until", last)) if bound)
     return when is None or (start < when.end and when.start < end), span + (f"; the gold has {when}" if when else "")
 

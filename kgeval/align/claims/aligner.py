@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from kgeval.align.edge_descriptions import edge_verdict
-from kgeval.align.entities import Entity, GoldEntities
-from kgeval.align.resolution import Resolution
+from kgeval.align.claims.edge_descriptions import edge_verdict
+from kgeval.align.claims.entities import Entity, GoldEntities
+from kgeval.align.claims.resolution import Resolution
 from kgeval.language.names import name_of
 from kgeval.language.predicates.matcher import (
     ACCEPTED_MATCHES,
@@ -21,7 +21,7 @@ from kgeval.language.predicates.wordings import denied_by
 from kgeval.language.values.dates import is_ambiguous_date, why_not_a_date
 from kgeval.language.values.figures import unit_mismatch_reason
 from kgeval.language.values.value import THING, value_of
-from kgeval.model.alignment import Match, Miss, Pattern
+from kgeval.model.alignment import Alignment, Match, Miss, Pattern
 from kgeval.model.claims import Claim
 from kgeval.model.terms import Term
 
@@ -55,6 +55,17 @@ class Aligner:
             for value in objects:
                 self._to[value].append(claim)
 
+    def alignment(self, pattern: Pattern, matches: Iterable[Match], nearest: Miss | None = None) -> Alignment:
+        """Return the pattern and its matches as a value that no longer needs this aligner."""
+        subject, value = (self.entities.label(end) if end else None for end in (pattern.s, pattern.o))
+        return Alignment(
+            pattern=pattern,
+            labels=tuple(filter(None, (subject, value))),
+            wanted=" | ".join(part or "anything" for part in (subject, pattern.p, value)),
+            matches=tuple(matches),
+            nearest=nearest,
+        )
+
     def named_by(self, term: Term) -> list[Entity]:
         return [fit.entity for fit in self.resolution.fits(term)]
 
@@ -77,7 +88,7 @@ class Aligner:
         for claim, backwards in self.with_the_ends(pattern):
             denied = denied_by(claim.predicate)
             if denied and self.verdict(replace(claim, predicate=denied), pattern, backwards).match in ACCEPTED_MATCHES:
-                yield Match(claim, f"{claim.predicate} denies {pattern.p}")
+                yield Match(claim, f"{claim.predicate} denies {pattern.p}", denies_in_words=True)
 
     def with_the_ends(self, pattern: Pattern) -> Iterator[tuple[Claim, bool]]:
         """The claims that join the pattern's ends, and whether each does so backwards."""

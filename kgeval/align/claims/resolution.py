@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
-from kgeval.align.entities import Entity, Fit, GoldEntities
+from kgeval.align.claims.entities import Entity, Fit, GoldEntities
 from kgeval.language.names import name_of
 from kgeval.model.claims import Claim
 from kgeval.model.terms import Term

@@ -1,0 +1,1 @@
+"""Align one document's claims with its gold."""

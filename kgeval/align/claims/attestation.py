@@ -1,0 +1,51 @@
+"""Find the edges that lead from a claim to its source."""
+
+from kgeval.align.claims.aligner import Aligner
+from kgeval.align.claims.entities import Entity
+from kgeval.language.predicates.matcher import ACCEPTED_MATCHES
+from kgeval.language.values.value import value_of
+from kgeval.language.words import content_of
+from kgeval.model.alignment import Match
+from kgeval.model.claims import Claim
+from kgeval.model.gold.claims import Attestation
+from kgeval.model.terms import Term
+
+
+def edges_to_source(aligner: Aligner, item: Attestation) -> list[Match]:
+    """A triple can't be the subject of another, so the edge starts at one of its ends or at a stand-in node."""
+    subject, value = aligner.entities[item.s], aligner.entities[item.o]
+    edges = []
+    for claim, source_is_object in aligner.touching(aligner.entities[item.by]):
+        verdict = aligner.predicates.compare(claim.predicate, "according to", backwards=not source_is_object)
+        other = claim.subject if source_is_object else claim.object
+        says_value = value in aligner.named_by(other) and not source_is_object and _reports(claim)
+        if (verdict.match in ACCEPTED_MATCHES or says_value) and _stands_for(aligner, other, subject, value):
+            edges.append(Match(claim, f"{claim.predicate} leads from {other} to the source, {item.by}"))
+    return edges
+
+
+def _reports(claim: Claim) -> bool:
+    """`ex:register recordsBirthYear 1868`."""
+    return not content_of(claim.predicate, True).isdisjoint(
+        content_of("says states records reports gives lists claims")
+    )
+
+
+def _stands_for(aligner: Aligner, term: Term, subject: Entity, value: Entity) -> bool:
+    around = aligner.resolution.neighbours(term) if term.kind == "node" else []
+    named = aligner.named_by(term)
+    if value in named:
+        return True
+    words = content_of(term.name, True)
+    value_words = content_of(value.label) | {word for name in value.names for word in content_of(name.text)}
+    if any(word.isdigit() and len(word) > 2 for word in words) and value.values and words.isdisjoint(value_words):
+        return subject in named and aligner.resolution.fits(term)[0].exact
+    if named:
+        return subject in named
+    near = [entity for other in around for entity in aligner.named_by(other)]
+    if value in near or not words.isdisjoint(value_words):
+        return True
+    # A stand-in for the rival value belongs to the other source.
+    if value.values and any((given := value_of(other)) and given.kinds & value.kinds for other in around):
+        return False
+    return subject in near or any(not words.isdisjoint(content_of(name.text)) for name in subject.names)

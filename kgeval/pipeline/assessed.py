@@ -1,0 +1,54 @@
+"""The first two stages alone, read and assess: all that `load`, `query` and `validate` need."""
+
+from collections.abc import Mapping
+
+from kgeval.evidence.assessment import assess
+from kgeval.language.predicates.matcher import predicate_matcher
+from kgeval.model.claims import AssessedClaim, Document
+from kgeval.model.evaluation import AssessedInput
+from kgeval.model.files import File
+from kgeval.model.gold.suite import Extensions
+from kgeval.model.output.report import Counts
+from kgeval.model.tasks import Rules
+from kgeval.model.wiki import AssessedPage, Wiki
+from kgeval.progress import tracked
+from kgeval.read.claims.inputs import ClaimInputs, read_claim_inputs
+from kgeval.read.documents import read_documents
+from kgeval.read.registry import kind_of
+
+
+def assess_input(path: File, docs: File | None, doc: File | None, kind: str | None) -> AssessedInput:
+    if kind_of(path, kind) != "wiki":
+        return assessed_claims(read_claim_inputs(path, docs=docs, doc=doc, kind=kind), Extensions(), Rules(), {})
+    from kgeval.evidence.wiki import WikiAssessor
+    from kgeval.read.wiki.pages import read_wiki
+
+    wiki, documents = read_wiki(path, docs), read_documents(docs)
+    pages = WikiAssessor(wiki, documents, predicate_matcher(Extensions())).pages
+    return assessed_wiki(wiki, pages, documents, path.is_dir())
+
+
+def assessed_wiki(
+    wiki: Wiki, pages: tuple[AssessedPage, ...], documents: dict[str, Document], is_whole: bool
+) -> AssessedInput:
+    facts, links = sum(len(each.page.facts) for each in pages), sum(len(each.links) for each in pages)
+    counts = Counts(len(documents), facts, len(pages), links)
+    return AssessedInput(counts=counts, sources=documents, pages=pages, is_whole_wiki=is_whole, findings=wiki.findings)
+
+
+def assessed_claims(
+    inputs: ClaimInputs, extensions: Extensions, rules: Rules, known: Mapping[str, tuple[AssessedClaim, ...]] | None
+) -> AssessedInput:
+    """Return the input with its claims assessed, but for the `known` documents. With None, leave the claims out."""
+    claims = dict(known or {})
+    missing = [] if known is None else [slug for slug in inputs.submissions if slug not in known]
+    for slug in tracked("Finding anchors", missing) if missing else ():
+        submission, document = inputs.submissions[slug], inputs.documents.get(slug)
+        claims[slug] = assess(submission.claims, document, predicate_matcher(extensions), rules)
+    return AssessedInput(
+        counts=Counts(documents=len(inputs.submissions), claims=inputs.count),
+        sources=inputs.documents,
+        submissions=inputs.submissions,
+        claims=claims,
+        findings=(*inputs.findings, *(finding for each in inputs.submissions.values() for finding in each.findings)),
+    )
