@@ -44,7 +44,7 @@ def rows(table):
     ex:william-carey | William P. Carey
     Brandt, Tove | Tove Brandt
     Bergen, Norway | Bergen
-    ex:bergen-university | University of Bergen
+    ex:music-department | Department of Music
     ex:parliament-of-australia | Australian Parliament
     ex:kingdom-of-thailand | Thailand
     ex:usa | American

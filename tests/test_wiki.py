@@ -9,7 +9,7 @@ from support import ROOT, assert_rdflib_agrees, result, rules, shared_data, tabl
 
 import kgeval
 from kgeval.checks.wiki.health import RULES
-from kgeval.language.refutation import asserts
+from kgeval.language.mentions import asserts
 from kgeval.model.gold.wiki import CHECK_TYPES
 from kgeval.read.wiki.index import WikiIndex
 from kgeval.read.wiki.pages import read_wiki

@@ -1,12 +1,16 @@
 """The align stage for a question's answers: which gold objects each answer in a reply may be."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, product
 
-from kgeval.align.answer_forms import abstains, gives, is_another_kind, is_form_of, listed_answers
+from kgeval.align.answer_forms import abstains, is_form_of, listed_answers
 from kgeval.align.claims.candidates import MOST_CANDIDATES
+from kgeval.language.compare import is_same
+from kgeval.language.mentions import gives
 from kgeval.language.names import name_of
 from kgeval.language.values.value import parse_value
+from kgeval.language.words import FUNCTION_WORDS, words
 from kgeval.model.answers import AnswerAlignment, GivenAnswer, Names, QuestionItem
 from kgeval.model.judging import JudgeRequest, RequestKind
 
@@ -25,14 +29,30 @@ def align_answer(item: QuestionItem, given: GivenAnswer, judge_kinds: frozenset[
 
 
 def _objects_given(answer: str, objects: Sequence[Names], item: QuestionItem) -> list[int]:
-    exact = [place for place, names in enumerate(objects) if any(is_form_of(answer, name) for name in names)]
+    if exact := [place for place, names in enumerate(objects) if any(is_form_of(answer, name) for name in names)]:
+        return exact
     # An answer that repeats the subject has not thereby named an object whose name is part of the subject's.
     rest = answer.replace(item.subject_title, "it") if item.subject_title and answer != item.subject_title else answer
-    return exact or [
+    if _is_a_run_of_guesses(rest):
+        return []
+    return [
         place
         for place, names in enumerate(objects)
-        if any(gives(rest, name, item.question) for name in names) and not is_another_kind(answer, names)
+        if any(_is_telling(name, rest) and gives(rest, name, item.question) for name in names)
     ]
+
+
+def _is_telling(alias: str, answer: str) -> bool:
+    """Return False for an alias such as "in" or "GA", which is a word of many a wrong answer."""
+    if len(alias) < 4 and not alias.isdigit():
+        return alias.isupper() and (alias in re.findall(r"\w+", answer) or is_same(answer, alias))
+    return not FUNCTION_WORDS.issuperset(words(alias))
+
+
+def _is_a_run_of_guesses(answer: str) -> bool:
+    said = words(answer)
+    is_prose = not FUNCTION_WORDS.isdisjoint(said) or re.search(r"[,(]|[A-Z]\w* [a-z]+ ", answer)
+    return len(said) > 80 or (len(said) > 5 and not is_prose)
 
 
 def _is_outdated(answer: str, current: list[int], item: QuestionItem) -> bool:

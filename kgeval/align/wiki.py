@@ -2,22 +2,24 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import product
 
 from kgeval.align.claims.aligner import lexicon_line
 from kgeval.align.claims.candidates import predicate_request
+from kgeval.language.compare import is_same
 from kgeval.language.keys import attribute_key
-from kgeval.language.mentions import is_denied, places_of
+from kgeval.language.mentions import asserts, gives, places_of
+from kgeval.language.name_index import NameIndex
 from kgeval.language.names import name_of
 from kgeval.language.predicates.matcher import ACCEPTED_MATCHES, PredicateMatcher
-from kgeval.language.refutation import asserts
-from kgeval.language.values.figures import unit_mismatch_reason
+from kgeval.language.values.measures import unit_mismatch_reason
 from kgeval.model.gold import wiki as gold
 from kgeval.model.gold.wiki import WikiItem, listed
 from kgeval.model.judging import JudgeRequest, RequestKind
 from kgeval.model.wiki import AssessedPage, Page, PlacedFact, WikiAlignment, WikiAnswer
 from kgeval.read.wiki.index import WikiIndex
-from kgeval.read.wiki.values import as_relation, same_value
+from kgeval.read.wiki.values import as_relation
 
 # An expected answer of more words than this is prose, which a right answer need not repeat.
 _SHORT_ANSWER = 5
@@ -45,6 +47,7 @@ class WikiAligner:
                 self._by_attribute["", claim.attribute].append(fact)
                 for end in {subject, value}:
                     self._touching[end].append(fact)
+        self._assessed = pages
         self._aliases: dict[str, tuple[str, ...]] = {}
         for item in reversed(items):
             if item.fields.name:
@@ -113,7 +116,11 @@ class WikiAligner:
         short = [each for each in listed(item.fields.expected_answer) if len(each.split()) <= _SHORT_ANSWER]
         wanted = listed(check.must_contain) or short
         return WikiAlignment(
-            missing=tuple(text for text in wanted if not any(_says(answer, name) for name in self._names(text))),
+            missing=tuple(
+                text
+                for text in wanted
+                if not any(gives(answer, name, item.fields.question or "") for name in self._names(text))
+            ),
             forbidden=tuple(text for text in listed(check.must_not_assert) if asserts(answer, text)),
         )
 
@@ -136,19 +143,40 @@ class WikiAligner:
     def _has_value(self, fact: PlacedFact, value: str) -> bool:
         wanted, key = self._names(value.strip("[]")), fact.claim.fact.key
         pairs = product((*fact.claim.names, fact.claim.fact.value), wanted)
-        return any(same_value(given, name) and not unit_mismatch_reason(key, given, key, name) for given, name in pairs)
+        return any(is_same(given, name) and not unit_mismatch_reason(key, given, key, name) for given, name in pairs)
 
     def _names(self, written: str) -> tuple[str, ...]:
         """Return the name, and all others that the gold's entities give for the same thing."""
         return (written, *self._aliases.get(name_of(written).key, ()))
 
     def _pages(self, written: str) -> tuple[Page, ...]:
-        return tuple(self._index.named([written]) or self._index.named(self._names(written)))
+        return tuple(
+            self._index.named([written])
+            or self._index.named(self._names(written))
+            or self._index.named(self._alike(written))
+        )
 
     def _node_keys(self, written: str) -> set[str]:
         """Return the keys of the nodes that a name may stand for: its pages', and its own if it has no page."""
         nodes = (self._index.node(page).name for page in self._index.named(self._names(written)))
-        return {name_of(name).key for name in (*nodes, *self._names(written))}
+        keys = {name_of(name).key for name in (*nodes, *self._names(written))}
+        if keys.isdisjoint(self._touching) and not self._index.named(self._names(written)):
+            keys.update(name_of(name).key for name in self._alike(written))
+        return keys
+
+    def _alike(self, written: str) -> list[str]:
+        """Return the name of the node that this is another form of, if there is just one."""
+        nodes = {name_of(node).key: node for node, *_ in self._name_index.closest(name_of(written))}
+        return list(nodes.values()) if len(nodes) == 1 else []
+
+    @cached_property
+    def _name_index(self) -> NameIndex[str]:
+        names = [(each.node.name, name) for each in self._assessed for name in (each.page.title, *each.page.aliases)]
+        claims = (claim.assessed.claim for each in self._assessed for claim in each.claims)
+        names += (
+            (end.name, end.name) for claim in claims for end in (claim.subject, claim.object) if end.kind == "node"
+        )
+        return NameIndex([(node, name_of(name)) for node, name in dict.fromkeys(names)])
 
 
 def _end_keys(fact: PlacedFact) -> tuple[str, str]:
@@ -160,7 +188,3 @@ def _rubric_request(item: WikiItem, check: gold.Rubric, given: WikiAnswer) -> Ju
     text = given.answer + (f"\nCitations: {', '.join(given.citations)}" if given.citations else "")
     expected = "".join(f"\nA right answer: {each}" for each in listed(item.fields.expected_answer))
     return JudgeRequest("rubric", text, check.rubric + expected, item.fields.question or "")
-
-
-def _says(answer: str, text: str) -> bool:
-    return any(not is_denied(answer[:start]) for start, _ in places_of(text, answer))

@@ -20,9 +20,8 @@ from kgeval.graph.iris import PREFIXES
 from kgeval.graph.sparql.parameters import declared_parameters
 from kgeval.graph.sparql.saved import is_sparql, saved_queries
 from kgeval.graph.sparql.templates import QueryTemplate
-from kgeval.language.words import word_set
 
-_KEYWORDS = word_set(
+_KEYWORDS = str.split(
     "SELECT DISTINCT ASK CONSTRUCT DESCRIBE WHERE FILTER OPTIONAL UNION GRAPH VALUES BIND EXISTS GROUP ORDER "
     "HAVING LIMIT OFFSET COUNT PREFIX"
 )

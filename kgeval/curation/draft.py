@@ -17,8 +17,8 @@ from kgeval.evidence.wiki import WikiAssessor
 from kgeval.io.text import optional_path
 from kgeval.language.keys import triple_key
 from kgeval.language.predicates.matcher import ACCEPTED_MATCHES, PredicateMatcher, predicate_matcher
-from kgeval.language.sentences import spoken
 from kgeval.language.values.value import THING, value_of
+from kgeval.language.verbalising import spoken
 from kgeval.model.claims import AssessedClaim
 from kgeval.model.files import AnyPath
 from kgeval.model.gold.suite import Extensions

@@ -10,6 +10,7 @@ from kgeval.align.claims.aligner import Aligner
 from kgeval.evidence.anchors import AnchorFinder
 from kgeval.evidence.corpus import Corpus, Source
 from kgeval.evidence.markers import has_marker
+from kgeval.language.compare import is_same
 from kgeval.language.mentions import places_of
 from kgeval.language.names import name_of
 from kgeval.language.predicates.matcher import PredicateMatcher
@@ -18,7 +19,6 @@ from kgeval.model.alignment import fact_patterns, patterns_of
 from kgeval.model.claims import Claim, Document
 from kgeval.model.gold import claims, wiki
 from kgeval.model.terms import Term
-from kgeval.read.wiki.values import same_value
 
 
 class Fault(NamedTuple):
@@ -67,9 +67,7 @@ def _vacuous(item: claims.Item, document: Document | None) -> Iterator[Fault]:
                 "gold_cannot_fail", item.id, "The query names no node, predicate or value, so claims hardly bear on it."
             )
         case claims.Contradiction(values=values):
-            for one, other in (
-                pair for pair in combinations(values, 2) if same_value(*pair) or same_value(*pair[::-1])
-            ):
+            for one, other in (pair for pair in combinations(values, 2) if is_same(*pair) or is_same(*pair[::-1])):
                 yield Fault("gold_cannot_fail", item.id, f"{one} and {other} do not conflict: one claim gives both.")
         case claims.Identity(names=names) if len({name_of(name).key for name in names}) < len(names):
             yield Fault(
@@ -122,7 +120,7 @@ def wiki_gold_faults(suite: wiki.WikiSuite, documents: Mapping[str, Document]) -
                 for other, fact in (
                     pair for pair in facts if name_of(pair[1].claim_key).key == name_of(check.claim_key).key
                 ):
-                    equal = any(same_value(fact.expected_value, each) for each in wiki.listed(check.must_not_equal))
+                    equal = any(is_same(fact.expected_value, each) for each in wiki.listed(check.must_not_equal))
                     if equal or any(
                         places_of(each, fact.expected_value) for each in wiki.listed(check.must_not_contain)
                     ):

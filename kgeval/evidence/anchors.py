@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from kgeval.language.names import name_of
+from kgeval.language.negation import denial_in
 from kgeval.language.values.quantities import in_digits
 from kgeval.language.words import FUNCTION_WORDS, PRONOUNS, content_of, words
 from kgeval.model.claims import Anchor, Claim, Document
@@ -14,6 +15,7 @@ from kgeval.model.terms import local_name
 _LOOKALIKES = str.maketrans(dict.fromkeys('‘’‚‛′ʼ`´"“”„‟″«»‹›', "'") | dict.fromkeys("‐‑‒–—―−", "-"))
 _FOLDED_RUN = re.compile("\\s{2,}|--+|[\u00ad\u200b\u2060\ufeff]")
 _ELLIPSIS = re.compile(r"\[?(?:\.\s?\.\s?\.|…)\]?")
+# A claim's id is made from its anchor's status, which depends on this rule, so a better splitter can't replace it.
 _SENTENCE_END = re.compile(
     r"(?<=[^\W\d_]{3}[.!?])\s+|(?<=[\d)\"”][.!?])\s+(?=[A-Z])|(?<=[.!?][\"”])\s+|(?<=[。！？])|\n\s*\n|\n(?=\s*[-*|#\d])"
 )
@@ -161,7 +163,7 @@ def plainly_supports(claim: Claim) -> bool:
     subject, predicate, value = (
         bool(quoted & content_of(part, True)) for part in (claim.subject.name, claim.predicate, claim.object.name)
     )
-    denies = bool(re.search(r"(?i)\b(?:not|no|never|denie[sd]|without)\b|n['’]t\b", claim.quote or ""))
+    denies = bool(denial_in(claim.quote or ""))
     return value and (subject or predicate) and denies == claim.negated
 
 

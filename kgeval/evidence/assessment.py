@@ -8,8 +8,8 @@ from kgeval.evidence.anchors import AnchorFinder, plainly_supports
 from kgeval.evidence.guessing import guessed_claims
 from kgeval.language.keys import one_reading, value_key
 from kgeval.language.predicates.matcher import Kinds, PredicateMatcher, topic
-from kgeval.language.sentences import claim_sentence
 from kgeval.language.values.value import THING, Value
+from kgeval.language.verbalising import claim_sentence
 from kgeval.model.claims import Anchor, AssessedClaim, Claim, Document
 from kgeval.model.judging import JudgeRequest
 from kgeval.model.tasks import Rules

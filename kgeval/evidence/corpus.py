@@ -4,19 +4,20 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
-from kgeval.language.mentions import cites, value_mentions, whole_mentions
+from kgeval.evidence.stored_mentions import value_mentions, whole_mentions
+from kgeval.language.mentions import cites
 from kgeval.language.names import name_of, names_of_country
 from kgeval.language.values.dates import MONTHS
-from kgeval.language.values.value import Value, parse_value
-from kgeval.language.words import FUNCTION_WORDS, root, word_set, words
+from kgeval.language.values.value import Value, stored_value
+from kgeval.language.word_lists import word_set
+from kgeval.language.words import FUNCTION_WORDS, root, words
 from kgeval.model.claims import Document
 
 _NAME = re.compile(r"(?<![\w'’-])[^\W\d_a-z][\w'’-]*(?: [^\W\d_a-z][\w'’-]*)*")
 _UNSPACED_VALUE = re.compile(
     r"\d{4}年(?:\d\d?月(?:\d\d?日)?)?|(?<=[^\x00-\u2fff])\d[\d,.]*|\d[\d,.]*(?=[^\x00-\u2fff])"
 )
-# A capitalised value of these is a label, not a name.
-_LABELS = word_set("status state stage phase priority outcome result type kind category risk decision role title")
+_LABELS = word_set("wikis.labels")
 
 
 class Source:
@@ -30,7 +31,7 @@ class Source:
     @cached_property
     def _keys(self) -> set[object]:
         # Where words are not spaced, a number or a date stands in the middle of one.
-        unspaced = (parse_value(found) for found in _UNSPACED_VALUE.findall(self._text))
+        unspaced = (stored_value(found) for found in _UNSPACED_VALUE.findall(self._text))
         values = [*(mention.value for mention in value_mentions(self._text)), *filter(None, unspaced)]
         return {key for value in values for key in value.lookup_keys()}
 

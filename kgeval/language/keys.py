@@ -1,4 +1,7 @@
-"""Keys that are the same for every spelling of one value or one triple."""
+"""Keys that are the same for every spelling of one value or one triple.
+
+Stores keep these keys, and ids made from them, so they must never change. Matching does not use them.
+"""
 
 from functools import lru_cache
 
@@ -6,7 +9,7 @@ from kgeval.language.names import name_of
 from kgeval.language.predicates.matcher import OF_NUMBER, OF_TIME, PredicateMatcher
 from kgeval.language.predicates.wordings import wording_of
 from kgeval.language.values.units import unit_named
-from kgeval.language.values.value import Value, value_of
+from kgeval.language.values.value import Value, stored_value, value_of
 from kgeval.language.words import ends_in_s, identifier_words, stem
 from kgeval.model.claims import Claim
 from kgeval.model.periods import timestamp
@@ -24,7 +27,7 @@ def triple_key(claim: Claim) -> TripleKey:
 
 def one_reading(claim: Claim, predicates: PredicateMatcher) -> Value | None:
     """The object as a date or as a quantity. For 1868, the predicate decides."""
-    value = value_of(claim.object)
+    value = value_of(claim.object, stored_value)
     if not value or not value.period or not value.quantity:
         return value
     senses = [sense for reading in predicates.readings(claim.predicate, value.kinds) for sense in reading.senses]
@@ -33,7 +36,7 @@ def one_reading(claim: Claim, predicates: PredicateMatcher) -> Value | None:
     if "date" in kinds or OF_TIME.intersection(words):
         is_date = True
     else:
-        counts_something = OF_NUMBER.intersection(words) or ends_in_s(words[-1]) or unit_named(words[-1])
+        counts_something = OF_NUMBER.intersection(words) or ends_in_s(words[-1]) or unit_named(words[-1], stored=True)
         is_date = "number" not in kinds and not counts_something and 1000 <= value.quantity.low <= 2100
     return Value(value.period, None) if is_date else Value(None, value.quantity)
 

@@ -1,4 +1,4 @@
-"""Names, and the ways in which two spellings can be one name."""
+"""A name, taken apart into what can be compared."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 
 from kgeval.bundled import LANGUAGE_DATA
-from kgeval.language.words import ARTICLES, PREPOSITIONS, identifier_words, stem, word_set, words
+from kgeval.language.word_lists import word_map, word_set
+from kgeval.language.words import ARTICLES, PREPOSITIONS, identifier_words, stem, words
 
 _MINOR = ARTICLES | PREPOSITIONS | {"and"}
 _ROMAN = re.compile(r"x{0,3}(?:ix|iv|v?i{0,3})")
@@ -15,32 +16,9 @@ _POSSESSIVE = re.compile(r"['’]s\b")
 # As in A+, HER2- and Disney+; but not C++, nor the dash that a slug may end in.
 _PLUS, _MINUS = re.compile(r"(?<=\w)\+(?![\w+])"), re.compile(r"\b([A-Z]+\d*|Rh)[-−](?!\S)")
 _ASIDE = re.compile(r"(?<=\w)\s*[,(:;]|\s[-–—]\s")
-_SHORT_FORMS = {"st": "saint", "mt": "mount", "corp": "corporation", "co": "company", "ltd": "limited"}
-_SHORT_FORMS |= {"univ": "university", "dept": "department", "intl": "international", "inc": "incorporated"}
+_SHORT_FORMS = word_map("names.short_forms")
 
-# "Kingdom of Thailand" is Thailand, but "University of Bergen" is not Bergen.
-_FORMS_OF_PLACE = word_set(
-    "city town village state province county district region kingdom republic commonwealth municipality "
-    "island isle borough principality empire federal federation democratic peoples port"
-)
-_OF_A_COUNTRY = _FORMS_OF_PLACE - {"city", "town"} | {"country", "nation", "person", "citizen"}
-# Words that make the name of something else.
-_ANOTHER_THING = word_set(
-    "not no non anti ex former and or versus vs without except other another new old north south east west "
-    "northern southern eastern western upper lower greater little great vice deputy assistant step half grand "
-    "jr sr junior senior elder younger father mother son daughter wife husband widow brother sister child "
-    "children parent parents family uncle aunt cousin friend first second third fourth one two three four five "
-    "plus minus"
-)
-# As above, but only when they follow the name: "Bergen airport", "Kiln budget".
-_BELONGS_TO_IT = word_set(
-    "government parliament council ministry army navy police embassy university college school hospital "
-    "airport station museum library church cathedral harbour harbor prize award foundation board committee "
-    "staff team office branch division subsidiary factory headquarters budget cost price revenue plan report "
-    "review record register claim statement letter meeting contract owner founder director manager ceo lead "
-    "birth death marriage wedding funeral estate house home fire war launch sale deal merger trial case "
-    "emigration acquisition election census population history street road"
-)
+FORMS_OF_PLACE = word_set("names.forms_of_place")
 
 
 @dataclass(frozen=True)
@@ -78,19 +56,36 @@ class Name:
     @cached_property
     def country(self) -> str | None:
         """The country that this names, or whose people it names."""
-        countries = _countries()
+        countries = _places("countries")
         return countries.get(self.key) or countries.get(self.key.removesuffix("s") if len(self.key) > 5 else "")
+
+    @cached_property
+    def is_demonym(self) -> bool:
+        return bool(self.country) and not any(
+            name_of(each).key == self.key for each in _rows("countries")[0][str(self.country)]
+        )
+
+    @cached_property
+    def region(self) -> str | None:
+        """The state or province that this names. A postal code such as OR counts only in capitals."""
+        return _places("regions").get(self.key) if len(self.key) > 3 or self.text.isupper() else None
+
+    @cached_property
+    def parts(self) -> tuple[str, str]:
+        """The name itself, and what follows a comma or a bracket: "Bergen" and "Norway"."""
+        main, *aside = _ASIDE.split(self.text, maxsplit=1)
+        return main, "".join(aside).strip(" )")
+
+    @cached_property
+    def is_slug(self) -> bool:
+        """Whether it has the form of an identifier, whose letter case says nothing."""
+        return " " not in self.text and (self.text.islower() or "_" in self.text)
 
     @cached_property
     def bag(self) -> tuple[tuple[str, ...], ...]:
         """The same whatever the order, number or adjective: Parliament of Australia, Australian Parliament."""
-        plain = (_countries().get(word) or stem(_SHORT_FORMS.get(word, word)) for word in self.content)
+        plain = (_places("countries").get(word) or stem(_SHORT_FORMS.get(word, word)) for word in self.content)
         return self.numbers, tuple(sorted(plain))
-
-    def runs_against(self, other: "Name") -> bool:
-        """For two names of the same words: "London to Paris" and "Paris to London"."""
-        ends = [name.words[name.words.index("to") + 1 :] for name in (self, other) if "to" in name.words]
-        return len(ends) == 2 and set(ends[0]).isdisjoint(ends[1])
 
     def abbreviations(self) -> Iterator[str]:
         """The keys that this has with a run of its words cut to initials."""
@@ -100,25 +95,6 @@ class Name:
                     if end - start > 2 or len(spelt) == 2 or start == 0:
                         yield "".join((*spelt[:start], *(word[0] for word in spelt[start:end]), *spelt[end:]))
 
-    def qualifiers_in(self, longer: "Name") -> tuple[list[str], list[str]] | None:
-        """The words that `longer` has before and after this name, if it is this name with a qualifier."""
-        places = _places_in(self.content, longer.content)
-        if places is None or not longer.head & {longer.content[place] for place in places}:
-            return None
-        added = [(place, word) for place, word in enumerate(longer.content) if place not in places]
-        before = [word for place, word in added if place < places[-1]]
-        after = [word for place, word in added if place > places[-1]]
-        # "New York" is not York, but "the new lane" is the lane.
-        changing = _ANOTHER_THING - {"new"} if self.text.islower() and " " in self.text else _ANOTHER_THING
-        if len(added) > 4 or changing.intersection(before + after):
-            return None
-        if {"and", "or"} & (set(longer.words) - set(self.words)) or _BELONGS_TO_IT & longer.head.intersection(after):
-            return None
-        is_the_country = longer.country in (None, self.country) and _OF_A_COUNTRY.issuperset(before + after)
-        if self.country and not is_the_country:
-            return None
-        return before, after
-
 
 @lru_cache(maxsize=32768)
 def name_of(text: str) -> Name:
@@ -126,7 +102,7 @@ def name_of(text: str) -> Name:
     main = _ASIDE.split(_POSSESSIVE.split(text)[-1].strip() or text)[0]
     head = list(all_words if main == text else _words(main, camel=" " not in text))
     cut = next((place for place, word in enumerate(head) if place and word in PREPOSITIONS), len(head))
-    is_place = head[cut : cut + 1] == ["of"] and _FORMS_OF_PLACE.issuperset(head[:cut])
+    is_place = head[cut : cut + 1] == ["of"] and FORMS_OF_PLACE.issuperset(head[:cut])
     return Name(text, all_words, frozenset(head[cut + 1 :] if is_place else head[:cut]))
 
 
@@ -143,31 +119,25 @@ def _squash(parts: tuple[str, ...]) -> str:
     return "".join(f"{word}." if word.isdigit() else word for word in parts)
 
 
-def _places_in(shorter: tuple[str, ...], longer: tuple[str, ...]) -> list[int] | None:
-    """Where each word stands in the longer name, in order. All but the last may be initials."""
-    places: list[int] = []
-    for index, word in enumerate(shorter):
-        initials_do = index < len(shorter) - 1
-        for place in range(places[-1] + 1 if places else 0, len(longer)):
-            other = longer[place]
-            if word == other or (initials_do and word.isalpha() and (word == other[0] or word[0] == other)):
-                places.append(place)
-                break
-        else:
-            return None
-    return places or None
-
-
 def names_of_country(country: str) -> list[str]:
-    return _country_rows().get(country, [])
+    """Return a country's names, and those of its people."""
+    return [name for names in _rows("countries") for name in names.get(country, [])]
 
 
 @cache
-def _countries() -> dict[str, str]:
-    return {_squash(_words(name)): country for country, names in _country_rows().items() for name in names}
+def _places(kind: str) -> dict[str, str]:
+    """Return the first name of each country or region, by the key of any of its names."""
+    own, people = _rows(kind)
+    return {_squash(_words(name)): place for place in own for name in (*own[place], *people[place])}
 
 
 @cache
-def _country_rows() -> dict[str, list[str]]:
-    lines = (LANGUAGE_DATA / "countries.txt").read_text(encoding="utf-8").splitlines()
-    return {row[0]: row for row in (re.split(r", | \| ", line) for line in lines if not line.startswith("#"))}
+def _rows(kind: str) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
+    """Return each place's names, and the names of its people."""
+    own, people = {}, {}
+    for line in (LANGUAGE_DATA / f"{kind}.txt").read_text(encoding="utf-8").splitlines():
+        if not line.startswith("#"):
+            names, _, demonyms = line.partition(" | ")
+            place = names.split(", ")[0]
+            own[place], people[place] = names.split(", "), demonyms.split(", ") if demonyms else []
+    return own, people

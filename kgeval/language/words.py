@@ -7,56 +7,19 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from kgeval.language.word_lists import word_map, word_set
 from kgeval.limits import MAX_LETTERS_STEMMED
 
+ARTICLES = word_set("grammar.articles")
+PREPOSITIONS = word_set("grammar.prepositions")
+AUXILIARIES = word_set("grammar.auxiliaries")
+PRONOUNS = word_set("grammar.pronouns")
+FUNCTION_WORDS = ARTICLES | PREPOSITIONS | AUXILIARIES | PRONOUNS | word_set("grammar.other_function_words")
 
-def word_set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-ARTICLES = word_set("the a an")
-PREPOSITIONS = word_set(
-    "of by in on at to for from with into onto as about under over after before during near within through "
-    "against between via per upon since until among around across"
-)
-AUXILIARIES = word_set("is are was were be been being am has have had having does do did got gets")
-PRONOUNS = word_set("he she it they we i you his her hers its their our my your him them us me this that these those")
-FUNCTION_WORDS = (
-    ARTICLES
-    | PREPOSITIONS
-    | AUXILIARIES
-    | PRONOUNS
-    | word_set("and or but not no nor so if then than there here which who whom whose what when where also s")
-    | word_set("will would can could shall should may might must very too such some any all each both while")
-)
-
-_PAST = dict(
-    pair.split(":")
-    for pair in (  # noqa: SIM905
-        "became:become began:begin begun:begin bought:buy broke:break broken:break brought:bring built:build "
-        "came:come caught:catch chose:choose chosen:choose dealt:deal drawn:draw drew:draw driven:drive "
-        "drove:drive dying:die eaten:eat ate:eat fallen:fall fell:fall fed:feed fled:flee flew:fly flown:fly "
-        "fought:fight found:find gave:give given:give gone:go went:go grew:grow grown:grow held:hold hid:hide "
-        "kept:keep knew:know known:know laid:lay led:lead left:leave lent:lend lost:lose lying:lie made:make "
-        "meant:mean met:meet oversaw:oversee overseen:oversee overthrew:overthrow overthrown:overthrow "
-        "paid:pay ran:run rebuilt:rebuild rode:ride rose:rise risen:rise said:say sang:sing sung:sing "
-        "sank:sink sunk:sink sat:sit saw:see seen:see sent:send shot:shoot shown:show sold:sell sought:seek "
-        "spent:spend spoke:speak spoken:speak stole:steal stolen:steal stood:stand struck:strike sworn:swear "
-        "taken:take took:take taught:teach told:tell undertook:undertake underwent:undergo upheld:uphold "
-        "bore:bear bred:breed burnt:burn drank:drink heard:hear learnt:learn sworn:swear threw:throw thrown:throw "
-        "withdrew:withdraw withdrawn:withdraw won:win wore:wear worn:wear written:write wrote:write"
-    ).split()
-)
-_PLURALS = {"children": "child", "wives": "wife", "people": "person", "men": "man", "women": "woman"}
-_NOUNS_IN_ING = word_set("sibling offspring spring string morning evening ceiling nothing something")
-_ROOTS = {"birth": "born", "death": "di", "dead": "di", "burial": "bury", "marriag": "marry", "sal": "sel"}
-_ROOTS |= {"weight": "weigh", "long": "length", "wid": "width", "deep": "depth", "high": "height"}
-_ROOTS |= {"admission": "admit", "submission": "submit", "licenc": "licens", "decision": "decid", "plea": "plead"}
-_ROOTS |= {"acquisition": "acquir", "payment": "pay", "destruction": "destroy", "publication": "publish"}
-_ROOTS |= {"production": "produc", "introduction": "introduc", "receipt": "receiv", "suspension": "suspend"}
-_ROOTS |= {"expansion": "expand", "extension": "extend", "collision": "collid", "explosion": "explod"}
-_ROOTS |= {"invasion": "invad", "abolition": "abolish", "demolition": "demolish", "conclusion": "conclud"}
-_ROOTS |= {"resolution": "resolv", "dissolution": "dissolv", "transmission": "transmit", "theft": "steal"}
+_PAST = word_map("grammar.past_forms")
+_PLURALS = word_map("grammar.plurals")
+_NOUNS_IN_ING = word_set("grammar.nouns_in_ing")
+_ROOTS = word_map("grammar.roots")
 _DERIVATION = re.compile(r"(?<=\w{4})(?:ication|ation|ition|ion|ment|anc|enc|ur|al|at|er|or|y|it)$")
 
 _LETTERS = str.maketrans(
@@ -147,3 +110,8 @@ def content_of(text: str, identifier: bool = False) -> frozenset[str]:
     found = {*words(text), *(identifier_words(text) if identifier else ())}
     found.update(re.sub(r"\D", "", number) for number in _GROUPED_NUMBER.findall(text))
     return frozenset(word.lstrip("0") if word.isdigit() else root(word) for word in found if word not in FUNCTION_WORDS)
+
+
+def root_set(name: str) -> frozenset[str]:
+    """Return the roots of a word list."""
+    return frozenset(map(root, word_set(name)))

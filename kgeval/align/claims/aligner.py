@@ -10,6 +10,7 @@ from kgeval.align.claims.edge_descriptions import edge_verdict
 from kgeval.align.claims.entities import Entity, GoldEntities
 from kgeval.align.claims.resolution import Resolution
 from kgeval.language.names import name_of
+from kgeval.language.negation import denied_by
 from kgeval.language.predicates.matcher import (
     ACCEPTED_MATCHES,
     Kinds,
@@ -17,9 +18,8 @@ from kgeval.language.predicates.matcher import (
     PredicateMatch,
     PredicateMatcher,
 )
-from kgeval.language.predicates.wordings import denied_by
 from kgeval.language.values.dates import is_ambiguous_date, why_not_a_date
-from kgeval.language.values.figures import unit_mismatch_reason
+from kgeval.language.values.measures import unit_mismatch_reason
 from kgeval.language.values.value import THING, value_of
 from kgeval.model.alignment import Alignment, Match, Miss, Pattern
 from kgeval.model.claims import Claim

@@ -4,7 +4,7 @@ from kgeval.align.claims.aligner import Aligner
 from kgeval.align.claims.entities import Entity
 from kgeval.language.predicates.matcher import ACCEPTED_MATCHES
 from kgeval.language.values.value import value_of
-from kgeval.language.words import content_of
+from kgeval.language.words import content_of, root_set
 from kgeval.model.alignment import Match
 from kgeval.model.claims import Claim
 from kgeval.model.gold.claims import Attestation
@@ -26,9 +26,7 @@ def edges_to_source(aligner: Aligner, item: Attestation) -> list[Match]:
 
 def _reports(claim: Claim) -> bool:
     """`ex:register recordsBirthYear 1868`."""
-    return not content_of(claim.predicate, True).isdisjoint(
-        content_of("says states records reports gives lists claims")
-    )
+    return not content_of(claim.predicate, True).isdisjoint(root_set("predicates.attesting"))
 
 
 def _stands_for(aligner: Aligner, term: Term, subject: Entity, value: Entity) -> bool:

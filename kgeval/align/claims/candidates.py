@@ -11,8 +11,9 @@ from kgeval.language.names import name_of
 from kgeval.language.predicates.lexicon import bundled_lexicon
 from kgeval.language.predicates.matcher import ACCEPTED_MATCHES
 from kgeval.language.predicates.wordings import wording_of
-from kgeval.language.sentences import sentence, spoken
+from kgeval.language.qualifiers import qualifiers_in
 from kgeval.language.values.value import value_of
+from kgeval.language.verbalising import sentence, spoken
 from kgeval.language.words import root
 from kgeval.model.alignment import Candidate, Pattern
 from kgeval.model.claims import Claim
@@ -103,9 +104,7 @@ class Candidates:
             return f"{spoken(term)}, also called {entity.label},"
         if named:
             # Gold lists the two apart, so only a longer or shorter form of the very name can be it.
-            is_form = any(
-                each.qualifiers_in(name) is not None or name.qualifiers_in(each) is not None for each in alike
-            )
+            is_form = any(qualifiers_in(name, each) or qualifiers_in(each, name) for each in alike)
             return spoken(term) if is_form else None
         roots = {root(word)[:4] for word in name.content}
         shares_a_word = any(root(word)[:4] in roots for each in alike for word in each.content)

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Callable, Iterator
 
+from kgeval.language.negation import denial_before
 from kgeval.language.predicates.matcher import ACCEPTED_MATCHES, PredicateComparison
-from kgeval.language.words import FUNCTION_WORDS, word_set, words
+from kgeval.language.sentences import line_sentences
+from kgeval.language.words import FUNCTION_WORDS, words
 from kgeval.model.claims import Claim
 
 _LONGEST_DESCRIPTION = 600
-_CLAUSE_END = re.compile(r"[.;]\s|\sbut\s|,?\s(?=which\b|who\b|whose\b)")
-_DENYING = word_set("not never no neither nor without hasnt hadnt havent didnt doesnt isnt wasnt failed denied refused")
+_ASIDE = re.compile(r"\b(?:which|who|whose)\b[^.;]*")
 
 
 def edge_verdict(
@@ -28,14 +29,20 @@ def edge_verdict(
 
 
 def _phrases(edge: Claim) -> Iterator[tuple[str, bool]]:
-    """Each run of up to three words, and whether a denial comes just before it."""
+    """Yield each run of up to three words, and whether the description denies it."""
     ends = set(words(f"{edge.subject.name} {edge.object.name}"))
-    for clause in _CLAUSE_END.split(edge.description[:_LONGEST_DESCRIPTION]):
-        said = words(clause)
+
+    def unless_aside(clause: re.Match[str]) -> str:
         # "Ana ate at the café, which was founded by Paul" joins the café to someone else.
-        is_aside = said[:1] in (["which"], ["who"], ["whose"]) and not clause.islower() and ends.isdisjoint(said)
-        for size in () if is_aside else (1, 2, 3):
-            for at in range(len(said) - size + 1):
-                if not FUNCTION_WORDS.issuperset(said[at : at + size]):
-                    before = said[max(0, at - 3) : at]
-                    yield " ".join(said[at : at + size]), not _DENYING.isdisjoint(before) and "only" not in before
+        return "" if not clause[0].islower() and ends.isdisjoint(words(clause[0])) else clause[0]
+
+    text = _ASIDE.sub(unless_aside, edge.description[:_LONGEST_DESCRIPTION])
+    for start, end in line_sentences(text):
+        sentence = text[start:end]
+        tokens = list(re.finditer(r"[\w'’]+", sentence))
+        denied = [bool(denial_before(sentence, token.start())) for token in tokens]
+        for size in (1, 2, 3):
+            for at in range(len(tokens) - size + 1):
+                said = words(sentence[tokens[at].start() : tokens[at + size - 1].end()])
+                if not FUNCTION_WORDS.issuperset(said):
+                    yield " ".join(said), denied[at]

@@ -7,13 +7,14 @@ from msgspec.structs import replace
 
 from kgeval.align.claims.aligner import Aligner
 from kgeval.language.names import name_of
+from kgeval.language.negation import denial_in
 from kgeval.language.words import identifier_words
 from kgeval.model.alignment import Alignment, Match, Miss, Pattern
 from kgeval.model.claims import Claim
 from kgeval.model.gold.claims import Identity
 from kgeval.model.terms import Term, local_name
 
-_MAY_BE = re.compile(r"(?!.*\b(?:not|never|unlikely)\b).*\b(?:is|was|be|refers? to|same as)")
+_EQUATING = re.compile(r".*\b(?:is|was|be|refers? to|same as)")
 
 
 def align_identity(aligner: Aligner, item: Identity) -> list[Alignment]:
@@ -43,7 +44,7 @@ def _links(aligner: Aligner, item: Identity, one: str, other: str) -> list[Match
 def _equates(claim: Claim) -> bool:
     """Between two names of one thing, `is` is no type. `believedToBe` as a fact only reports a belief."""
     said = " ".join(identifier_words(local_name(claim.predicate)))
-    return said in ("is", "was") or bool(claim.hypothesis and _MAY_BE.fullmatch(said))
+    return said in ("is", "was") or bool(claim.hypothesis and _EQUATING.fullmatch(said) and not denial_in(said))
 
 
 def _names(aligner: Aligner, item: Identity, term: Term, written: str) -> bool:

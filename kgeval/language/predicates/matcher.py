@@ -10,7 +10,8 @@ from kgeval.language.predicates.lexicon import Lexicon, Sense, bundled_lexicon
 from kgeval.language.predicates.wordings import CHANGES_MEANING, CHANGES_MEASURE, HARMLESS, Step, Wording, wording_of
 from kgeval.language.values.units import unit_named
 from kgeval.language.values.value import THING
-from kgeval.language.words import FUNCTION_WORDS, root, word_set
+from kgeval.language.word_lists import word_set
+from kgeval.language.words import FUNCTION_WORDS, root
 from kgeval.model.gold.lexicon import LexiconFile, ObjectKind
 from kgeval.model.gold.suite import Extensions
 
@@ -19,8 +20,8 @@ Kinds = frozenset[ObjectKind]
 PredicateMatch = Literal["entailed", "stated", "attributed", "reversed", "never", "unrelated"]
 
 ACCEPTED_MATCHES: frozenset[PredicateMatch] = frozenset({"entailed", "stated", "attributed"})
-OF_TIME = word_set("date dated year month day time when on in at during")
-OF_NUMBER = word_set("number num count total amount value quantity size")
+OF_TIME = word_set("predicates.of_time")
+OF_NUMBER = word_set("predicates.of_number")
 _MOST_READINGS = 40
 
 
@@ -135,7 +136,7 @@ def topic(predicate: str) -> frozenset[str]:
     fillers = (FUNCTION_WORDS - CHANGES_MEANING) | OF_TIME | OF_NUMBER
     words = wording_of(predicate).words
     # A last word that is a unit says how the number is given: `lengthKm`.
-    words = words[:-1] if len(words) > 1 and unit_named(words[-1]) else words
+    words = words[:-1] if len(words) > 1 and unit_named(words[-1], stored=True) else words
     return frozenset(root(word) for word in words if word not in fillers and word not in HARMLESS)
 
 

@@ -5,82 +5,22 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
-from kgeval.language.words import (
-    ARTICLES,
-    AUXILIARIES,
-    PREPOSITIONS,
-    ends_in_s,
-    identifier_words,
-    is_past,
-    stem,
-    trim,
-    word_set,
-)
+from kgeval.language.word_lists import word_map, word_set
+from kgeval.language.words import ARTICLES, AUXILIARIES, PREPOSITIONS, ends_in_s, identifier_words, is_past, stem, trim
 from kgeval.limits import MAX_WORDS_VARIED
 from kgeval.model.terms import local_name
 
-# `dateOfBirth` is `birthDate`, but `memberOfTeam` is not `teamMember`.
-_ATTRIBUTES = word_set(
-    "date year month day time place country city town location cause manner field area language site port "
-    "color colour name"
-)
-# A last word that only says what kind of thing the object is: `bornInYear`, `foundedCompany`.
-_KINDS = word_set(
-    "year date month day time period place location city town village state country county region province "
-    "district area continent territory municipality company organization organisation institution firm business "
-    "team club group band person people individual school university college work book film album song series "
-    "award prize event project product role position language instrument party entity document source amount"
-)
-HARMLESS = word_set(
-    "also first later then now still again already always both jointly currently current officially "
-    "estimated approximate"
-)
-# The claim stands at a distance from the fact: it recovers gold, but springs no trap.
-_HEDGES = word_set(
-    "former formerly ex previously once past possibly possible probably probable likely perhaps maybe may might "
-    "could reportedly reported apparently presumably presumed"
-)
-_REPORTING = word_set("says said states stated reports reported claims claimed records recorded gives lists shows")
-_DENIALS = word_set("not never no doesnt didnt isnt wasnt hasnt")
-_BECOMING = word_set("became becomes become remains remained appointed elected named served serves worked works acts")
-# Words that turn a relation into another one.
-CHANGES_MEANING = word_set(
-    "not no non never neither nor without un anti counter almost nearly hardly barely falsely wrongly mistakenly "
-    "allegedly alleged supposedly supposed purportedly rumored rumoured unsuccessfully unlikely false fake "
-    "planned plans plan planning intended proposed expected scheduled projected forecast target future will would "
-    "should must prospective potential candidate attempted failed refused denied denies rejected disputed "
-    "step half grand great foster god law vice deputy assistant associate sub shadow honorary rival opposing "
-    "father mother parent son daughter child brother sister sibling wife husband spouse friend "
-    "min minimum max maximum average mean median before after until since change increase decrease growth"
-)
-# Words that make a date or a number that of something else: `femaleEmployees`, `marriageEndedIn`.
-CHANGES_MEASURE = word_set(
-    "density rank ranking margin thousands millions billions male female men women student foreign youth lethal toxic "
-    "rise rose grew gain gained added fell fall drop dropped decline declined reduction reduced cut lost saved "
-    "shortfall overrun deficit excess gap difference remaining spent unspent outstanding "
-    "hired laid fired dismissed injured killed died born gave sentenced ended cancelled canceled annulled revoked"
-)
-# These narrow a relation, where most adverbs only colour it.
-_TELLING_ADVERBS = word_set(
-    "hourly daily weekly monthly quarterly positively negatively directly indirectly inversely partly partially "
-    "wholly fully"
-)
-_NOT_ADVERBS = word_set("family assembly ally supply july italy apply reply rally fly monopoly anomaly rely")
-_SYNONYMS = {
-    "yearly": "annual",
-    "annually": "annual",
-    "max": "maximum",
-    "highest": "maximum",
-    "min": "minimum",
-    "lowest": "minimum",
-}
-_SYNONYMS |= {
-    "observed": "seen",
-    "sighted": "seen",
-    "spotted": "seen",
-    "avg": "average",
-    "organisation": "organization",
-}
+_ATTRIBUTES = word_set("predicates.attributes")
+_KINDS = word_set("predicates.kinds")
+HARMLESS = word_set("predicates.harmless")
+_HEDGES = word_set("predicates.hedges")
+_REPORTING = word_set("predicates.reporting")
+_BECOMING = word_set("predicates.becoming")
+CHANGES_MEANING = word_set("predicates.changes_meaning")
+CHANGES_MEASURE = word_set("predicates.changes_measure")
+_TELLING_ADVERBS = word_set("predicates.telling_adverbs")
+_NOT_ADVERBS = word_set("predicates.not_adverbs")
+_SYNONYMS = word_map("predicates.synonyms")
 _ROLE_ENDINGS = ("er", "or", "ist", "ant", "ent", "ian")
 
 Form = Literal["past", "s", "bare", "of", "by", "preposition"]
@@ -212,15 +152,6 @@ def wording_of(predicate: str) -> Wording:
     if len(words) == 3 and words[1] == "of" and words[0] in _ATTRIBUTES:
         words = (words[2], words[0])
     return Wording(words, after_has=found[0] in ("has", "have", "had") and "been" not in found)
-
-
-def denied_by(predicate: str) -> str | None:
-    """What the predicate denies, if it is a denial: `contains` for `doesNotContain`."""
-    first, *rest = wording_of(predicate).words
-    rest = rest[first == "no" and rest[:1] == ["longer"] :]
-    # After "does not", a bare word is a verb; alone it would be read as a noun, which points the other way.
-    is_verb = len(rest) == 1 and identifier_words(local_name(predicate))[0] in ("do", "does", "did", "doesnt", "didnt")
-    return " ".join(rest) + "s" * is_verb if rest and first in _DENIALS else None
 
 
 def _without_auxiliaries(words: tuple[str, ...]) -> tuple[str, ...]:

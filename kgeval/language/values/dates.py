@@ -5,31 +5,18 @@ from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 
 from kgeval.errors import KgevalError
+from kgeval.language.word_lists import word_map
 from kgeval.model.periods import END_OF_TIME, Period, Precision, timestamp
 
 
 def in_words(period: Period) -> str:
     """For a sentence: "in March 2026", "on 2026-03-04"."""
     if period.precision == "month":
-        return f"in {_MONTH_NAMES[period.start.month - 1].split()[0].title()} {period.start.year}"
+        return f"in {month_name(period.start.month)} {period.start.year}"
     return f"{ {'day': 'on', 'time': 'at'}.get(period.precision, 'in') } {period}"
 
 
-_MONTH_NAMES = (
-    "january jan januar janvier enero gennaio janeiro januari",
-    "february feb februar février fevrier febrero febbraio fevereiro februari",
-    "march mar märz mars marzo março maart marts",
-    "april apr avril abril aprile",
-    "may mai mayo maggio maio mei maj",
-    "june jun juni juin junio giugno junho",
-    "july jul juli juillet julio luglio julho",
-    "august aug août aout agosto augustus augusti",
-    "september sep sept septembre septiembre settembre setembro",
-    "october oct oktober octobre octubre ottobre outubro okt",
-    "november nov novembre noviembre novembro",
-    "december dec dezember décembre decembre diciembre dicembre dezembro desember dez",
-)
-MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+MONTHS = {name: int(number) for name, number in word_map("stored_values.months").items()}
 _QUARTERS = {"first": "1", "second": "2", "third": "3", "fourth": "4"}
 
 _FILLER = re.compile(
@@ -203,3 +190,8 @@ def required_period(text: str) -> Period:
     if period is None:
         raise KgevalError(why_not_a_date(text), DATE_REMEDY)
     return period
+
+
+def month_name(number: int) -> str:
+    """Return the month's English name, whatever the locale."""
+    return next(name for name, each in MONTHS.items() if each == number).title()

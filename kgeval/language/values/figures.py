@@ -1,36 +1,79 @@
-"""Where a predicate says how to read its number: `lengthInMiles`, `annualSalary`, `version`."""
+"""Find the dates and amounts in running text."""
 
 import re
+from functools import lru_cache
+from itertools import pairwise, product
+from typing import NamedTuple
 
-from kgeval.language.predicates.wordings import wording_of
-from kgeval.language.values.quantities import periods_in
-from kgeval.language.values.units import Unit, unit_named
-from kgeval.language.values.value import parse_value
-from kgeval.language.words import word_set
+from kgeval.language.values.dates import MONTHS
+from kgeval.language.values.units import unit_named
+from kgeval.language.values.value import Value, parse_value
+from kgeval.language.word_lists import any_of, word_map, word_set
+from kgeval.language.words import FUNCTION_WORDS
 
-_NUMBERED_IN_PARTS = word_set("version release section clause chapter article paragraph")
-_TWO_PARTS = re.compile(r"(\d+)\.(\d{1,9})")
+_TOKEN = re.compile(r"[^\s()\[\]*|\"“”;=`]+")
+_NUMBER_WORDS = word_set("values.number_words")
+_HAS_A_NUMBER = re.compile(rf"(?i)\d|\b{any_of('values.number_words')}\b")
+_BOUNDS = ("stored_values.roughly", "stored_values.at_least", "stored_values.at_most", "values.bounds")
+_OPENING = re.compile(
+    rf"(?i)(?<![\w.])(?:(?:{any_of(*_BOUNDS)}|between|minus|a|[<>≤≥]=?) )?"
+    rf"(?:{any_of('stored_values.months')}\.? |(?:[a-z]{{3}}|[$€£¥₹]) )?$"
+)
+_CONTINUING = word_set("values.continuing").union(
+    _NUMBER_WORDS,
+    MONTHS,
+    word_map("stored_values.scales"),
+    *(phrase.split() for name in ("values.spellings", "values.closing_bounds") for phrase in word_map(name)),
+)
+_MOST_TOKENS = 7
 
 
-def unit_mismatch_reason(claimed: str, given: str, gold: str, wanted: str) -> str | None:
-    """Why two values that are the same number differ under these predicates, if they do."""
-    parts = [_TWO_PARTS.fullmatch(text) for text in (given, wanted)]
-    if parts[0] and parts[1] and _NUMBERED_IN_PARTS.intersection(wording_of(gold).words):
-        return f"{gold} {given} is not {wanted}" if int(parts[0][2]) != int(parts[1][2]) else None
-    mine, theirs = (value.quantity if (value := parse_value(text)) else None for text in (given, wanted))
-    if not mine or not theirs:
-        return None
-    rates = [each.every or periods_in(wording_of(name).words) for each, name in ((mine, claimed), (theirs, gold))]
-    if all(rates) and rates[0] != rates[1]:
-        return f"{claimed} {given} and {gold} {wanted} are for different periods"
-    if mine.unit and theirs.unit:
-        return None
-    one, other = mine.unit or _unit_in(claimed), theirs.unit or _unit_in(gold)
-    if one and other and one.is_rival_of(other):
-        return f"{claimed} {given} and {gold} {wanted} are in different units"
+class Figure(NamedTuple):
+    start: int
+    end: int
+    value: Value
+
+
+@lru_cache(maxsize=4096)
+def figures_in(text: str, open_ranges: bool = True) -> tuple[Figure, ...]:
+    """Return each date or amount, whole: not the 3 of "3 April 2026", nor the 300 of "over 300".
+
+    Without `open_ranges`, "from 5 to 7" is read as a change, and gives both numbers.
+    """
+    tokens, found, reached = list(_TOKEN.finditer(text)) if _HAS_A_NUMBER.search(text) else [], [], 0
+    for index, token in enumerate(tokens):
+        if token.start() >= reached and _is_number(token[0]):
+            figure = _longest(text, tokens, index, reached, open_ranges)
+            if figure:
+                found.append(figure)
+                reached = figure.end
+    return tuple(found)
+
+
+def _is_number(token: str) -> bool:
+    return any(map(str.isdigit, token)) or token.lower().rstrip(".,:!?").partition("-")[0] in _NUMBER_WORDS
+
+
+def _longest(text: str, tokens: list[re.Match[str]], index: int, reached: int, open_ranges: bool) -> Figure | None:
+    """Return the longest run of words around a number that reads as one value."""
+    at = tokens[index].start()
+    opening = _OPENING.search(text, max(reached, at - 40), at)
+    starts = [
+        token.start() for token in tokens[max(0, index - 5) : index] if opening and token.start() >= opening.start()
+    ]
+    ends = [tokens[index].end()]
+    for before, token in pairwise(tokens[index : index + _MOST_TOKENS]):
+        word = token[0].rstrip(".,:!?")
+        if token.start() > before.end() + 1 or not (
+            word.lower() in _CONTINUING or _is_number(word) or unit_named(word)
+        ):
+            break
+        if word == "to" and not open_ranges:
+            break
+        ends.append(token.end())
+    for end, start in product(reversed(ends), (*starts, at)):
+        run = text[start:end].rstrip(".,:!?")
+        value = None if run.rpartition(" ")[2].lower() in FUNCTION_WORDS - {"am", "s"} else parse_value(run)
+        if value and not (value.quantity and value.quantity.counted - value.quantity.every):
+            return Figure(start, start + len(run), value)
     return None
-
-
-def _unit_in(predicate: str) -> Unit | None:
-    *before, last = wording_of(predicate).words
-    return unit_named(last) if before and before[-1] != "per" else None

@@ -9,11 +9,11 @@ from typing import NamedTuple
 from text_to_num import alpha2digit
 
 from kgeval.language.values.units import CURRENCIES, Unit, unit_named
-from kgeval.language.words import FUNCTION_WORDS, stem, word_set, words
+from kgeval.language.word_lists import any_of, word_map, word_set
+from kgeval.language.words import FUNCTION_WORDS, stem, words
 
 _INFINITY = Decimal("Infinity")
-_SCALES = {"k": 3, "thousand": 3, "lakh": 5, "million": 6, "mn": 6, "mio": 6, "crore": 7, "billion": 9}
-_SCALES |= {"bn": 9, "trillion": 12, "millions": 6, "millionen": 6, "millones": 6, "milliarden": 9, "mrd": 9}
+_SCALES = {word: int(power) for word, power in word_map("stored_values.scales").items()}
 _MONEY_SCALES = {"m": 6, "b": 9}
 
 _NUMBER = (
@@ -23,18 +23,13 @@ _NUMBER = (
 _SIGN = "|".join(map(re.escape, sorted(CURRENCIES, key=len, reverse=True)))
 _AMOUNT = re.compile(rf"(?:(?P<sign>(?i:{_SIGN}))\.? ?)?(?P<number>{_NUMBER})(?P<gap>[ -]?)(?P<rest>.*)")
 _RANGE = re.compile(r"(?i:between (.+?) and (.+)|(?:from )?(.*?\d.*?)(?: to | or | ?(?:[-–—]|\.\.) ?)(\D{0,4}\d.*))")
-_ROUGHLY = re.compile(r"(?i:(?:about|around|approximately|approx\.?|roughly|some|circa|ca\.|c\.|exactly) |[~≈] ?)")
-_AT_LEAST = re.compile(r"(?i:(?:more than|over|above|at least|no fewer than|no less than) |(?:>=?|≥) ?)")
-_AT_MOST = re.compile(r"(?i:(?:less than|fewer than|under|below|at most|up to|no more than) |(?:<=?|≤) ?)")
+_ROUGHLY = re.compile(rf"(?i:{any_of('stored_values.roughly')} |[~≈] ?)")
+_AT_LEAST = re.compile(rf"(?i:{any_of('stored_values.at_least')} |(?:>=?|≥) ?)")
+_AT_MOST = re.compile(rf"(?i:{any_of('stored_values.at_most')} |(?:<=?|≤) ?)")
 _CLOCK = re.compile(r"(?i)(1[0-2]|0?[1-9])(?:[:.]([0-5]\d))? ?([ap])\.?m\.?")
 _TIME_OF_DAY = Unit("time of day", Decimal(1))
-_SAME_WORD = (
-    {"hourly": "hour", "daily": "day", "weekly": "week", "monthly": "month", "quarterly": "quarter", "hr": "hour"}
-    | dict.fromkeys(("yearly", "annually", "annual", "annum", "yr"), "year")
-    | dict.fromkeys(("rise", "growth", "gain", "up", "higher", "more"), "increase")
-    | dict.fromkeys(("fall", "drop", "decline", "reduction", "down", "lower", "less", "fewer"), "decrease")
-)
-_PERIODS = word_set("hour day week month quarter year")
+_SAME_WORD = word_map("stored_values.same_word")
+_PERIODS = word_set("stored_values.periods")
 _CIRCUMSTANCE = re.compile(r"\(|(?:at|during|for|in|on)$")
 # text2num takes quadratic time over a long run of number words.
 _LONGEST_SPELT_OUT = 10_000
@@ -52,8 +47,9 @@ class Quantity(NamedTuple):
 
     @property
     def in_base_unit(self) -> tuple[Decimal, Decimal]:
-        factor = self.unit.factor if self.unit else 1
-        return self.low * factor, self.high * factor
+        if self.unit is None:
+            return self.low, self.high
+        return self.low * self.unit.factor + self.unit.offset, self.high * self.unit.factor + self.unit.offset
 
     @property
     def every(self) -> frozenset[str]:
@@ -83,7 +79,7 @@ class Quantity(NamedTuple):
         return self[:2] == other[:2]
 
 
-def parse_quantity(text: str) -> Quantity | None:
+def parse_quantity(text: str, stored: bool = False) -> Quantity | None:
     """The quantity that the whole text gives, if it gives one."""
     if len(text) > 80:
         return None
@@ -94,11 +90,11 @@ def parse_quantity(text: str) -> Quantity | None:
         return Quantity(hours, hours, _TIME_OF_DAY)
     if found := _ROUGHLY.match(text):
         text = text[found.end() :]
-    if (found := _AT_LEAST.match(text)) and (amount := _amount(text[found.end() :])):
+    if (found := _AT_LEAST.match(text)) and (amount := _amount(text[found.end() :], stored)):
         return amount._replace(high=_INFINITY)
-    if (found := _AT_MOST.match(text)) and (amount := _amount(text[found.end() :])):
+    if (found := _AT_MOST.match(text)) and (amount := _amount(text[found.end() :], stored)):
         return amount._replace(low=-_INFINITY)
-    return _amount(text) or _range(text)
+    return _amount(text, stored) or _range(text, stored)
 
 
 def periods_in(predicate: Sequence[str]) -> frozenset[str]:
@@ -113,23 +109,27 @@ def in_digits(text: str) -> str:
     return str(alpha2digit(re.sub(r"(?i)^a (?=hundred|thousand)", "one ", text), "en", threshold=0))
 
 
-def _range(text: str) -> Quantity | None:
+def _range(text: str, stored: bool) -> Quantity | None:
     found = _RANGE.fullmatch(text)
     if not found:
         return None
     first, second = (part for part in found.groups() if part)
-    low, high = _amount(first), _amount(second)
+    low, high = _amount(first, stored), _amount(second, stored)
     if not low or not high:
         return None
     # In "2 to 3 million", the scale belongs to both.
-    if (tail := _AMOUNT.fullmatch(second)) and (shared := _amount(f"{first} {tail['rest']}")) and shared.low < high.low:
+    if (
+        (tail := _AMOUNT.fullmatch(second))
+        and (shared := _amount(f"{first} {tail['rest']}", stored))
+        and shared.low < high.low
+    ):
         low = shared
     if low.low >= high.low or (low.unit and high.unit and low.unit[:2] != high.unit[:2]):
         return None
     return Quantity(low.low, high.low, high.unit or low.unit, high.counted)
 
 
-def _amount(text: str) -> Quantity | None:
+def _amount(text: str, stored: bool) -> Quantity | None:
     found = _AMOUNT.fullmatch(text)
     value = _number(found["number"]) if found else None
     if not found or value is None:
@@ -146,7 +146,7 @@ def _amount(text: str) -> Quantity | None:
     if rest and rest[0].replace(".", "") in ("BC", "BCE"):
         value, glued = -value, False
         rest.pop(0)
-    if rest and (named := unit_named(rest[0])):
+    if rest and (named := unit_named(rest[0], stored)):
         unit, glued = named, False
         rest.pop(0)
     # "76ers" and "20 Bank Street" are names, but "80 °C for 3 hours" is a temperature.

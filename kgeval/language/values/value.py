@@ -1,12 +1,13 @@
 """A claim's object read as a date, an interval or a quantity."""
 
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from kgeval.language.values.dates import at_precision, parse_period
 from kgeval.language.values.quantities import Quantity, parse_quantity
+from kgeval.language.values.spellings import respelled
 from kgeval.model.gold.lexicon import ObjectKind
 from kgeval.model.periods import Period
 from kgeval.model.terms import Term
@@ -16,6 +17,7 @@ THING: frozenset[ObjectKind] = frozenset({"thing"})
 _ROUGHLY = re.compile(r"(?i:(?:about|around|circa|ca?\.|year|early|late|mid|~)[ -]?)")
 _BETWEEN = re.compile(r"(?i: (?:to|until|through|and) )| ?[-–—/] ?|\.\.")
 _DAYS = re.compile(r"(\d\d?) ?(?:[-–]|to) ?(\d\d?)( \D+ \d{4})|(\D+ )(\d\d?) ?(?:[-–]|to) ?(\d\d?)(,? \d{4})")
+_LONGEST = 80
 _FINEST_FIRST = ("time", "day", "month", "quarter", "year", "decade", "century")
 
 
@@ -66,18 +68,28 @@ class Value(NamedTuple):
 
 @lru_cache(maxsize=65536)
 def parse_value(text: str) -> Value | None:
-    text = text.strip()
-    if len(text) > 80:
+    """Return the date or quantity that the whole text gives, if it gives one."""
+    return _parsed(respelled(text.strip()), stored=False) if len(text) <= _LONGEST else None
+
+
+@lru_cache(maxsize=65536)
+def stored_value(text: str) -> Value | None:
+    """Return the value as stored keys read it. This reading never changes; `parse_value` may learn more spellings."""
+    return _parsed(text.strip(), stored=True)
+
+
+def _parsed(text: str, stored: bool) -> Value | None:
+    if len(text) > _LONGEST:
         return None
-    quantity = parse_quantity(text)
+    quantity = parse_quantity(text, stored)
     period = _date(text) if any(map(str.isdigit, text)) else None
     if period and quantity and quantity.low == quantity.high and not text[-1].isdigit():
         quantity = None
     return Value(period, quantity) if period or quantity else None
 
 
-def value_of(term: Term) -> Value | None:
-    value = parse_value(term.name)
+def value_of(term: Term, parse: Callable[[str], Value | None] = parse_value) -> Value | None:
+    value = parse(term.name)
     if term.kind != "node":
         return value
     # A node is a value only if it can be nothing else: ex:1891-03 is, ex:20-bank-street is not.

@@ -1,0 +1,34 @@
+"""Rewrite the less usual spellings of a value as the usual ones."""
+
+import re
+
+from kgeval.language.values.quantities import parse_quantity
+from kgeval.language.word_lists import any_of, word_map
+
+_BOUNDS = word_map("values.bounds")
+_CLOSING_BOUNDS = word_map("values.closing_bounds")
+_SPELLINGS = word_map("values.spellings")
+_AMOUNTS = word_map("values.amounts")
+_ORDINALS = word_map("values.ordinals")
+_BOUND = re.compile(rf"(?ia)^{any_of('values.bounds')}(?= )")
+_CLOSING_BOUND = re.compile(rf"(?ia)(.+) ({any_of('values.closing_bounds')})")
+_PLUS = re.compile(r"(\d[\d,.]*)\+( .+)?")
+_SPELLING = re.compile(rf"(?ia){any_of('values.spellings')}(?!\w)")
+_AMOUNT = re.compile(rf"(?ia)^(\D*? )??({any_of('values.amounts')})(?!\w)")
+_CENTURY = re.compile(rf"(?ia)\b({any_of('values.ordinals')})(?=[- ]century)")
+
+
+def respelled(text: str) -> str:
+    """Return "at least 5 km/h" for "5 kilometres per hour or more"."""
+    if text.isdigit() or text.isalpha():
+        return text
+    text = _SPELLING.sub(lambda found: _SPELLINGS[found[0].lower()], text)
+    text = _BOUND.sub(lambda found: _BOUNDS[found[0].lower()], text)
+    text = _CENTURY.sub(lambda found: f"{_ORDINALS[found[0].lower()]}th", text)
+    if found := _CLOSING_BOUND.fullmatch(text):
+        return f"{_CLOSING_BOUNDS[found[2].lower()]} {found[1]}"
+    if found := _PLUS.fullmatch(text):
+        return f"at least {found[1]}{found[2] or ''}"
+    if (found := _AMOUNT.match(text)) and not parse_quantity(found[1] or ""):
+        return f"{found[1] or ''}{_AMOUNTS[found[2].lower()]}{text[found.end() :]}"
+    return text
