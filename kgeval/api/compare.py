@@ -1,12 +1,13 @@
 """`kgeval compare`, as a function."""
 
 import logging
-from collections import defaultdict
 from collections.abc import Sequence
+from typing import Literal
 
 from kgeval.checks.intervals import Points, paired_interval, weighted_points
 from kgeval.errors import KgevalError
 from kgeval.model.files import AnyPath
+from kgeval.model.grouping import grouped
 from kgeval.model.output.comparison import Comparison, Flip, Shift
 from kgeval.model.output.report import Report
 from kgeval.model.output.results import CheckResult
@@ -24,9 +25,7 @@ def compare(before: AnyPath | Report, after: AnyPath | Report, *, seed: int = 0)
     old, new = ({check.key: check for check in report.checks} for report in (first, second))
     every_pair: list[Pair] = [(old.get(key), new.get(key)) for key in old | new]
     pairs = [pair for pair in every_pair if all(each is None or each.outcome in ("pass", "fail") for each in pair)]
-    by_document: dict[str, list[Pair]] = defaultdict(list)
-    for pair in pairs:
-        by_document[_either(pair).document].append(pair)
+    by_document = grouped(pairs, lambda pair: _either(pair).document)
     interval = paired_interval([_points(by_document[slug]) for slug in sorted(by_document)], seed)
     low, high = (round(end, 2) for end in interval or (0, 0))
     flips = [flip for pair in pairs if (flip := _flip(*pair))]
@@ -35,7 +34,7 @@ def compare(before: AnyPath | Report, after: AnyPath | Report, *, seed: int = 0)
         for name in second.dimensions
     }
     return Comparison(
-        verdict="better" if low > 0 else "worse" if high < 0 else "inconclusive",
+        verdict=_verdict(low, high),
         score=_shift(_points(pairs)),
         interval=(low, high) if interval else None,
         documents=len(by_document),
@@ -49,14 +48,19 @@ def compare(before: AnyPath | Report, after: AnyPath | Report, *, seed: int = 0)
     )
 
 
+def _verdict(low: float, high: float) -> Literal["better", "worse", "inconclusive"]:
+    if low > 0:
+        return "better"
+    return "worse" if high < 0 else "inconclusive"
+
+
 def _differences(first: Report, second: Report) -> dict[str, tuple[object, object]]:
-    values = {
-        name: (first.signature.get(name), second.signature.get(name)) for name in first.signature | second.signature
-    }
-    differs = {name: pair for name, pair in values.items() if pair[0] != pair[1]}
-    for name in (name for name in ("gold", "corpus") if name in differs):
-        remedy = "Check both inputs again with the same suite, or use `kgeval check --baseline`."
-        raise KgevalError(f"the reports were made on a different {name}", remedy)
+    old, new = first.signature, second.signature
+    differs = {name: (old.get(name), new.get(name)) for name in old | new if old.get(name) != new.get(name)}
+    for name in ("gold", "corpus"):
+        if name in differs:
+            remedy = "Check both inputs again with the same suite, or use `kgeval check --baseline`."
+            raise KgevalError(f"the reports were made on a different {name}", remedy)
     for field in differs:
         _log.warning("The reports differ in `%s`, which may be the cause of part of the change.", field)
     return differs
@@ -92,10 +96,5 @@ def _flip(old: CheckResult | None, new: CheckResult | None) -> Flip | None:
         return None
     passed, failed = (old, new) if was_good else (new, old)
     assert failed
-    return Flip(
-        failed.key,
-        was_good,
-        failed.critical,
-        *((passed.wanted, passed.quote) if passed else (None, None)),
-        failed.message,
-    )
+    wanted, quote = (passed.wanted, passed.quote) if passed else (None, None)
+    return Flip(failed.key, was_good, failed.critical, wanted, quote, failed.message)

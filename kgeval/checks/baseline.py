@@ -30,10 +30,9 @@ def _is_known(check: CheckResult, earlier: CheckResult | None) -> bool:
     if earlier is None or earlier.outcome != "fail" or check.outcome == "pass" or check.wanted != earlier.wanted:
         return False
     # These two are shares of all the claims, and drift with their number. A new fault there is a new finding.
-    return (
-        check.dimension in ("anchoring", "hygiene")
-        or check.possible - check.earned <= earlier.possible - earlier.earned
-    )
+    if check.dimension in ("anchoring", "hygiene"):
+        return True
+    return check.possible - check.earned <= earlier.possible - earlier.earned
 
 
 def _subject(finding: Finding) -> tuple[str, str | None, str | None]:

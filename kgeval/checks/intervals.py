@@ -2,11 +2,11 @@
 
 import math
 import random
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from statistics import pstdev
 from typing import NamedTuple
 
+from kgeval.model.grouping import grouped
 from kgeval.model.output.results import CheckResult
 
 # Student's t at 97.5%, by degrees of freedom. Past these, a series is good to three places.
@@ -37,9 +37,8 @@ def weighted_points(checks: Sequence[CheckResult]) -> tuple[float, float]:
 
 def score_interval(checks: Iterable[CheckResult]) -> tuple[float, float] | None:
     """A score is its change from nothing."""
-    by_document = defaultdict(list)
-    for check in (check for check in checks if check.outcome in ("pass", "fail")):
-        by_document[check.document].append(check)
+    decided = (check for check in checks if check.outcome in ("pass", "fail"))
+    by_document = grouped(decided, lambda check: check.document)
     interval = paired_interval([Points(0, 0, *weighted_points(by_document[slug])) for slug in sorted(by_document)])
     return interval and (round(max(0, interval[0]), 2), round(max(0, interval[1]), 2))
 

@@ -2,22 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from typing import Any
 
-import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
 
 from kgeval.model.output.report import Counts, DimensionTotal, Report
 from kgeval.model.output.results import CheckResult, Finding, points
 
 
-@dataclass(frozen=True)
-class Scheme:
+class Scheme(Struct, frozen=True):
     """The dimensions of one kind of input, in order, with what a point in each counts for."""
 
     weights: Mapping[str, float]
     # Groups of dimensions or of check types, and the largest share of the score that each group may have.
-    caps: Mapping[tuple[str, ...], float] = field(default_factory=dict)
+    caps: Mapping[tuple[str, ...], float] = {}
 
     def reweighted(self, weights: Mapping[Any, float]) -> "Scheme":
         return replace(self, weights={**self.weights, **weights})
@@ -64,13 +63,9 @@ def build_report(
         signature={**signature, "weights": {name: points(weight) for name, weight in scheme.weights.items()}},
         score=_percent(earned, possible),
         score_range=(_percent(earned, possible + at_stake), _percent(earned + at_stake, possible + at_stake)),
-        counts=msgspec.structs.replace(
-            counts, unscored=_count(results, "unscored"), skipped=_count(results, "skipped")
-        ),
+        counts=replace(counts, unscored=_count(results, "unscored"), skipped=_count(results, "skipped")),
         dimensions={name: _total(group) for name, group in groups.items()},
-        checks=tuple(
-            msgspec.structs.replace(each, weight=points(weight)) for each, weight in zip(results, weights, strict=True)
-        ),
+        checks=tuple(replace(each, weight=points(weight)) for each, weight in zip(results, weights, strict=True)),
         findings=tuple(sorted(findings, key=lambda finding: finding.order)),
         metrics=dict(metrics or {}),
     )

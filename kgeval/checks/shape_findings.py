@@ -28,10 +28,10 @@ def locate(result: ShapeResult, data: Graph, file: str | None = None) -> Located
     document = data.value(claims[0], _DERIVED_FROM) if claims else None
     others = [str(_place(claim, data)[1]) for claim in claims[1:] if _place(claim, data)[0] == name]
     also = f" Also on {'line' if len(others) == 1 else 'lines'} {', '.join(others[:8])}." if others else ""
-    is_claim = claims == [result.focus]
-    # A claim is shown by what it says, or by its quote, since the value of one of its fields names nothing.
-    quote = data.value(result.focus, _KG.quote) if result.path == _KG.anchorStatus else None
-    shown = quote if is_claim else result.focus if result.value is None else result.value
+    shown: Node | None = result.focus if result.value is None else result.value
+    if claims == [result.focus]:
+        # A claim is shown by what it says, or by its quote, since the value of one of its fields names nothing.
+        shown = data.value(result.focus, _KG.quote) if result.path == _KG.anchorStatus else None
     finding = Finding(
         rule=result.rule,
         severity=result.severity,
@@ -71,12 +71,13 @@ def _place(claim: Node, data: Graph) -> tuple[str, int]:
 def _statement(claim: Node, data: Graph) -> str:
     if name := data.value(claim, _KG.title) or data.value(claim, _KG.linkText):
         return str(name)
-    subject, predicate, value = (
-        _readable(data.value(claim, role)) for role in (RDF.subject, RDF.predicate, RDF.object)
-    )
+    roles = (RDF.subject, RDF.predicate, RDF.object)
+    subject, predicate, value = (_readable(data.value(claim, role)) for role in roles)
     return f"{subject} {predicate.removeprefix('ex:')} {value}"
 
 
 def _readable(term: Node | None) -> str:
+    if isinstance(term, URIRef):
+        return shorten(str(term))
     # A blank node's label changes from run to run.
-    return shorten(str(term)) if isinstance(term, URIRef) else str(term) if isinstance(term, Literal) else "[]"
+    return str(term) if isinstance(term, Literal) else "[]"

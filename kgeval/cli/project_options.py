@@ -41,11 +41,11 @@ def _defaults(
         key.replace("_", "-"): value for key, value in table.items() if not (key in below and isinstance(value, dict))
     }
     valid = _flags_below(command)
-    for key in (key for key in own if key not in valid):
-        raise KgevalError(f"[tool.kgeval] can't set '{key}'", choose_from(key, sorted(valid), "options"), path)
-    given = {
-        key: value for key, value in inherited.items() if key not in _NOT_INHERITED.get(command.name or "", ())
-    } | own
+    for key in own:
+        if key not in valid:
+            raise KgevalError(f"[tool.kgeval] can't set '{key}'", choose_from(key, sorted(valid), "options"), path)
+    not_inherited = _NOT_INHERITED.get(command.name or "", ())
+    given = {key: value for key, value in inherited.items() if key not in not_inherited} | own
     defaults = {
         option.name: _value(option, given[flag], path) for flag, option in _flags(command).items() if flag in given
     }
@@ -56,12 +56,8 @@ def _defaults(
 
 def _flags(command: click.Command) -> dict[str, click.Option]:
     options = (each for each in command.params if isinstance(each, click.Option))
-    return {
-        flag[2:]: each
-        for each in options
-        for flag in each.opts
-        if flag.startswith("--") and flag[2:] not in _ONLY_AS_FLAGS
-    }
+    flags = {flag[2:]: each for each in options for flag in each.opts if flag.startswith("--")}
+    return {flag: option for flag, option in flags.items() if flag not in _ONLY_AS_FLAGS}
 
 
 def _flags_below(command: click.Command) -> set[str]:

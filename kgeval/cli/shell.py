@@ -50,7 +50,8 @@ class Shell:
     def loop(self) -> None:
         # Ctrl-C stops only a query here, and SIGTERM must not pass for it.
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        for entry in self._typed() if sys.stdin.isatty() else _piped():
+        entries = self._typed() if sys.stdin.isatty() else _piped()
+        for entry in entries:
             if entry.strip().lstrip(":.\\") in ("quit", "exit", "q"):
                 return
             try:

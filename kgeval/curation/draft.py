@@ -4,7 +4,6 @@ import logging
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import count
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -74,9 +73,13 @@ def _claims_draft(
         read = read_claim_inputs(path, docs=docs, doc=doc)
         for slug, submission in read.submissions.items():
             claims = assess(submission.claims, read.documents.get(slug), predicates, Rules())
-            if lost := sum(each.anchor.status == "not_found" for each in claims) + (not submission.whole):
+            anchored = [each for each in claims if each.anchor.status != "not_found"]
+            lost = len(claims) - len(anchored)
+            if not submission.whole:
+                lost += 1
+            if lost:
                 _log.warning("%s, %s: claims left out as unreadable, or with a made-up anchor: %d", path, slug, lost)
-            for each in (each for each in claims if each.anchor.status != "not_found"):
+            for each in anchored:
                 _pool(pools[slug], each, number, predicates)
     pooled = {slug: [each for group in pools[slug].values() for each in group] for slug in sorted(pools)}
     return {"documents": {slug: _document(items, paths) for slug, items in pooled.items()}}
@@ -86,14 +89,8 @@ def _pool(pool: dict[object, list[_Pooled]], assessed: AssessedClaim, run: int, 
     """Claims that join the same ends, and of which one states the other, are one item."""
     claim, value = assessed.claim, value_of(assessed.claim.object)
     subject, _, end = triple_key(claim)
-    group = pool.setdefault(
-        (
-            frozenset((subject, assessed.value_key if value and assessed.value_key else end)),
-            claim.negated,
-            claim.hypothesis,
-        ),
-        [],
-    )
+    ends = frozenset((subject, assessed.value_key if value and assessed.value_key else end))
+    group = pool.setdefault((ends, claim.negated, claim.hypothesis), [])
     for each in group:
         other, kinds = each.first.claim, value.kinds if value else THING
         backwards = triple_key(other)[0] != subject
@@ -110,19 +107,20 @@ def _document(pooled: list[_Pooled], paths: Sequence[Path]) -> dict[str, Any]:
     for each in sorted(pooled, key=lambda each: (len(rivals[each.first.slot]) < 2, len(each.runs))):
         claim = each.first.claim
         ends = [spoken(claim.subject), spoken(claim.object)]
-        is_identity = each.first.links_identity and ends[0] != ends[1]
-        section = "identities" if is_identity else "inferences" if claim.hypothesis and not claim.negated else "claims"
-        times = {
-            "not": claim.negated,
-            "from": claim.valid_from and str(claim.valid_from),
-            "to": claim.valid_to and str(claim.valid_to),
-        }
+        fields: dict[str, Any] = {"s": ends[0], "p": claim.predicate, "o": ends[1]}
+        if each.first.links_identity and ends[0] != ends[1]:
+            section, fields = "identities", {"names": ends}
+        elif claim.hypothesis and not claim.negated:
+            section = "inferences"
+        else:
+            section = "claims"
+            fields |= {"not": claim.negated, "from": str(claim.valid_from or ""), "to": str(claim.valid_to or "")}
+        notes = _disagreement(each.runs, paths, len(rivals[each.first.slot]) > 1)
         item = {
             "id": f"{_ID_LETTERS[section]}{len(sections[section]) + 1}",
-            **({"names": ends} if is_identity else {"s": ends[0], "p": claim.predicate, "o": ends[1]}),
-            **(times if section == "claims" else {}),
+            **fields,
             "quote": claim.quote,
-            "notes": _disagreement(each.runs, paths, len(rivals[each.first.slot]) > 1),
+            "notes": notes,
         }
         sections[section].append({key: value for key, value in item.items() if value})
     return {name: items for name, items in sections.items() if items}
@@ -135,28 +133,29 @@ def _wiki_draft(paths: Sequence[Path], predicates: PredicateMatcher) -> dict[str
     for number, path in enumerate(paths):
         for page in WikiAssessor(read_wiki(path), {}, predicates).pages:
             if page.type:
-                pages[page.page.title, page.type].add(number)
-                checks[page.page.title, page.type] = {
-                    "type": "page_type_correct",
-                    "entity_name": page.page.title,
-                    "expected_type": page.type,
-                }
-            for each in (each for each in page.claims if not each.fact.ended):
-                key = each.fact.key if "." in each.fact.key else f"{page.page.title}.{each.fact.key}"
-                facts[each.signature,].add(number)
-                cited = {"expected_citation_tokens": list(each.citations)}
-                checks.setdefault(
-                    (each.signature,),
-                    {"type": "fact_in_wiki", "claim_key": key, "expected_value": each.names[0], **cited},
-                )
+                key: tuple[str, ...] = (page.page.title, page.type)
+                pages[key].add(number)
+                checks[key] = {"type": "page_type_correct", "entity_name": page.page.title, "expected_type": page.type}
+            for each in page.claims:
+                if each.fact.ended:
+                    continue
+                key = (each.signature,)
+                facts[key].add(number)
+                claim_key = each.fact.key if "." in each.fact.key else f"{page.page.title}.{each.fact.key}"
+                check = {"type": "fact_in_wiki", "claim_key": claim_key, "expected_value": each.names[0]}
+                checks.setdefault(key, {**check, "expected_citation_tokens": list(each.citations)})
 
     def items(found: dict[tuple[str, ...], set[int]], letter: str) -> Iterator[dict[str, Any]]:
-        for number, key in zip(count(1), sorted(found, key=lambda key: len(found[key]))):
+        for number, key in enumerate(sorted(found, key=lambda key: len(found[key])), 1):
             yield {"id": f"{letter}{number}", "notes": _disagreement(found[key], paths, False), "check": checks[key]}
 
     return {"expected_entities": list(items(pages, "E")), "expected_facts": list(items(facts, "F"))}
 
 
 def _disagreement(runs: set[int], paths: Sequence[Path], has_rival: bool) -> str:
-    only = f"Only in {', '.join(paths[run].name for run in sorted(runs))}." * (len(runs) < len(paths))
-    return f"{only} {'Another claim gives another value.' * has_rival}".strip()
+    notes = []
+    if len(runs) < len(paths):
+        notes.append(f"Only in {', '.join(paths[run].name for run in sorted(runs))}.")
+    if has_rival:
+        notes.append("Another claim gives another value.")
+    return " ".join(notes)

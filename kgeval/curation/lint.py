@@ -48,13 +48,8 @@ def lint_gold(gold: AnyPath, *, docs: AnyPath | None = None) -> list[Finding]:
         for slug, fault in dict.fromkeys(faults)
     ]
     if not documents:
-        findings.append(
-            Finding(
-                rule="corpus_missing",
-                severity="warning",
-                message="There is no corpus to hold the gold against. Pass --docs.",
-            )
-        )
+        message = "There is no corpus to hold the gold against. Pass --docs."
+        findings.append(Finding(rule="corpus_missing", severity="warning", message=message))
     return findings
 
 

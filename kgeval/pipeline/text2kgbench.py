@@ -98,20 +98,18 @@ def _unknown(key: str, given: Sentence, file: File) -> Finding:
 def _paired(responses: File, gold: File, ontology: File) -> Iterator[tuple[str, tuple[File, File, File]]]:
     """Each ontology's name, with its responses, its ground truth and its own file."""
     others = {gold: by_ontology(gold, (".jsonl",)), ontology: by_ontology(ontology, (".json", ".ttl", ".owl"))}
-    for name, file in sorted(
-        by_ontology(responses, (".jsonl",)).items(), key=lambda pair: (pair[0].find("_"), pair[0])
-    ):
-        for path in (path for path, files in others.items() if path.is_dir() and name not in files):
-            raise KgevalError(f"has no file for the ontology {name}", "Put its name in the file's name.", path)
+    named = by_ontology(responses, (".jsonl",))
+    for name, file in sorted(named.items(), key=lambda pair: (pair[0].find("_"), pair[0])):
+        for path, files in others.items():
+            if path.is_dir() and name not in files:
+                raise KgevalError(f"has no file for the ontology {name}", "Put its name in the file's name.", path)
         truth, schema = (others[path][name] if path.is_dir() else path for path in (gold, ontology))
         yield name, (file, truth, schema)
 
 
 def _result(key: str, gold: Sentence, given: Sentence | None, scores: dict[str, float], file: File) -> CheckResult:
-    f1, wanted = (
-        scores.get("f1", 0),
-        "; ".join(" | ".join(triple) for triple in gold.triples) or "no triple, which always scores 0",
-    )
+    f1 = scores.get("f1", 0)
+    wanted = "; ".join(" | ".join(triple) for triple in gold.triples) or "no triple, which always scores 0"
     said = f"Precision {scores['precision']:.2f}, recall {scores['recall']:.2f}." if scores else "No response came."
     return CheckResult(
         id=key,

@@ -30,7 +30,8 @@ def template_model(settings: BuildSettings) -> ModelSettings | None:
     if name == "auto":
         # A provider's key is sent to another address only where the config names both.
         keyed = [each for each in ("gemini", "anthropic") if _key_variable(_PROVIDERS[each]) and not settings.base_url]
-        name = keyed[0] if keyed else "openai" if settings.template_model or settings.base_url else "none"
+        fallback = "openai" if settings.template_model or settings.base_url else "none"
+        name = keyed[0] if keyed else fallback
     if name == "none":
         return None
     model = settings.template_model or _PROVIDERS[name].model

@@ -10,7 +10,8 @@ _ROWS_SHOWN = 15
 def render_summary(summary: Summary, terminal: bool = False, everything: bool = False) -> str:
     parts = []
     for name, rows in summary.tables.items():
-        if shown := rows if everything else rows[:_ROWS_SHOWN]:
+        shown = rows if everything else rows[:_ROWS_SHOWN]
+        if shown:
             header = [column.replace("_", " ") for column in shown[0]]
             table = text_table(header, [[str(cell) for cell in row.values()] for row in shown], terminal)
             more = f"… and {len(rows) - len(shown):,} more; --all lists them.\n" if len(shown) < len(rows) else ""

@@ -13,9 +13,8 @@ def render_explanations(explanations: Sequence[Explanation]) -> str:
 
 def _lines(explanation: Explanation) -> Iterator[str]:
     check = explanation.check
-    yield one_line(
-        f"{check.document} {check.id} ({check.type}): {check.outcome}, {check.earned:g} of {check.possible:g}"
-    )
+    earned = f"{check.earned:g} of {check.possible:g}"
+    yield one_line(f"{check.document} {check.id} ({check.type}): {check.outcome}, {earned}")
     if check.message:
         yield f"  {one_line(check.message)}"
     if explanation.gold:
@@ -26,9 +25,8 @@ def _lines(explanation: Explanation) -> Iterator[str]:
         yield from ("", "Nearest claims")
     for each in explanation.nearest:
         yield f"  {one_line(each.claim)}  ({one_line(each.file)}:{each.line})"
-        yield from (
-            f"    {'✓' if good else '✗'} {name:<9}  {one_line(why, 300)}" for name, (good, why) in each.aspects.items()
-        )
+        for name, (good, why) in each.aspects.items():
+            yield f"    {'✓' if good else '✗'} {name:<9}  {one_line(why, 300)}"
     for ask in explanation.asks:
         yield ""
         yield f"# This should be {str(ask.expect).lower()}. Paste it into: kgeval shell --data INPUT --gold SUITE"

@@ -30,9 +30,8 @@ def render_result(result: QueryResult, form: str | None, terminal: bool = False)
         return "".join("\t".join(row) + "\n" for row in rows)
     if form == "csv":
         buffer = io.StringIO()
-        csv.writer(buffer).writerows(
-            [result.variables, *([_csv_cell(term, terminal) for term in row] for row in result.rows)]
-        )
+        cells = ([_csv_cell(term, terminal) for term in row] for row in result.rows)
+        csv.writer(buffer).writerows([result.variables, *cells])
         return buffer.getvalue()
     table = text_table(result.variables, [[_table_cell(term) for term in row] for row in result.rows], terminal)
     return f"{table}{counted(len(result.rows), 'row')}\n"
@@ -63,8 +62,9 @@ def _table_cell(term: RdfTerm | None) -> str:
 
 def _tsv_cell(term: RdfTerm | None) -> str:
     """A spreadsheet would run "=…" as a formula. After a space it is text there, and the same term to RDF tools."""
-    looks_like_a_formula = isinstance(term, Literal) and spreadsheet_text(term.value) != term.value
-    return "" if term is None else f"{' ' * looks_like_a_formula}{term}"
+    if isinstance(term, Literal) and spreadsheet_text(term.value) != term.value:
+        return f" {term}"
+    return "" if term is None else str(term)
 
 
 def _csv_cell(term: RdfTerm | None, terminal: bool) -> str:

@@ -37,7 +37,8 @@ def run_answers(
     **check_options: Any,
 ) -> Report:
     """Leaves `answers.jsonl`, `calls/` and `run.json` in `out`. Run again, it asks only what lacks a reply."""
-    questions, instructions = _questions(Path(items)), _DEFAULT_PROMPT if prompt is None else read_prompt(prompt)
+    questions = _questions(Path(items))
+    instructions = _DEFAULT_PROMPT if prompt is None else read_prompt(prompt)
     run = ModelRun(model, instructions, api_key)
     require_judge(judge)
     with open_run(out, "answers", {"suite": Path(items).name, **run.recipe}, fresh) as folder:
@@ -49,10 +50,11 @@ def run_answers(
 
 def _questions(path: Path) -> tuple[QuestionItem, ...]:
     items = read_question_set(path).items
-    for item in (item for item in items if not item.question):
-        raise KgevalError(f"the item '{item.id}' has no question", "Build the items with `kgeval questions`.", path)
-    for repeated in (each for each, count in Counter(item.id for item in items).items() if count > 1):
-        raise KgevalError(f"the id '{repeated}' is used twice", "Give each item its own.", path)
+    for item in items:
+        if not item.question:
+            raise KgevalError(f"the item '{item.id}' has no question", "Build the items with `kgeval questions`.", path)
+    if repeated := [each for each, count in Counter(item.id for item in items).items() if count > 1]:
+        raise KgevalError(f"the id '{repeated[0]}' is used twice", "Give each item its own.", path)
     return items
 
 

@@ -87,11 +87,11 @@ def _arguments(command: Command, placeholders: Sequence[str]) -> list[str]:
     try:
         arguments = shlex.split(command) if isinstance(command, str) else [str(part) for part in command]
     except ValueError as error:
-        raise KgevalError(
-            f"the command `{command}` can't be split into arguments ({error})", "Close its quotes."
-        ) from None
+        problem = f"the command `{command}` can't be split into arguments ({error})"
+        raise KgevalError(problem, "Close its quotes.") from None
     if not arguments or {"|", "&&", ";", ">", "<"} & set(arguments):
         raise KgevalError(f"`{command}` is not one command with arguments", "No shell runs it: put it in a script.")
-    for part in (part for part in arguments if re.fullmatch(r"\{\w+\}", part) and part not in placeholders):
-        raise KgevalError(f"`{command}` has the unknown placeholder {part}", f"Use {' and '.join(placeholders)}.")
+    for part in arguments:
+        if re.fullmatch(r"\{\w+\}", part) and part not in placeholders:
+            raise KgevalError(f"`{command}` has the unknown placeholder {part}", f"Use {' and '.join(placeholders)}.")
     return arguments

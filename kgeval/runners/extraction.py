@@ -35,8 +35,9 @@ def suite_name(suite: Suite) -> str:
 def documents_of(suite: Suite, tier: str | None = None, only: Collection[str] = ()) -> list[Document]:
     files = document_files(suite.corpus) if suite.corpus else {}
     slugs = sorted(selected_gold(suite, tier, only))
-    for slug in (slug for slug in slugs if slug not in files):
-        raise KgevalError(f"has no document for the gold of '{slug}'", f"Add {slug}.txt there.", suite.corpus)
+    for slug in slugs:
+        if slug not in files:
+            raise KgevalError(f"has no document for the gold of '{slug}'", f"Add {slug}.txt there.", suite.corpus)
     return [read_document(slug, files[slug]) for slug in slugs]
 
 

@@ -97,8 +97,8 @@ def open_run(path: AnyPath, kind: RunKind, settings: Mapping[str, Any], fresh: b
 def _earlier_recipe(folder: RunFolder) -> dict[str, Any]:
     """Raises unless all that a new run would remove or replace is an earlier run's."""
     if not folder.manifest.exists():
-        for path in folder.contents:
-            raise KgevalError(f"has '{path.name}', which no run left there", "Give another --out.", folder.path)
+        if found := folder.contents:
+            raise KgevalError(f"has '{found[0].name}', which no run left there", "Give another --out.", folder.path)
         return {}
     complaint = ("a run's record", "Give another --out.")
     if (stored := _read(folder.manifest, _Header, *complaint).format) > FORMAT:

@@ -65,16 +65,10 @@ async def finish_run(request: Request, contest: TheContest, own_run: OwnRun) -> 
 def run_status(contest: TheContest, run_id: str) -> Response:
     """With the redacted report, once the run is finished."""
     run = contest.runs.get(run_id)
-    documents = [
-        messages.DocumentStatus(
-            each.slug,
-            each.delivery is not None,
-            each.seconds_out,
-            each.delivery.usage if each.delivery else None,
-            each.delivery.error if each.delivery else None,
-        )
-        for each in contest.runs.assignments(run_id)
-    ]
+    documents = []
+    for each in contest.runs.assignments(run_id):
+        usage, error = (each.delivery.usage, each.delivery.error) if each.delivery else (None, None)
+        documents.append(messages.DocumentStatus(each.slug, each.delivery is not None, each.seconds_out, usage, error))
     report = contest.runs.report(run_id)
     return reply(messages.RunStatus(run.id, run.runner_name, run.tier, run.hosted, run.state, documents, report))
 

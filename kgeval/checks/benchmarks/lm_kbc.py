@@ -21,9 +21,8 @@ def mark_lm_kbc(item: QuestionItem, given: GivenAnswer | None) -> Marks:
         for index, answer in enumerate(answers)
     }
     hits = len(best_pairs(options))
-    marks = marks_for(
-        hits, len(answers), len(objects), f"{hits} of {len(answers)} predictions are among {len(objects)} gold objects."
-    )
+    message = f"{hits} of {len(answers)} predictions are among {len(objects)} gold objects."
+    marks = marks_for(hits, len(answers), len(objects), message)
     return marks._replace(verdict="abstained") if objects and not answers else marks
 
 

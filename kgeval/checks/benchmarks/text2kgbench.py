@@ -44,29 +44,24 @@ def sentence_scores(
         _share(sum(_reduced(each[end]).replace("01januari", "") not in context for each in triples), len(triples))
         for end in (0, 2)
     )
-    f1, unfiltered = _share(2 * precision * recall, precision + recall), _share(len(kept & wanted), len(given))
-    values = (
-        precision,
-        recall,
-        f1,
-        conformance,
-        subjects,
-        1 - conformance,
-        objects,
-        unfiltered,
-        _by_meaning(gold, triples, predicates),
-    )
-    return dict(zip(FIGURES, values, strict=True))
-
-
-def as_claims(triples: Sequence[Triple], file: str = "", line: int | None = None) -> list[Claim]:
-    return [Claim(Term(s, "text"), p, Term(o, "text"), file=file, line=line) for s, p, o in triples]
+    return {
+        "precision": precision,
+        "recall": recall,
+        "f1": _share(2 * precision * recall, precision + recall),
+        "onto_conf": conformance,
+        "sub_halluc": subjects,
+        "rel_halluc": 1 - conformance,
+        "obj_halluc": objects,
+        "precision_unfiltered": _share(len(kept & wanted), len(given)),
+        "recall_by_meaning": _by_meaning(gold, triples, predicates),
+    }
 
 
 def _by_meaning(gold: Sentence, triples: Sequence[Triple], predicates: PredicateMatcher) -> float:
     # The gold writes a bare year as the first of January.
     patterns = list({Pattern(s, p, re.sub(r"^01 January (?=\d+$)", "", o)) for s, p, o in gold.triples if s and o})
-    aligner = Aligner(as_claims(triples), {}, sorted(patterns, key=str), predicates)
+    claims = [Claim(Term(s, "text"), p, Term(o, "text"), file="", line=None) for s, p, o in triples]
+    aligner = Aligner(claims, {}, sorted(patterns, key=str), predicates)
     return _share(sum(bool(aligner.matches(each)) for each in patterns), len(patterns))
 
 

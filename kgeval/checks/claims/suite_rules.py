@@ -43,9 +43,8 @@ def queries_by_document(suite: Suite) -> dict[str, list[SuiteQuery]]:
     queries = defaultdict(list)
     for slug, gold in suite.gold.documents.items():
         for ask in gold.asks:
-            queries[slug].append(
-                SuiteQuery(ask.id, "ask", ask.query, ask.expect, ask.dimension, suite.gold_file, ask.notes)
-            )
+            query = SuiteQuery(ask.id, "ask", ask.query, ask.expect, ask.dimension, suite.gold_file, ask.notes)
+            queries[slug].append(query)
     for source in suite.extensions.queries:
         for slug, query in _file_queries(source, list(suite.gold.documents)):
             queries[slug].append(query)
@@ -60,20 +59,13 @@ def _file_queries(source: SourceFile, slugs: list[str]) -> Iterator[tuple[str, S
     valid = {"expect": ["true", "false"], "dimension": list(get_args(ClaimDimension)), "documents": slugs}
     given = {key: [word for line in template.settings(key) for word in re.split(r"\s*,\s*", line)] for key in valid}
     for key, values in given.items():
-        for value in (value for value in values if value not in valid[key]):
-            raise KgevalError(
-                f"'# {key}: {value}' is not understood", choose_from(value, valid[key], "values"), source.path
-            )
+        for value in values:
+            if value not in valid[key]:
+                remedy = choose_from(value, valid[key], "values")
+                raise KgevalError(f"'# {key}: {value}' is not understood", remedy, source.path)
     expect = given["expect"][0] == "true" if given["expect"] else None
-    query = SuiteQuery(
-        template.name,
-        "suite_query",
-        source.text,
-        expect,
-        next(iter(given["dimension"]), None),
-        source.path,
-        template.purpose,
-    )
+    dimension = next(iter(given["dimension"]), None)
+    query = SuiteQuery(template.name, "suite_query", source.text, expect, dimension, source.path, template.purpose)
     yield from ((slug, query) for slug in given["documents"] or slugs)
 
 
@@ -97,9 +89,8 @@ def _record_query(grading: Grading, query: SuiteQuery, result: QueryResult) -> N
     expect = result.form == "ask" if query.expect is None else query.expect
     name = CheckName(query.id, query.type, query.dimension or ("coverage" if expect else "faithfulness"))
     text = query.text if result.form == "ask" else _as_ask(query.text)
-    grading.asks.append(
-        AskRow(grading.task.slug, name.id, name.type, declare_prefixes(text), expect, grading.graph.name.value)
-    )
+    row = AskRow(grading.task.slug, name.id, name.type, declare_prefixes(text), expect, grading.graph.name.value)
+    grading.asks.append(row)
     spoke = grading.ask(name, "says_something", {})
     if (result.boolean or bool(result.rows)) == expect:
         return grading.record(name, None if spoke else grading.no_claims_message)
@@ -107,9 +98,8 @@ def _record_query(grading: Grading, query: SuiteQuery, result: QueryResult) -> N
         first = min(" ".join(readable(term) for term in row if term is not None) for row in result.rows)
         outcome = f"The query finds {len(result.rows)} rows, such as: {first}."
     else:
-        outcome = (
-            grading.absence or f"The query gives {str(not expect).lower()}, where {str(expect).lower()} is expected."
-        )
+        mismatch = f"The query gives {str(not expect).lower()}, where {str(expect).lower()} is expected."
+        outcome = grading.absence or mismatch
     return grading.record(name, f"{query.purpose} {outcome}".strip())
 
 

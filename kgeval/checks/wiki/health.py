@@ -13,7 +13,7 @@ from kgeval.graph.sparql.parameters import bind_parameters, declared_parameters,
 from kgeval.graph.sparql.templates import QueryTemplate, bundled_text
 from kgeval.graph.wiki_graph import WikiGraph
 from kgeval.model.output.report import GATE_FAILED
-from kgeval.model.output.results import CheckResult, Finding, points
+from kgeval.model.output.results import CheckResult, Finding, Outcome, points
 from kgeval.model.periods import timestamp
 from kgeval.model.wiki import AssessedPage
 
@@ -88,17 +88,14 @@ class Health:
                 why = "The sources were not given. Pass --docs." if size else f"The wiki has no {among}."
                 yield result(outcome="skipped", earned=0, possible=0, message=why)
             else:
-                share, message = points(max(0, 1 - count / size)), f"{count} of {size} {among}."
-                yield result(
-                    outcome="fail" if rule in self._broken else "pass", earned=share, possible=1, message=message
-                )
+                outcome: Outcome = "fail" if rule in self._broken else "pass"
+                share = points(max(0, 1 - count / size))
+                yield result(outcome=outcome, earned=share, possible=1, message=f"{count} of {size} {among}.")
 
     def metrics(self) -> dict[str, Any]:
+        numeric = ("line", "confirm", "contradict")
         support = [
-            {
-                name: int(term.value) if name in ("line", "confirm", "contradict") else readable(term)
-                for name, term in row.items()
-            }
+            {name: int(term.value) if name in numeric else readable(term) for name, term in row.items()}
             for row in self._run("fact_support")
         ]
         return {
@@ -111,7 +108,6 @@ class Health:
     def _run(self, rule: str) -> list[dict[str, RdfTerm]]:
         template = QueryTemplate(rule, bundled_text(QUERIES / "saved" / f"{rule.replace('_', '-')}.rq"))
         offered = {"now": timestamp(self._settings.now), "threshold": self._settings.thresholds.get(rule)}
-        given = {
-            each.name: offered[each.name] for each in declared_parameters(template) if offered[each.name] is not None
-        }
+        declared = (each.name for each in declared_parameters(template))
+        given = {name: offered[name] for name in declared if offered[name] is not None}
         return self._graph.run(bind_parameters(template, parameter_terms(template, given))).records()

@@ -45,15 +45,18 @@ class Report(Struct, frozen=True, kw_only=True):
         """0 for a pass, 1 for a failure, 3 when the outcome hangs on unscored checks."""
         if any(finding.rule == GATE_FAILED for finding in self.findings):
             return FAILED
-        codes = set()
+        failed = undecided = False
         if fail_under is not None:
             lowest, highest = self.score_range
-            codes.add(FAILED if highest < fail_under else UNDECIDED if lowest < fail_under else PASSED)
+            failed, undecided = highest < fail_under, lowest < fail_under
         if fail_under is None or "baseline" in self.metrics:
             outcomes = {check.outcome for check in self.checks if not check.known}
             has_error = any(finding.severity == "error" and not finding.known for finding in self.findings)
-            codes.add(FAILED if "fail" in outcomes or has_error else UNDECIDED if "unscored" in outcomes else PASSED)
-        return FAILED if FAILED in codes else max(codes)
+            failed = failed or has_error or "fail" in outcomes
+            undecided = undecided or "unscored" in outcomes
+        if failed:
+            return FAILED
+        return UNDECIDED if undecided else PASSED
 
     def to_json(self) -> str:
         return to_json(self)

@@ -1,5 +1,6 @@
 """The records that every figure is a sum of."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import UNSET, Struct, UnsetType
@@ -87,6 +88,16 @@ class AskRow(Struct, frozen=True, omit_defaults=True):
     query: str
     expect: bool
     default_graph: str | None = None
+
+
+def costliest_failures(checks: Iterable[CheckResult]) -> list[CheckResult]:
+    """Return the failed checks, those that cost the score most first."""
+    failed = (check for check in checks if check.outcome == "fail")
+    return sorted(failed, key=lambda check: (check.earned - check.possible) * (check.weight or 0))
+
+
+def gravest_first(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))
 
 
 def points(value: float) -> float:

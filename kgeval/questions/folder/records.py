@@ -1,6 +1,5 @@
 """Wikidata's knowledge as a store's records. docs/questions.md describes the vocabulary."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 import msgspec
@@ -13,6 +12,7 @@ from kgeval.graph.records import TRUE, DocumentRecords, Record, identity
 from kgeval.graph.trig import Property
 from kgeval.language.values.dates import parse_period
 from kgeval.model.claims import Anchor, AssessedClaim, Claim
+from kgeval.model.grouping import grouped
 from kgeval.model.terms import Term
 from kgeval.questions.knowledge import NAMELESS, Knowledge, Names, Statement
 from kgeval.questions.values import kind_of, value_of
@@ -35,9 +35,7 @@ class Listing(Struct, frozen=True, omit_defaults=True, gc=False):
 
 def documents(known: Knowledge) -> Iterator[DocumentRecords]:
     """One for each subject's statements, and one for each entity's names."""
-    titles = defaultdict(list)
-    for title, qid in sorted(known.subjects.items()):
-        titles[qid].append(title)
+    titles = grouped(sorted(known.subjects), lambda title: known.subjects[title])
     for subject, statements in sorted(known.statements.items()):
         revision = known.revisions.get(subject)
         records = [statement_record(subject, statement, revision) for statement in statements]
@@ -76,20 +74,17 @@ def _said(statement: Statement) -> tuple[str, Term, list[Property]]:
     if kind == "none":
         return "rdf:type", Term(_NO_VALUE_CLASS + statement.pid, "node"), []
     text, unit = value_of(statement.object)
-    return (
-        predicate,
-        Term(text, "text" if kind == "date" else "number"),
-        [("kg:unit", node(f"wd:{unit}"))] if unit else [],
-    )
+    units: list[Property] = [("kg:unit", node(f"wd:{unit}"))] if unit else []
+    return predicate, Term(text, "text" if kind == "date" else "number"), units
 
 
 def _names(entity: str, names: Names) -> Record:
-    predicate = "rdfs:label" if names.labels else "schema:name" if names.title else "skos:altLabel"
-    name = Term(names.labels[0] if names.labels else names.forms[-1], "text")
-    extra: list[Property] = [
-        ("kg:names", _json({entity: names})),
-        *(("kg:alias", Literal(alias)) for alias in names.aliases),
-    ]
+    if names.labels:
+        predicate, name = "rdfs:label", Term(names.labels[0], "text")
+    else:
+        predicate, name = "schema:name" if names.title else "skos:altLabel", Term(names.forms[-1], "text")
+    extra: list[Property] = [("kg:names", _json({entity: names}))]
+    extra += [("kg:alias", Literal(alias)) for alias in names.aliases]
     if names.title:
         extra.append(("kg:articleTitle", Literal(names.title)))
     return _record(entity + NAMES_SUFFIX, Claim(Term(f"wd:{entity}", "node"), predicate, name, file=entity), extra, [])

@@ -103,9 +103,9 @@ class _Reader:
 
     def _decoded(self, name: str, schema: type[T]) -> Iterator[T]:
         decoder = msgspec.json.Decoder(schema)
-        return (
-            decoder.decode(quad.object.value) for quad in self._quads(None, name) if quad.subject not in self._closed
-        )
+        for quad in self._quads(None, name):
+            if quad.subject not in self._closed:
+                yield decoder.decode(quad.object.value)
 
     def _quads(self, record: Any, name: str, value: Any = None) -> Iterator[Any]:
         return self._store.quads_for_pattern(record, iri(name), value, DEFAULT_GRAPH)

@@ -68,8 +68,9 @@ class Workspace:
         files = collected | self.snapshot
         if "triples" not in files:
             raise self._first("collect", "has no statements yet", self.folder)
-        for key in (key for key in ("title2qid", "pid2label") if key not in files):
-            raise KgevalError(f"the snapshot has no `{key}`", f"Set `{key}` beside `triples`.", self.config_file)
+        for key in ("title2qid", "pid2label"):
+            if key not in files:
+                raise KgevalError(f"the snapshot has no `{key}`", f"Set `{key}` beside `triples`.", self.config_file)
         return read_snapshot(files, Knowledge())
 
     def output(self, stage: str) -> Path:
@@ -112,8 +113,9 @@ class Workspace:
             if state.answer_kinds != self.config.answer_kinds:
                 raise self._first("collect", "was not collected with these `answer_kinds`", self.store)
             # What a file took the place of is no longer open in the store.
-            for key in (key for key in state.snapshot or () if key not in self.snapshot):
-                raise self._first("collect", f"was loaded with `{key}`, which is no longer set", self.store)
+            for key in state.snapshot or ():
+                if key not in self.snapshot:
+                    raise self._first("collect", f"was loaded with `{key}`, which is no longer set", self.store)
         if state.loading or not is_store(self.store) or state.snapshot != self._snapshot_digests:
             known = self.read_snapshot()
             _log.info("Loading the snapshot into %s.", self.store)

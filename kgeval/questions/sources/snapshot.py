@@ -67,9 +67,8 @@ def read_snapshot(files: Mapping[str, Path], base: Knowledge) -> Knowledge:
 def read_title_index(path: Path) -> dict[str, str]:
     rows: Iterable[tuple[int | None, str, str]]
     if path.suffix.lower() == ".json":
-        rows = (
-            (None, *pair) for pair in read_json(path, dict[str, str], 'It is one object: {"Gabon": "Q1000"}.').items()
-        )
+        written = read_json(path, dict[str, str], 'It is one object: {"Gabon": "Q1000"}.')
+        rows = ((None, title, qid) for title, qid in written.items())
     else:
         rows = ((line, cells["title"], cells["qid"]) for line, cells in read_table(path, "qid", "title").rows)
     index, empty = {}, 0
@@ -123,8 +122,9 @@ def _entity_id(written: str, path: Path, line: int | None) -> str:
 def _read_property_labels(path: Path) -> dict[str, str]:
     remedy = 'It is one object: {"P17": "country"}.'
     labels = read_json(path, dict[str, str | None], remedy)
-    for key in (key for key in labels if not is_property_id(key)):
-        raise KgevalError(f"'{key}' is not a property's id", remedy, path)
+    for key in labels:
+        if not is_property_id(key):
+            raise KgevalError(f"'{key}' is not a property's id", remedy, path)
     return {pid: tidy(label) for pid, label in labels.items() if label}
 
 
@@ -143,10 +143,8 @@ def _read_triples(path: Path) -> Knowledge:
                 unreadable.append(line)
             labels[entity].update(dict.fromkeys(found or ()))
     if unreadable:
-        count = counted(len(unreadable), "cell")
-        _log.warning(
-            "%s:%d: labels that are not a list, such as ['Gabon'], are left out: %s.", path, unreadable[0], count
-        )
+        first, count = unreadable[0], counted(len(unreadable), "cell")
+        _log.warning("%s:%d: labels that are not a list, such as ['Gabon'], are left out: %s.", path, first, count)
     if not statements:
         raise KgevalError("holds no triple", _TRIPLE_REMEDY, path)
     return Knowledge(

@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import TypeVar
 
 from pyoxigraph import Literal
@@ -42,9 +43,8 @@ class Wikidata:
     def subjects(self, qids: Iterable[str]) -> dict[str, Subject]:
         kinds = self._config.answer_kinds
         queries = ["statements"] if kinds == ENTITIES_ONLY else ["statements", "values"]
-        found = self._fetch(
-            " and ".join(queries), qids, Subject, lambda batch: self._about(queries, batch, subject_from)
-        )
+        ask = partial(self._about, queries, convert=subject_from)
+        found = self._fetch(" and ".join(queries), qids, Subject, ask)
         return {
             qid: Subject([each for each in subject.statements if kind_of(each.object) in kinds], subject.revision)
             for qid, subject in found.items()

@@ -1,12 +1,12 @@
 """Make sense of the rows that Wikidata's RDF model gives."""
 
 import re
-from collections import defaultdict
 from datetime import UTC, datetime
 from decimal import Decimal
 
 from msgspec import Struct
 
+from kgeval.model.grouping import grouped
 from kgeval.questions.knowledge import UNKNOWN_TIME, Names, Statement
 from kgeval.questions.values import NO_VALUE, date_key, quantity_key
 
@@ -33,12 +33,9 @@ def entity_id(term: dict[str, str]) -> str:
 
 def subject_from(rows: list[Row]) -> Subject:
     # Several qualifiers multiply a statement's rows.
-    grouped = defaultdict(list)
-    for row in rows:
-        if "statement" in row:
-            grouped[row["statement"]["value"]].append(row)
-    preferred = {entity_id(row["property"]) for row, *_ in grouped.values() if _rank(row) == "preferred"}
-    statements = {_statement(each, key, preferred) for each in grouped.values() if (key := _object(each))}
+    groups = grouped((row for row in rows if "statement" in row), lambda row: row["statement"]["value"]).values()
+    preferred = {entity_id(row["property"]) for row, *_ in groups if _rank(row) == "preferred"}
+    statements = {_statement(each, key, preferred) for each in groups if (key := _object(each))}
     revision = max((int(row["revision"]["value"]) for row in rows if "revision" in row), default=None)
     # RDF has lost the order of the statements, so any fixed one will do.
     return Subject(sorted(statements, key=lambda each: (each.pid, len(each.object), each.object, str(each))), revision)
@@ -68,7 +65,8 @@ def _object(rows: list[Row]) -> str | None:
         return quantity_key(f"{Decimal(row['amount']['value']).normalize():f}", None if unit == _NO_UNIT else unit)
     if "noValue" in row:
         return NO_VALUE
-    for (year, _, _), text in _times([row], "date"):
+    if times := _times([row], "date"):
+        (year, _, _), text = times[0]
         precision = int(row["datePrecision"]["value"])
         # The RDF moves a Julian day into the Gregorian calendar, so it is not the day that any source gives.
         is_moved = precision >= _DAY and entity_id(row["calendar"]) != _GREGORIAN
@@ -81,7 +79,8 @@ def _statement(rows: list[Row], key: str, preferred: set[str]) -> Statement:
     pid, rank = entity_id(rows[0]["property"]), _rank(rows[0])
     start, end = min(_times(rows, "start"), default=None), max(_times(rows, "end"), default=None)
     # An end whose value is unknown is still an end.
-    end_text = end[1] if end else UNKNOWN_TIME if any("anyEnd" in row for row in rows) else None
+    unknown_end = UNKNOWN_TIME if any("anyEnd" in row for row in rows) else None
+    end_text = end[1] if end else unknown_end
     return Statement(
         pid,
         key,
@@ -101,7 +100,10 @@ def _times(rows: list[Row], column: str) -> list[tuple[tuple[int, int, int], str
         if term and (found := _TIME.match(term["value"])):
             year, month, day = map(int, found.groups())
             precision = int(row[f"{column}Precision"]["value"]) if column in row else _DAY
-            parts = [f"{year:04}" if year >= 0 else f"{year:05}", found[2], found[3]]
-            text = "-".join(parts[: 3 if precision >= _DAY else 2 if precision == _MONTH else 1])
+            text = f"{year:04}" if year >= 0 else f"{year:05}"
+            if precision >= _MONTH:
+                text += f"-{found[2]}"
+            if precision >= _DAY:
+                text += f"-{found[3]}"
             times.append(((year, month, day), f"{year // 10}0s" if precision == _DECADE and year > 999 else text))
     return times

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from kgeval.model.grouping import grouped
 from kgeval.questions.folder.files import write_json
 from kgeval.questions.folder.workspace import Workspace
 from kgeval.questions.name_keys import name_key
@@ -23,9 +24,8 @@ def audit(workspace: Workspace, guessable_from: float) -> Summary:
     items = read_items(workspace)
     forms = {qid: names for item in items for qid, names in (item.ended_answers | item.ground_truth).items()}
     entities = {qid: names for qid, names in forms.items() if kind_of(qid) == "entity"}
-    baselines = sorted(
-        _baselines(items, forms | {NO_VALUE: [value_of(NO_VALUE).text]}), key=lambda row: -row["baseline"]
-    )
+    baselines = _baselines(items, forms | {NO_VALUE: [value_of(NO_VALUE).text]})
+    baselines.sort(key=lambda row: -row["baseline"])
     tables = {
         "visible_answers": list(_visible(items)),
         "guessable_pairs": [row for row in baselines if row["baseline"] >= guessable_from],
@@ -36,16 +36,7 @@ def audit(workspace: Workspace, guessable_from: float) -> Summary:
             for name in dict.fromkeys(names)
             if len(name_key(name)) <= _SHORT and (name.isascii() or not name_key(name))
         ],
-        "ended_answers": [
-            {
-                "item": _id(item),
-                "question": item.question,
-                "answer": _shown(qid, names),
-                "in_gold": qid in item.ground_truth,
-            }
-            for item in items
-            for qid, names in item.ended_answers.items()
-        ],
+        "ended_answers": [row for item in items for row in _ended(item)],
     }
     baseline = round(sum(row["hits"] for row in baselines) / len(items), 4)
     counts = {name: len(rows) for name, rows in tables.items()}
@@ -67,30 +58,32 @@ def _shown(qid: str, names: Sequence[str]) -> str:
     return names[-1] if names else qid
 
 
+def _ended(item: Item) -> Iterator[Row]:
+    for qid, names in item.ended_answers.items():
+        in_gold = qid in item.ground_truth
+        yield {"item": _id(item), "question": item.question, "answer": _shown(qid, names), "in_gold": in_gold}
+
+
 def _visible(items: Sequence[Item]) -> Iterator[Row]:
     for item in items:
         question, written = f" {name_key(item.question)} ", item.question.replace("?", " ").split()
         for qid, names in item.ground_truth.items():
-            # A code such as IN or IS would match a word of any question, so it must keep its capitals.
-            shown = (
-                name
-                for name in reversed(names)
-                if (key := name_key(name))
-                and f" {key} " in question
-                and (len(key) > _SHORT + 1 or (name in written and not name.islower()) or not key.isascii())
-            )
-            if name := next(shown, None):
-                yield {"item": _id(item), "question": item.question, "answer": qid, "as": name}
+            for name in reversed(names):
+                key = name_key(name)
+                # A code such as IN or IS would match a word of any question, so it must keep its capitals.
+                is_distinct = len(key) > _SHORT + 1 or not key.isascii() or (name in written and not name.islower())
+                if key and f" {key} " in question and is_distinct:
+                    yield {"item": _id(item), "question": item.question, "answer": qid, "as": name}
+                    break
 
 
-def _baselines(items: Sequence[Item], forms: dict[str, list[str]]) -> Iterator[Row]:
-    pairs = defaultdict(list)
-    for item in items:
-        pairs[item.category, item.relation].append(item)
-    for (category, relation), members in sorted(pairs.items()):
-        for qid, hits in Counter(qid for item in members for qid in item.ground_truth or [NO_VALUE]).most_common(1):
-            row = {"category": category, "relation": relation, "items": len(members)}
-            yield {**row, "answer": _shown(qid, forms[qid]), "hits": hits, "baseline": round(hits / len(members), 4)}
+def _baselines(items: Sequence[Item], forms: dict[str, list[str]]) -> list[Row]:
+    rows = []
+    for (category, relation), members in sorted(grouped(items, lambda item: (item.category, item.relation)).items()):
+        qid, hits = Counter(qid for item in members for qid in item.ground_truth or [NO_VALUE]).most_common(1)[0]
+        row = {"category": category, "relation": relation, "items": len(members)}
+        rows.append({**row, "answer": _shown(qid, forms[qid]), "hits": hits, "baseline": round(hits / len(members), 4)})
+    return rows
 
 
 def _shared(forms: dict[str, list[str]]) -> Iterator[Row]:

@@ -86,11 +86,9 @@ def augment(
         if not extract_only:
             known = look_up(workspace, set(_targets(readings, settings)), journal)
             for reading in readings:
-                found = (
-                    (each, link(each, reading.article.links, settings.submention_pass, known.subjects))
-                    for each in reading.kept
-                )
-                reading.links = {mention: each for mention, each in found if each}
+                for mention in reading.kept:
+                    if found := link(mention, reading.article.links, settings.submention_pass, known.subjects):
+                        reading.links[mention] = found
             by_item = {id(reading.item): reading for reading in readings}
             write_lines(output, (_merged(item, by_item.get(id(item)), known) for item in items))
     write_csv(folder / "linked_results.csv", _COLUMNS, (row for reading in readings for row in _rows(reading)))
@@ -114,22 +112,22 @@ def _asks_for_entities(item: Item) -> bool:
 
 
 def _plan(workspace: Workspace, items: Sequence[Item]) -> tuple[list[_Reading], list[Item]]:
-    settings, subjects, wanted = (
-        workspace.config.augment,
-        workspace.knowledge.subjects,
-        {item.subject for item in items},
-    )
+    settings, subjects = workspace.config.augment, workspace.knowledge.subjects
+    wanted = {item.subject for item in items}
     fetched = fetched_articles(workspace, (title for title, qid in subjects.items() if qid in wanted))
     articles = {
         subjects[title]: each for title, each in fetched.items() if subjects.get(title) in wanted and each.content
     }
     if not articles:
         raise KgevalError("holds none of these items' articles", "Run fetch-articles first.", workspace.folder / "html")
-    readings = []
-    for item in (item for item in items if item.subject in articles):
-        calls = (Call(item, text) for text in chunks(articles[item.subject].content, settings.max_char_buffer))
-        readings.append(_Reading(item, articles[item.subject], {call.key(settings.model_id): call for call in calls}))
-    return readings, [item for item in items if item.subject not in articles]
+    readings, unfetched = [], []
+    for item in items:
+        if article := articles.get(item.subject):
+            calls = (Call(item, text) for text in chunks(article.content, settings.max_char_buffer))
+            readings.append(_Reading(item, article, {call.key(settings.model_id): call for call in calls}))
+        else:
+            unfetched.append(item)
+    return readings, unfetched
 
 
 def _read_replies(

@@ -1,7 +1,6 @@
 """Turn the selected items into questions, with their gold and exemplars."""
 
 import logging
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
@@ -10,6 +9,7 @@ from msgspec import Struct
 
 from kgeval.errors import KgevalError
 from kgeval.io.table import read_table
+from kgeval.model.grouping import grouped
 from kgeval.questions.folder.files import read_lines, write_lines
 from kgeval.questions.folder.workspace import Workspace
 from kgeval.questions.knowledge import Knowledge
@@ -90,19 +90,15 @@ def _exemplars(
 ) -> dict[tuple[str, str], Exemplars]:
     settings, by_share = workspace.config.build, workspace.config.select.cardinality == "share"
     single, several = _cardinalities(workspace.folder / CARDINALITY_FILE, {item.relation_label for item in selected})
-    pairs = defaultdict(list)
-    for item in selected:
-        pairs[item.category, item.relation_label].append(item)
     exemplars = {}
-    for (category, label), items in pairs.items():
+    for (category, label), items in grouped(selected, lambda item: (item.category, item.relation_label)).items():
         pool = items if by_share or label in single or label in several else []
         several_only = not by_share and label in several and label not in single
         exemplars[category, label] = Exemplars(pool, question, settings, several_only)
     if short := sorted(pair for pair, each in exemplars.items() if len(each.chosen) < settings.n_icl):
         listed = ", ".join(" / ".join(pair) for pair in short[:3]) + (" and more" if len(short) > 3 else "")
-        _log.warning(
-            "Fewer than %d exemplars were found for %s: %s.", settings.n_icl, counted(len(short), "pair"), listed
-        )
+        pairs = counted(len(short), "pair")
+        _log.warning("Fewer than %d exemplars were found for %s: %s.", settings.n_icl, pairs, listed)
     return exemplars
 
 

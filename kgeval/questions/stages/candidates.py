@@ -71,9 +71,8 @@ def common_filters(workspace: Workspace) -> Funnel:
     if absent := [each.title for each in workspace.corpus if each.title not in known.subjects]:
         if not categories:
             problem = f"no title of the corpus, such as '{absent[0]}', is a subject in the store"
-            raise KgevalError(
-                problem, "Titles must be exact. Run collect, or check `title2qid`.", workspace.config.corpus
-            )
+            remedy = "Titles must be exact. Run collect, or check `title2qid`."
+            raise KgevalError(problem, remedy, workspace.config.corpus)
         count = counted(len(absent), "title")
         _log.warning("The store lacks %s of the corpus, such as '%s'; collect says why.", count, absent[0])
     items = [
@@ -125,9 +124,8 @@ def _blocklist(path: str | None, known: Knowledge) -> set[str]:
         return set()
     if path != BUNDLED:
         return _own_blocklist(Path(path), known)
-    labels = {
-        row.cells["pid"]: row.cells["label"] for row in read_table(DATA / "generic_relations.csv", "pid", "label").rows
-    }
+    rows = read_table(DATA / "generic_relations.csv", "pid", "label").rows
+    labels = {cells["pid"]: cells["label"] for _, cells in rows}
     if known.revisions:
         return {*labels, *labels.values()}
     # A snapshot has to give MUSART's funnel, and MUSART blocks by label alone.
@@ -142,7 +140,6 @@ def _own_blocklist(path: Path, known: Knowledge) -> set[str]:
     blocked = {line for line in map(tidy, read_text(path).split("\n")) if line and not line.startswith("#")}
     pids = {statement.pid for each in known.statements.values() for statement in each}
     if idle := sorted(blocked - pids - {known.named(pid).shown for pid in pids}):
-        _log.warning(
-            "%s: no relation here has the label or id on %s: %s.", path, counted(len(idle), "line"), "; ".join(idle[:5])
-        )
+        lines = counted(len(idle), "line")
+        _log.warning("%s: no relation here has the label or id on %s: %s.", path, lines, "; ".join(idle[:5]))
     return blocked

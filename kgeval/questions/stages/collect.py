@@ -60,7 +60,8 @@ def _fetch(wikidata: Wikidata, titles: Sequence[str]) -> tuple[Knowledge, dict[s
 def _survivor(entity: str, entities: Mapping[str, Entity]) -> str:
     seen = {entity}
     while entity in entities and (target := entities[entity].merged_into) and target not in seen:
-        seen.add(entity := target)
+        entity = target
+        seen.add(entity)
     return entity
 
 

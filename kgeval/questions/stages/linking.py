@@ -45,16 +45,16 @@ def look_up(workspace: Workspace, titles: Collection[str], journal: Journal) -> 
     if unknown and "title2qid" in files:
         index = read_title_index(files["title2qid"])
         aliases = read_aliases(files["aliases"]) if "aliases" in files else {}
-        for title in (title for title in unknown if title in index):
-            items[title] = index[title]
-            names[index[title]] = Names((), aliases.get(index[title], ()), title)
+        for title in unknown:
+            if qid := index.get(title):
+                items[title] = qid
+                names[qid] = Names((), aliases.get(qid, ()), title)
     elif unknown and "triples" not in files:
         wikidata = Wikidata(workspace.config, journal)
         resolved = {title: found.qid for title, found in wikidata.resolve(unknown).items() if found.qid}
         items |= resolved
-        names = {
-            qid: each.names for qid, each in wikidata.entities(set(resolved.values()) - known.names.keys()).items()
-        }
+        entities = wikidata.entities(set(resolved.values()) - known.names.keys())
+        names = {qid: each.names for qid, each in entities.items()}
     return Knowledge(subjects=items, names=names | known.names)
 
 

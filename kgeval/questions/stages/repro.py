@@ -21,9 +21,7 @@ _REMEDY = "Give an items.jsonl, with subject, relation and category in each row.
 
 def repro_check(workspace: Workspace, against: Path) -> Summary:
     ours, theirs = _read(workspace.result_of("build")), _read(against)
-    own_columns, other_columns = (
-        {name for rows in side.values() for row in rows for name in row} for side in (ours, theirs)
-    )
+    own_columns, other_columns = _columns(ours), _columns(theirs)
     differences = [
         _difference((), f"column {name}", name in own_columns, name in other_columns)
         for name in sorted((own_columns ^ other_columns) & _MUSART_COLUMNS)
@@ -50,9 +48,12 @@ def repro_check(workspace: Workspace, against: Path) -> Summary:
         f"Exemplars, which fail nothing, differ in {other_exemplars:,} ({other_exemplars / items:.1%}).\n"
     )
     counts = {"items": items, "reference": reference, "differences": len(differences), "exemplars": other_exemplars}
-    return Summary(
-        message + ("FAIL" if differences else "PASS"), {**counts}, {"differences": differences}, not differences
-    )
+    message += "FAIL" if differences else "PASS"
+    return Summary(message, {**counts}, {"differences": differences}, passed=not differences)
+
+
+def _columns(build: Rows) -> set[str]:
+    return {name for rows in build.values() for row in rows for name in row}
 
 
 def _difference(key: Key, what: str, ours: object, theirs: object) -> dict[str, str]:

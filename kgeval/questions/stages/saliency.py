@@ -71,18 +71,20 @@ def _listed(
     mass, listed = layer_mass(settings), defaultdict(list)
     categories = {category for each in counts.values() for category in each}
     # A relation that reaches few nodes has its list filled with those that it does not reach, by name.
-    small: dict[str, set[str]] = {
-        pid: {pid, *each} for pid, each in counts.items() if sum(each.values()) < settings.top_k
-    }
+    small = {pid: {pid, *each} for pid, each in counts.items() if sum(each.values()) < settings.top_k}
     nodes = sorted({*counts, *categories, *(item.subject for item in items)}) if small else []
-    for item in items if small else ():
+    for item in items:
         if item.pid in small:
             small[item.pid].add(item.subject)
     for pid, each in counts.items():
         subjects = sum(each.values())
         ranked = _descending(sorted(category_scores(each, mass).items()))
         for place, (category, score) in enumerate(ranked):
-            ahead = place + (mass.seed > score) + subjects * (mass.subjects / subjects > score)
+            ahead = place
+            if mass.seed > score:
+                ahead += 1
+            if mass.subjects / subjects > score:
+                ahead += subjects
             if ahead < settings.top_k or settings.measure == "lift":
                 listed[category].append((pid, round(score, 4)))
         if pid in small:

@@ -1,13 +1,14 @@
 """Narrow the candidates down to the items that are asked."""
 
 import logging
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from msgspec import Struct
 
 from kgeval.errors import KgevalError, choose_from
+from kgeval.model.grouping import grouped
 from kgeval.questions.config import SelectSettings
 from kgeval.questions.folder.files import read_lines, write_csv, write_lines
 from kgeval.questions.folder.workspace import Workspace
@@ -81,17 +82,17 @@ def _write_tables(
 
 
 def _salient_pairs(path: Path) -> set[tuple[str, str]]:
-    pairs = set()
+    pairs: set[tuple[str, str]] = set()
     rows = list(read_lines(path, CategoryRelations, "Run saliency again."))
     if not rows:
         raise KgevalError("holds no category", "Raise `saliency.top_k` if it is low, and run saliency again.", path)
     for row in rows:
-        if row.salient_relations is None and row.cat_wise_mapping is None:
+        if row.salient_relations is not None:
+            pairs.update((row.category, label) for label in row.salient_relations)
+        elif row.cat_wise_mapping is not None:
+            pairs.update((row.category, label) for label, _ in row.cat_wise_mapping)
+        else:
             raise KgevalError(f"has no salient_relations for '{row.category}'", "Run saliency again.", path)
-        legacy = [label for label, _ in row.cat_wise_mapping or ()]
-        pairs |= {
-            (row.category, label) for label in (legacy if row.salient_relations is None else row.salient_relations)
-        }
     return pairs
 
 
@@ -101,8 +102,9 @@ def _is_among(item: Candidate, pairs: set[tuple[str, str]]) -> bool:
 
 def _keep_categories(funnel: Funnel, wanted: Sequence[str]) -> None:
     present = sorted({item.category for item in funnel.items})
-    for name in (name for name in wanted if name not in present):
-        _log.warning("select.categories: '%s' matches no item. %s", name, choose_from(name, present, "categories"))
+    for name in wanted:
+        if name not in present:
+            _log.warning("select.categories: '%s' matches no item. %s", name, choose_from(name, present, "categories"))
     remedy = f"Set `select.categories` to some of: {', '.join(present)}."
     funnel.keep("category whitelist", (item for item in funnel.items if item.category in wanted), remedy)
 
@@ -114,10 +116,9 @@ def _current(items: Sequence[Candidate]) -> Iterator[Candidate]:
 
 
 def _multi_valued(items: Sequence[Candidate]) -> dict[str, int]:
-    counts: dict[str, int] = defaultdict(int)
-    for item in items:
-        counts[item.relation] += len(item.objects) > 1
-    return counts
+    """Return how many items of each relation have several answers."""
+    several = Counter(item.relation for item in items if len(item.objects) > 1)
+    return {item.relation: several[item.relation] for item in items}
 
 
 def _keep_clear_cardinality(funnel: Funnel, settings: SelectSettings) -> None:
@@ -143,14 +144,11 @@ def _exclude(funnel: Funnel, pairs: set[tuple[str, str]], candidates: Sequence[C
 
 
 def _ranges(items: Sequence[Candidate]) -> list[tuple[str, str, int, int, str]]:
-    pairs = defaultdict(list)
-    for item in items:
-        pairs[item.category, item.relation].append(item.objects)
     rows = []
-    for pair, answers in sorted(pairs.items()):
-        counts = Counter(each for objects in answers for each in objects)
+    for pair, members in sorted(grouped(items, lambda item: (item.category, item.relation)).items()):
+        counts = Counter(each for item in members for each in item.objects)
         top = "; ".join(f"{qid} ({count})" for qid, count in counts.most_common(5))
-        rows.append((*pair, len(answers), len(counts), top))
+        rows.append((*pair, len(members), len(counts), top))
     return sorted(rows, key=lambda row: row[3])
 
 

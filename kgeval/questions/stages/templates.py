@@ -75,9 +75,8 @@ def templates_for(relations: Sequence[Relation], settings: BuildSettings, path: 
     if missing:
         listed = ", ".join(f"{each.label} ({each.pid})" for each in missing[:10])
         advice = f"Add rows with the columns pid and template to {path}, or set `build.template_llm`."
-        _log.warning(
-            "Only the fallback wording exists for %s, such as %s. %s", counted(len(missing), "relation"), listed, advice
-        )
+        count = counted(len(missing), "relation")
+        _log.warning("Only the fallback wording exists for %s, such as %s. %s", count, listed, advice)
     return templates
 
 
@@ -103,8 +102,10 @@ def _table(path: Path) -> Table:
 
 
 def _read(path: Path) -> dict[str, _Template]:
+    if not path.exists():
+        return {}
     templates = {}
-    for line, cells in _table(path).rows if path.exists() else ():
+    for line, cells in _table(path).rows:
         pid = cells.get("pid", "").strip().upper()
         if pid and not is_property_id(pid):
             raise KgevalError(f"'{cells['pid']}' is not a property's id", "Write it as P57.", path, line)

@@ -11,10 +11,8 @@ _PROPERTY = str.maketrans(_IN_MESSAGE | {":": "%3A", ",": "%2C"})
 def render_github(sheet: Sheet) -> str:
     lines = []
     for case in sheet.problems:
-        given = {"file": case.path, "line": case.line, "title": case.rule if case.group == "findings" else case.name}
-        properties = ",".join(
-            f"{key}={printable(str(value)).translate(_PROPERTY)}" for key, value in given.items() if value
-        )
+        given = {"file": case.path, "line": case.line, "title": case.title}
+        pairs = (f"{key}={printable(str(value)).translate(_PROPERTY)}" for key, value in given.items() if value)
         level = "notice" if case.severity == "info" else case.severity
-        lines.append(f"::{level} {properties}::{printable(case.message).translate(_MESSAGE)}")
+        lines.append(f"::{level} {','.join(pairs)}::{printable(case.message).translate(_MESSAGE)}")
     return "\n".join([*lines, sheet.headline]) + "\n"

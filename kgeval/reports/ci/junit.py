@@ -1,8 +1,9 @@
 """JUnit XML."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from xml.etree import ElementTree
 
+from kgeval.model.grouping import grouped
 from kgeval.reports.ci.sheet import Case, Sheet
 from kgeval.reports.plain_text import one_line, printable
 
@@ -11,10 +12,7 @@ _TAGS = {"fail": "failure", "unscored": "error", "skipped": "skipped"}
 
 def render_junit(sheet: Sheet) -> str:
     root = ElementTree.Element("testsuites", _totals(sheet.cases), name=f"kgeval {sheet.command}")
-    groups = defaultdict(list)
-    for case in sheet.cases:
-        groups[case.group].append(case)
-    for group, cases in groups.items():
+    for group, cases in grouped(sheet.cases, lambda case: case.group).items():
         suite = ElementTree.SubElement(root, "testsuite", _totals(cases), name=group)
         seen: Counter[str] = Counter()
         for case in cases:
@@ -39,10 +37,5 @@ def _add_case(suite: ElementTree.Element, case: Case, name: str) -> None:
 
 def _totals(cases: list[Case]) -> dict[str, str]:
     outcomes = Counter(case.outcome for case in cases)
-    totals = {
-        "tests": len(cases),
-        "failures": outcomes["fail"],
-        "errors": outcomes["unscored"],
-        "skipped": outcomes["skipped"],
-    }
-    return {key: str(count) for key, count in totals.items()}
+    totals = {"failures": outcomes["fail"], "errors": outcomes["unscored"], "skipped": outcomes["skipped"]}
+    return {"tests": str(len(cases))} | {key: str(count) for key, count in totals.items()}

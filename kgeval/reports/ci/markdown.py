@@ -15,15 +15,7 @@ _LINKED = re.compile(r"@|:(?=//)|(?i:www)(?=\.)|#(?=\d)")
 def render_markdown(sheet: Sheet) -> str:
     parts = [f"## kgeval {sheet.command}: {sheet.headline}", table(sheet.totals)]
     if problems := sheet.problems:
-        rows = [
-            (
-                str(case.severity),
-                case.rule if case.group == "findings" else case.name,
-                place(case.path, case.line),
-                case.message,
-            )
-            for case in problems
-        ]
+        rows = [(str(case.severity), case.title, place(case.path, case.line), case.message) for case in problems]
         parts.append(table([("severity", "what", "where", "message"), *rows]))
     return "\n\n".join(parts) + "\n"
 

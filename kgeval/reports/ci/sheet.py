@@ -24,6 +24,10 @@ class Case:
     path: str | None = None
     line: int | None = None
 
+    @property
+    def title(self) -> str:
+        return self.rule if self.group == "findings" else self.name
+
 
 @dataclass(frozen=True)
 class Sheet:
@@ -71,7 +75,8 @@ def validation_headline(validation: Validation) -> str:
     severities = [finding.severity for finding in validation.findings]
     nouns: dict[Severity, str] = {"error": "violation", "warning": "warning", "info": "note"}
     tally = ", ".join(counted(severities.count(each), noun) for each, noun in nouns.items() if each in severities)
-    return f"{'Not valid' if 'error' in severities else 'Valid'}{': ' if tally else ''}{tally}"
+    verdict = "Not valid" if "error" in severities else "Valid"
+    return f"{verdict}: {tally}" if tally else verdict
 
 
 def _check(check: CheckResult, input: Path) -> Case:
@@ -80,9 +85,8 @@ def _check(check: CheckResult, input: Path) -> Case:
     if check.known:
         return Case(check.dimension, name, check.type, "skipped", message=f"Known from the baseline. {check.message}")
     path = _path(check.file, input) or (_path(f"{check.document}.json", input) if input.is_dir() else None)
-    return Case(
-        check.dimension, name, check.type, check.outcome, severities.get(check.outcome), check.message, path, check.line
-    )
+    severity = severities.get(check.outcome)
+    return Case(check.dimension, name, check.type, check.outcome, severity, check.message, path, check.line)
 
 
 def _finding(finding: Finding, failing: tuple[Severity, ...], input: Path) -> Case:

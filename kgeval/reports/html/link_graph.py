@@ -30,12 +30,11 @@ class Drawing(NamedTuple):
 
 
 def draw_links(links: Mapping[str, tuple[list[str], list[str]]], orphans: Collection[str | None]) -> Drawing:
+    def page(slug: str) -> tuple[str, str]:
+        return slug, "orphan" if slug in orphans else "page"
+
     targets = {
-        (slug, "orphan" if slug in orphans else "page"): [
-            (each, "orphan" if each in orphans else "page") for each in pages
-        ]
-        + [(each, "red") for each in red]
-        for slug, (pages, red) in links.items()
+        page(slug): [*map(page, pages), *((name, "red") for name in red)] for slug, (pages, red) in links.items()
     }
     inbound = Counter(target for found in targets.values() for target in found)
     everything = list(dict.fromkeys([*targets, *inbound]))
@@ -44,20 +43,10 @@ def draw_links(links: Mapping[str, tuple[list[str], list[str]]], orphans: Collec
     faults = [key for key in ranked if key[1] != "page"][: MOST_NODES // 2]
     kept = sorted(list(dict.fromkeys([*faults, *ranked]))[:MOST_NODES], key=lambda key: (key[1] == "red", key))
     scale = min(1, 150 / max(1, len(kept)))
-    nodes = {
-        key: Node(
-            *key,
-            round(360 * place / len(kept), 2),
-            round(scale * min(9, 4 + math.sqrt(inbound[key])) + 1, 1),
-            len(kept) <= _LABELLED,
-        )
-        for place, key in enumerate(kept)
-    }
-    edges = [
-        (nodes[key], nodes[target])
-        for key, found in targets.items()
-        if key in nodes
-        for target in found
-        if target in nodes
-    ]
+    nodes = {}
+    for place, key in enumerate(kept):
+        size = round(scale * min(9, 4 + math.sqrt(inbound[key])) + 1, 1)
+        nodes[key] = Node(*key, round(360 * place / len(kept), 2), size, len(kept) <= _LABELLED)
+    pairs = ((key, target) for key, found in targets.items() for target in found)
+    edges = [(nodes[key], nodes[target]) for key, target in pairs if key in nodes and target in nodes]
     return Drawing(list(nodes.values()), edges, len(everything) - len(nodes))

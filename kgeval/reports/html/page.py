@@ -1,8 +1,8 @@
 """One self-contained HTML file."""
 
-from collections import defaultdict
 from typing import NamedTuple
 
+from kgeval.model.grouping import grouped
 from kgeval.model.output.redacted import AnnotatedDocument, ShownClaim
 from kgeval.model.output.report import Report
 from kgeval.model.output.results import CheckResult, Finding
@@ -22,12 +22,8 @@ class _Section(NamedTuple):
 
 
 def render_html(report: Report, details: ReportDetails) -> str:
-    checks: dict[str, list[CheckResult]] = defaultdict(list)
-    findings: dict[str | None, list[Finding]] = defaultdict(list)
-    for check in report.checks:
-        checks[check.document].append(check)
-    for finding in report.findings:
-        findings[finding.document].append(finding)
+    checks = grouped(report.checks, lambda check: check.document)
+    findings = grouped(report.findings, lambda finding: finding.document)
     sections = [
         _Section(
             name,

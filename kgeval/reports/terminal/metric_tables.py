@@ -10,17 +10,16 @@ def render_metrics(metrics: Mapping[str, Any], terminal: bool) -> str:
     """Single figures and verdicts on a line each, and a table for each `by_…`. The rest is only in the JSON."""
     singles = {name: value for name, value in metrics.items() if isinstance(value, int | float)}
     lines = [
-        ", ".join(f"{name} {_number(value)}" for name, value in row.items())
+        ", ".join(f"{name} {_number(value)}" for name, value in row.items()) + "\n"
         for row in (singles, metrics.get("verdicts", {}))
         if row
     ]
-    parts = ["".join(f"{line}\n" for line in lines)] if lines else []
+    parts = ["".join(lines)] if lines else []
     for name, rows in metrics.items():
         if name.startswith("by_") and rows:
             header = (name.removeprefix("by_"), *next(iter(rows.values())))
-            parts.append(
-                text_table(header, [(key, *map(_number, row.values())) for key, row in rows.items()], terminal)
-            )
+            cells = [(key, *map(_number, row.values())) for key, row in rows.items()]
+            parts.append(text_table(header, cells, terminal))
     return "".join(f"\n{part}" for part in parts)
 
 

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from kgeval.errors import place
 from kgeval.model.output.report import DimensionTotal, Report
-from kgeval.model.output.results import SEVERITIES, CheckResult, Finding, Outcome
+from kgeval.model.output.results import CheckResult, Finding, Outcome, costliest_failures, gravest_first
 from kgeval.reports.plain_text import counted, one_line
 from kgeval.reports.terminal.console import SEVERITY_STYLES, to_text
 from kgeval.reports.terminal.metric_tables import render_metrics
@@ -47,21 +47,15 @@ def _headline(report: Report) -> Text:
     line = Text(f"Score {report.score:.1f} / 100", style=f"bold {_colour(report.score / 100)}")
     if counts.unscored:
         line.append(" (from {:.1f} to {:.1f}, as the unscored checks fall)".format(*report.score_range))
-    sizes = (
-        ("document", counts.documents),
-        ("page", counts.pages),
-        ("fact" if counts.pages else "claim", counts.claims),
-        ("link", counts.links),
-    )
-    read = ", ".join(counted(count, noun) for noun, count in sizes if count)
+    claim = "fact" if counts.pages else "claim"
+    sizes = {"document": counts.documents, "page": counts.pages, claim: counts.claims, "link": counts.links}
+    read = ", ".join(counted(count, noun) for noun, count in sizes.items() if count)
     tally = ", ".join(f"{outcomes[outcome]:,} {word}" for outcome, word in _OUTCOMES.items())
     note = "" if report.signature.get("gold") else "\nWith no gold, this says nothing of what was missed."
     if any(finding.rule == "gold_unreviewed" for finding in report.findings):
         line.append(" against unreviewed gold")
-    if "baseline" in report.metrics:
-        note += "\nAgainst the baseline: {new} new failures, and {known} known ones.".format(
-            **report.metrics["baseline"]
-        )
+    if baseline := report.metrics.get("baseline"):
+        note += f"\nAgainst the baseline: {baseline['new']} new failures, and {baseline['known']} known ones."
     return Text.assemble(line, f"\n{read}; checks: {tally}{note}")
 
 
@@ -71,9 +65,8 @@ def _dimensions(report: Report) -> Table:
         table.add_column(justify=justify)
     for name, total in report.dimensions.items():
         if total.possible or total.earned or total.unscored or total.skipped:
-            left_out = (
-                f"{count} {what}" for what, count in (("unscored", total.unscored), ("skipped", total.skipped)) if count
-            )
+            counts = {"unscored": total.unscored, "skipped": total.skipped}
+            left_out = (f"{count} {what}" for what, count in counts.items() if count)
             points = f"{round(total.earned, 1):,g} / {total.possible:,g}" if total.possible else ""
             table.add_row(f"  {name}", _bar(total), points, Text(", ".join(left_out), style="dim"))
     return table
@@ -86,26 +79,25 @@ def _bar(total: DimensionTotal) -> Text:
 
 
 def _colour(share: float) -> str:
-    return "green" if share >= 0.9 else "yellow" if share >= 0.6 else "red"
+    if share >= 0.9:
+        return "green"
+    return "yellow" if share >= 0.6 else "red"
 
 
 def _failures(report: Report, limit: int | None) -> Iterator[RenderableType]:
     absent = {finding.document for finding in report.findings if finding.rule == "claims_missing"}
-    failed = [check for check in report.checks if check.outcome == "fail" and check.document not in absent]
+    failed = [check for check in costliest_failures(report.checks) if check.document not in absent]
     failed = [check for check in failed if not (check.known and limit)]
-    failed.sort(key=lambda check: (check.earned - check.possible) * (check.weight or 0))
     if failed:
         yield Text("\nWhat to fix, costliest first", style="bold")
     for check in failed[:limit]:
-        yield from _entry(Text.assemble(("✗ ", "red"), (_title(check), "bold"), _place(check)), check.message)
+        title = one_line(f"{check.document} {check.id} ({check.dimension})")
+        yield from _entry(Text.assemble(("✗ ", "red"), (title, "bold"), _place(check)), check.message)
     yield from _more(len(failed), limit, "failed check")
 
 
 def finding_lines(findings: Sequence[Finding], limit: int | None = None) -> Iterator[RenderableType]:
-    ordered = sorted(
-        (each for each in findings if not (each.known and limit)),
-        key=lambda finding: SEVERITIES.index(finding.severity),
-    )
+    ordered = gravest_first(each for each in findings if not (each.known and limit))
     if ordered:
         yield Text("\nFindings", style="bold")
     for finding in ordered[:limit]:
@@ -115,15 +107,12 @@ def finding_lines(findings: Sequence[Finding], limit: int | None = None) -> Iter
         value = "".join(f"  {one_line(part, 100)}" for part in dict.fromkeys((*where, finding.value)) if part)
         yield from _entry(Text.assemble(label, (finding.rule, "bold"), _place(finding), value), finding.message)
     hidden = Counter(finding.rule for finding in ordered[limit:]) if limit else Counter()
-    yield from _more(
-        len(ordered), limit, "finding", ", ".join(f"{count} {rule}" for rule, count in hidden.most_common())
-    )
+    rules = ", ".join(f"{count} {rule}" for rule, count in hidden.most_common())
+    yield from _more(len(ordered), limit, "finding", f" ({rules})")
 
 
 def _not_measured(report: Report) -> Iterator[RenderableType]:
-    reasons = Counter(
-        (check.outcome, check.message) for check in report.checks if check.outcome in ("unscored", "skipped")
-    )
+    reasons = Counter((each.outcome, each.message) for each in report.checks if each.outcome in ("unscored", "skipped"))
     if reasons:
         yield Text("\nNot measured", style="bold")
     for (outcome, message), count in reasons.most_common(SHOWN):
@@ -134,10 +123,8 @@ def _lexicon_advice(report: Report, limit: int | None) -> Iterator[RenderableTyp
     lines = Counter(check.lexicon_line for check in report.checks if check.lexicon_line)
     if not lines:
         return
-    yield Text(
-        f"\n{counted(lines.total(), 'failed check')} had the right ends and a predicate that is not known",
-        style="bold",
-    )
+    failed = counted(lines.total(), "failed check")
+    yield Text(f"\n{failed} had the right ends and a predicate that is not known", style="bold")
     yield "  Where the claim does state the gold, add its line to the suite's lexicon.yaml:"
     sections = defaultdict(list)
     for line, count in lines.most_common(limit):
@@ -155,14 +142,7 @@ def _entry(heading: Text, message: str) -> Iterator[RenderableType]:
 
 def _more(total: int, limit: int | None, noun: str, detail: str = "") -> Iterator[Text]:
     if limit is not None and total > limit:
-        yield Text(
-            f"  … and {counted(total - limit, f'more {noun}')}{detail and f' ({detail})'}. --all shows them.",
-            style="dim",
-        )
-
-
-def _title(check: CheckResult) -> str:
-    return one_line(f"{check.document} {check.id} ({check.dimension})")
+        yield Text(f"  … and {counted(total - limit, f'more {noun}')}{detail}. --all shows them.", style="dim")
 
 
 def _place(item: CheckResult | Finding) -> Text:

@@ -3,6 +3,7 @@
 import shutil
 import textwrap
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from rich.cells import cell_len, chop_cells
 
@@ -27,11 +28,9 @@ def text_table(header: Sequence[str], rows: Sequence[Sequence[str]], terminal: b
 def _line(row: Sequence[str], widths: Sequence[int]) -> str:
     pieces = [_wrapped(cell, width) for cell, width in zip(row, widths, strict=True)]
     lines = []
-    for index in range(max(map(len, pieces), default=1)):
-        parts = (piece[index] if index < len(piece) else "" for piece in pieces)
-        lines.append(
-            "".join(part + " " * (width + _GAP - cell_len(part)) for part, width in zip(parts, widths, strict=True))
-        )
+    for parts in zip_longest(*pieces, fillvalue=""):
+        padded = (part + " " * (width + _GAP - cell_len(part)) for part, width in zip(parts, widths, strict=True))
+        lines.append("".join(padded))
     return "\n".join(line.rstrip() for line in lines)
 
 

@@ -62,6 +62,6 @@ class Keys:
     def holder(self, key: str) -> str:
         if matches(key, self._given):
             return KEY_VARIABLE
-        for (name,) in self._database.rows("SELECT name FROM keys WHERE hash = ?", hashed(key)):
-            return str(name)
+        if rows := self._database.rows("SELECT name FROM keys WHERE hash = ?", hashed(key)):
+            return str(rows[0]["name"])
         raise UnauthorisedError("The API key is missing or not valid", "Ask the server's operator for one.")

@@ -43,16 +43,10 @@ def redact(evaluation: Evaluation, answered: Iterable[str]) -> RedactedReport:
 
 def _annotated(slug: str, assessed: AssessedInput, report: Report) -> AnnotatedDocument:
     from_reading = set(assessed.submissions[slug].findings)
-    return AnnotatedDocument(
-        slug=slug,
-        text=assessed.sources[slug].text,
-        claims=tuple(shown_claim(each.claim, each.anchor) for each in assessed.claims[slug]),
-        findings=tuple(
-            finding
-            for finding in report.findings
-            if finding.document == slug and (finding in from_reading or _needs_no_gold(finding))
-        ),
-    )
+    claims = tuple(shown_claim(each.claim, each.anchor) for each in assessed.claims[slug])
+    findings = (finding for finding in report.findings if finding.document == slug)
+    shown = tuple(finding for finding in findings if finding in from_reading or _needs_no_gold(finding))
+    return AnnotatedDocument(slug=slug, text=assessed.sources[slug].text, claims=claims, findings=shown)
 
 
 def _needs_no_gold(finding: Finding) -> bool:

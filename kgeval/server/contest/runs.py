@@ -52,8 +52,8 @@ class Runs:
         return run_id
 
     def get(self, run_id: str) -> RunRecord:
-        for run in self._runs("id = ?", run_id):
-            return run
+        if runs := self._runs("id = ?", run_id):
+            return runs[0]
         raise NotFoundError("There is no such run", "Check the run's id.")
 
     def finished(self) -> list[RunRecord]:
@@ -78,8 +78,8 @@ class Runs:
         return self._database.records(Assignment, f"{_ASSIGNMENTS} ORDER BY slug", run_id)
 
     def assignment(self, run_id: str, slug: str) -> Assignment:
-        for assignment in self._database.records(Assignment, f"{_ASSIGNMENTS} AND slug = ?", run_id, slug):
-            return assignment
+        if found := self._database.records(Assignment, f"{_ASSIGNMENTS} AND slug = ?", run_id, slug):
+            return found[0]
         raise NotFoundError("This run has no document of that slug", "Send the slug that /next gave.")
 
     def next(self, run_id: str) -> Assignment | None:

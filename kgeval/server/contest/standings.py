@@ -40,14 +40,8 @@ def _places(group: list[tuple[RunRecord, Totals]]) -> list[Place]:
     """By the score that a run is sure of, so that failed calls on hard documents can't lift it. Ties share a rank."""
     first_with: dict[float, int] = {}
     ordered = sorted(group, key=lambda pair: (-pair[1].score_range[0], pair[0].finished_at))
-    return [
-        Place(
-            first_with.setdefault(totals.score_range[0], position),
-            run.id,
-            run.runner_name,
-            run.hosted,
-            run.submitted,
-            totals,
-        )
-        for position, (run, totals) in enumerate(ordered, 1)
-    ]
+    places = []
+    for position, (run, totals) in enumerate(ordered, 1):
+        rank = first_with.setdefault(totals.score_range[0], position)
+        places.append(Place(rank, run.id, run.runner_name, run.hosted, run.submitted, totals))
+    return places
