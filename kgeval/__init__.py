@@ -3,66 +3,38 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from kgeval.errors import KgevalError
-from kgeval.version import __version__
+from kgeval.errors import KgevalError as KgevalError
+from kgeval.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from kgeval.api.cases import Case, cases
-    from kgeval.api.check import check
-    from kgeval.api.compare import compare
-    from kgeval.api.explain import explain
-    from kgeval.api.query import QuerySession, query
-    from kgeval.api.store import export, load, retract
-    from kgeval.api.validate import validate
-    from kgeval.curation.draft import draft_gold
-    from kgeval.curation.lint import lint_gold
-    from kgeval.graph.sparql.results import QueryResult
-    from kgeval.model.chat import ModelSettings
-    from kgeval.model.judging import JudgeSettings
-    from kgeval.model.output.changes import Loaded
-    from kgeval.model.output.comparison import Comparison
-    from kgeval.model.output.explanation import Explanation
-    from kgeval.model.output.report import Report
-    from kgeval.model.output.results import CheckResult, Finding
-    from kgeval.model.output.validation import Validation
-    from kgeval.questions.project import QuestionProject
-    from kgeval.questions.summary import Summary
-    from kgeval.runners.answers import run_answers
-    from kgeval.runners.extract import run_extract
-    from kgeval.runners.wiki import run_wiki
-
-__all__ = [
-    "Case",
-    "CheckResult",
-    "Comparison",
-    "Explanation",
-    "Finding",
-    "JudgeSettings",
-    "KgevalError",
-    "Loaded",
-    "ModelSettings",
-    "QueryResult",
-    "QuerySession",
-    "QuestionProject",
-    "Report",
-    "Summary",
-    "Validation",
-    "__version__",
-    "cases",
-    "check",
-    "compare",
-    "draft_gold",
-    "explain",
-    "export",
-    "lint_gold",
-    "load",
-    "query",
-    "retract",
-    "run_answers",
-    "run_extract",
-    "run_wiki",
-    "validate",
-]
+    from kgeval.api.cases import Case as Case
+    from kgeval.api.cases import cases as cases
+    from kgeval.api.check import check as check
+    from kgeval.api.compare import compare as compare
+    from kgeval.api.explain import explain as explain
+    from kgeval.api.query import QuerySession as QuerySession
+    from kgeval.api.query import query as query
+    from kgeval.api.store import export as export
+    from kgeval.api.store import load as load
+    from kgeval.api.store import retract as retract
+    from kgeval.api.validate import validate as validate
+    from kgeval.curation.draft import draft_gold as draft_gold
+    from kgeval.curation.lint import lint_gold as lint_gold
+    from kgeval.graph.sparql.results import QueryResult as QueryResult
+    from kgeval.model.chat import ModelSettings as ModelSettings
+    from kgeval.model.judging import JudgeSettings as JudgeSettings
+    from kgeval.model.output.changes import Loaded as Loaded
+    from kgeval.model.output.comparison import Comparison as Comparison
+    from kgeval.model.output.explanation import Explanation as Explanation
+    from kgeval.model.output.report import Report as Report
+    from kgeval.model.output.results import CheckResult as CheckResult
+    from kgeval.model.output.results import Finding as Finding
+    from kgeval.model.output.validation import Validation as Validation
+    from kgeval.questions.project import QuestionProject as QuestionProject
+    from kgeval.questions.summary import Summary as Summary
+    from kgeval.runners.answers import run_answers as run_answers
+    from kgeval.runners.extract import run_extract as run_extract
+    from kgeval.runners.wiki import run_wiki as run_wiki
 
 # Imported on first use, so that `kgeval --help` loads no RDF library.
 _HOMES = {
@@ -90,6 +62,12 @@ _HOMES = {
     "questions.project": ("QuestionProject",),
     "questions.summary": ("Summary",),
 }
+# Type checkers can't read a computed list, and go by the imports above.
+if not TYPE_CHECKING:
+    __all__ = sorted(["KgevalError", "__version__", *(name for names in _HOMES.values() for name in names)])
+
+    def __dir__() -> list[str]:
+        return __all__
 
 
 def __getattr__(name: str) -> Any:
@@ -97,7 +75,3 @@ def __getattr__(name: str) -> Any:
         if name in names:
             return getattr(import_module(f"kgeval.{module}"), name)
     raise AttributeError(f"module 'kgeval' has no attribute '{name}'")
-
-
-def __dir__() -> list[str]:
-    return __all__

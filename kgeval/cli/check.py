@@ -11,13 +11,18 @@ import kgeval
 from kgeval.cli.options import (
     CI_FORMATS,
     PATH,
+    Decorator,
     NumberRange,
     all_option,
+    choice_option,
+    count_option,
     document_options,
     from_option,
     now_option,
     output_options,
+    path_option,
     query_limit_options,
+    seconds_option,
     show,
     source_option,
     together,
@@ -25,50 +30,33 @@ from kgeval.cli.options import (
 
 if TYPE_CHECKING:
     from kgeval.model.evaluation import Evaluation
-    from kgeval.model.judging import JudgeSettings
-    from kgeval.model.output.report import Report
 
 
-def _numbers(default: str) -> Callable[[click.Context, click.Parameter, Iterable[str]], dict[str, float]]:
+def _named_numbers(flag: str, name: str, metavar: str, help: str, default: str = "") -> Decorator[Any]:
+    """Return an option that is repeated as RULE=N, and gives a dict."""
+
     def parse(context: click.Context, option: click.Parameter, pairs: Iterable[str]) -> dict[str, float]:
         number, numbers = NumberRange(0, 1e12), {}
-        for name, _, value in (pair.partition("=") for pair in pairs):
-            numbers[name.replace("-", "_")] = number(value or default, option, context)
+        for pair in pairs:
+            rule, _, value = pair.partition("=")
+            numbers[rule.replace("-", "_")] = number(value or default, option, context)
         return numbers
 
-    return parse
+    return click.option(flag, name, multiple=True, callback=parse, metavar=metavar, help=help)
 
 
 gold_options = together(
-    click.option(
-        "--gold", type=PATH, metavar="SUITE", help="A suite's folder or gold file, or a bundled suite's name."
-    ),
+    path_option("--gold", "SUITE", "A suite's folder or gold file, or a bundled suite's name."),
     document_options,
     from_option,
     click.option("--tier", metavar="NAME", help="Check only the gold's documents of this tier."),
     click.option("--only", metavar="SLUG", multiple=True, help="Check only this document. May be repeated."),
-    click.option(
-        "--reingested", type=PATH, metavar="DIR", help="The wiki after its designated document was ingested again."
-    ),
-    click.option("--answers", type=PATH, metavar="FILE", help="The answers to a wiki's questions, by id."),
+    path_option("--reingested", "DIR", "The wiki after its designated document was ingested again."),
+    path_option("--answers", "FILE", "The answers to a wiki's questions, by id."),
 )
 health_options = together(
-    click.option(
-        "--threshold",
-        "thresholds",
-        multiple=True,
-        callback=_numbers(""),
-        metavar="RULE=N",
-        help="Set a wiki health rule's threshold.",
-    ),
-    click.option(
-        "--gate",
-        "gates",
-        multiple=True,
-        callback=_numbers("0"),
-        metavar="RULE[=N]",
-        help="Fail if a wiki health rule has more than N findings (0).",
-    ),
+    _named_numbers("--threshold", "thresholds", "RULE=N", "Set a wiki health rule's threshold."),
+    _named_numbers("--gate", "gates", "RULE[=N]", "Fail if a wiki health rule has more than N findings (0).", "0"),
 )
 judge_options = together(
     click.option(
@@ -78,30 +66,12 @@ judge_options = together(
     ),
     click.option("--base-url", metavar="URL", help="The endpoint.  [default: $OPENAI_BASE_URL]"),
     click.option("--api-key", metavar="KEY", help="Its key.  [default: $OPENAI_API_KEY]"),
-    click.option(
-        "--concurrency",
-        type=click.IntRange(1, 256),
-        default=4,
-        show_default=True,
-        metavar="N",
-        help="Calls to a model at once.",
-    ),
-    click.option(
-        "--judge-cache", type=PATH, metavar="FILE", help="The verdicts so far.  [default: .kgeval/verdicts.sqlite]"
-    ),
-    click.option(
-        "--judge-timeout",
-        type=NumberRange(0, min_open=True),
-        default=120,
-        show_default=True,
-        metavar="SECONDS",
-        help="The time limit of one call.",
-    ),
+    count_option("--concurrency", "Calls to a model at once.", most=256, default=4),
+    path_option("--judge-cache", "FILE", "The verdicts so far.  [default: .kgeval/verdicts.sqlite]"),
+    seconds_option("--judge-timeout", "The time limit of one call.", default=120, most=None),
     click.option("--judge-anchors/--no-judge-anchors", default=True, help="Ask the judge about doubtful anchors too."),
-    click.option(
-        "--max-calls", type=click.IntRange(0), metavar="N", help="Stop asking the judge after this many calls."
-    ),
-    click.option("--max-judge-tokens", type=click.IntRange(0), metavar="N", help="Stop after about this many tokens."),
+    count_option("--max-calls", "Stop asking the judge after this many calls.", least=0),
+    count_option("--max-judge-tokens", "Stop after about this many tokens.", least=0),
 )
 report_options = together(
     click.option("--fail-under", type=NumberRange(0, 100), metavar="SCORE", help="Fail only below this score."),
@@ -114,29 +84,19 @@ report_options = together(
 @click.argument("input", type=PATH)
 @gold_options
 @report_options
-@click.option("--export", type=PATH, metavar="DIR", help="Write dataset.nq and checks.jsonl, to rerun every ASK.")
-@click.option("--store", type=PATH, metavar="DIR", help="Also load the input into this store.")
+@path_option("--export", "DIR", "Write dataset.nq and checks.jsonl, to rerun every ASK.")
+@path_option("--store", "DIR", "Also load the input into this store.")
 @source_option
 @click.option("--complete", is_flag=True, help="The gold lists every fact, so report precision and F1 too.")
-@click.option(
-    "--ontology", type=PATH, metavar="FILE", help="Report relations outside it, and breaches of domain and range."
-)
-@click.option("--ids", type=PATH, metavar="FILE", help="For Text2KGBench: score only these sentences.")
-@click.option("--baseline", type=PATH, metavar="REPORT", help="Fail only on what this JSON report did not have.")
+@path_option("--ontology", "FILE", "Report relations outside it, and breaches of domain and range.")
+@path_option("--ids", "FILE", "For Text2KGBench: score only these sentences.")
+@path_option("--baseline", "REPORT", "Fail only on what this JSON report did not have.")
 @health_options
 @judge_options
 @click.option("--dry-run", is_flag=True, help="Say how many calls and tokens the judge would take, and make none.")
-@click.option(
-    "--workers", type=click.IntRange(1), metavar="N", help="Processes to grade in.  [default: as many as pay]"
-)
+@count_option("--workers", "Processes to grade in.  [default: as many as pay]")
 @click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster.")
-@click.option(
-    "--engine",
-    type=click.Choice(("pyshacl", "native")),
-    default="pyshacl",
-    show_default=True,
-    help="What runs the bundled shapes.",
-)
+@choice_option("--engine", choices=("pyshacl", "native"), help="What runs the bundled shapes.")
 @now_option
 @query_limit_options
 def check(input: Path, **options: Any) -> None:
@@ -154,7 +114,7 @@ def check(input: Path, **options: Any) -> None:
     deliver(lambda **rest: kgeval.check(input, **rest), input, **options)
 
 
-def judge_settings(options: dict[str, Any]) -> "JudgeSettings":
+def judge_settings(options: dict[str, Any]) -> "kgeval.JudgeSettings":
     """Take the judge's options out of a command's."""
     names = {"judge": "name", "judge_cache": "cache", "judge_timeout": "timeout", "max_judge_tokens": "max_tokens"}
     names |= {"judge_anchors": "anchors"}
@@ -163,7 +123,7 @@ def judge_settings(options: dict[str, Any]) -> "JudgeSettings":
 
 
 def deliver(
-    run: Callable[..., "Report"],
+    run: Callable[..., "kgeval.Report"],
     input: Path,
     form: str,
     output: Path | None,
@@ -179,9 +139,9 @@ def deliver(
     report = run(judge=judge, _on_evaluation=evaluations.append if form == "html" else None, **options)
 
     def render(terminal: bool) -> str:
-        from kgeval.reports.render import Rendering
+        from kgeval.reports.render import report_as
 
-        return Rendering(form, input, terminal, everything).report(report, *evaluations)
+        return report_as(form, report, input, terminal, everything, *evaluations)
 
     show(report, form, output, render)
     sys.exit(PASSED if judge.dry_run else report.exit_code(fail_under))

@@ -5,12 +5,12 @@ from pathlib import Path
 import click
 
 from kgeval.bundled import suite_names
-from kgeval.cli.options import PATH, output_options, show
+from kgeval.cli.options import output_options, path_option, show
 
 
 @click.command()
 @click.argument("name", type=click.Choice(suite_names()), default="example")
-@click.option("--out", type=PATH, metavar="DIR", help="A folder to make.  [default: ./NAME]")
+@path_option("--out", "DIR", "A folder to make.  [default: ./NAME]")
 @output_options("table", "json")
 def example(name: str, out: Path | None, form: str, output: Path | None) -> None:
     """Copy a bundled suite and its sample inputs, to try kgeval on or to start your own from.

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 import kgeval
-from kgeval.cli.options import PATH, document_options, emit, emit_json, output_options, show
+from kgeval.cli.options import PATH, choice_option, document_options, emit, emit_json, output_options, path_option, show
 from kgeval.errors import KgevalError
 
 
@@ -40,7 +40,7 @@ def draft(form: str, output: Path | None, **options: Any) -> None:
 
 @gold.command()
 @click.argument("suite", type=PATH)
-@click.option("--docs", type=PATH, metavar="DIR", help="The documents.  [default: the suite's corpus]")
+@path_option("--docs", "DIR", "The documents.  [default: the suite's corpus]")
 @output_options("table", "json")
 def lint(suite: Path, docs: Path | None, form: str, output: Path | None) -> None:
     """Find gold that the corpus does not support, that contradicts itself, or that can't fail.
@@ -57,9 +57,7 @@ def lint(suite: Path, docs: Path | None, form: str, output: Path | None) -> None
 
 
 @gold.command()
-@click.option(
-    "--kind", type=click.Choice(("claims", "wiki")), default="claims", show_default=True, help="The kind of gold."
-)
+@choice_option("--kind", choices=("claims", "wiki"), help="The kind of gold.")
 @output_options("json")
 def schema(kind: str, form: str, output: Path | None) -> None:
     """Print the JSON Schema of a gold file, for an editor.

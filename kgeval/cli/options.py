@@ -48,20 +48,36 @@ def _formats(context: click.Context, option: click.Parameter, typed: str) -> lis
     return [kind for kind in KINDS if kind.startswith(typed)]
 
 
-CI_FORMATS = ("junit", "sarif", "github", "markdown")
+def path_option(flag: str, metavar: str, help: str, **settings: Any) -> Decorator[Any]:
+    return click.option(flag, type=PATH, metavar=metavar, help=help, show_default=True, **settings)
 
-output_option = click.option("-o", "--output", type=PATH, metavar="FILE", help="Write to this file, not to stdout.")
+
+def count_option(flag: str, help: str, least: int = 1, most: int | None = None, **settings: Any) -> Decorator[Any]:
+    settings.setdefault("metavar", "N")
+    return click.option(flag, type=click.IntRange(least, most), help=help, show_default=True, **settings)
+
+
+def seconds_option(flag: str, help: str, default: float | None = None, most: float | None = 86400) -> Decorator[Any]:
+    seconds = NumberRange(0, most, min_open=True)
+    return click.option(flag, type=seconds, default=default, show_default=True, metavar="SECONDS", help=help)
+
+
+def choice_option(*names: str, choices: tuple[str, ...], help: str, case_sensitive: bool = True) -> Decorator[Any]:
+    """Return an option whose default is its first choice."""
+    choice = click.Choice(choices, case_sensitive)
+    return click.option(*names, type=choice, default=choices[0], show_default=True, help=help)
 
 
 def output_options(*formats: str) -> Decorator[Any]:
-    choice = click.Choice(formats)
-    form = click.option(
-        "--format", "form", type=choice, default=formats[0], show_default=True, help="The form of the output."
-    )
-    return together(form, output_option)
+    return together(choice_option("--format", "form", choices=formats, help="The form of the output."), output_option)
 
 
+CI_FORMATS = ("junit", "sarif", "github", "markdown")
+RESULT_FORMATS = ("table", "csv", "tsv", "json", "turtle")
+
+output_option = click.option("-o", "--output", type=PATH, metavar="FILE", help="Write to this file, not to stdout.")
 all_option = click.option("--all", "everything", is_flag=True, help="List every failure and finding in the table.")
+store_option = path_option("--store", "DIR", "The store.", required=True)
 source_option = click.option(
     "--source",
     metavar="NAME",
@@ -70,18 +86,11 @@ source_option = click.option(
     help="Who says so, in the store: an extractor's name.",
 )
 document_options = together(
-    click.option("--docs", type=PATH, metavar="DIR", help="The documents, as SLUG.txt or SLUG.md."),
-    click.option("--doc", type=PATH, metavar="FILE", help="The one document that the claims quote."),
+    path_option("--docs", "DIR", "The documents, as SLUG.txt or SLUG.md."),
+    path_option("--doc", "FILE", "The one document that the claims quote."),
 )
 query_limit_options = together(
-    click.option(
-        "--timeout",
-        type=NumberRange(0, 86400, min_open=True),
-        default=30,
-        show_default=True,
-        metavar="SECONDS",
-        help="The time limit of one query.",
-    ),
+    seconds_option("--timeout", "The time limit of one query.", default=30),
     click.option("--allow-network", is_flag=True, help="Let queries use SERVICE."),
 )
 from_option = click.option(
@@ -141,9 +150,6 @@ def refuse_to_overwrite_input(output: Path | None) -> None:
 
 def show_error(error: Exception | str) -> None:
     click.echo(f"{click.style('error:', fg='red', bold=True)} {for_a_log(str(error))}", err=True)
-
-
-RESULT_FORMATS = ("table", "csv", "tsv", "json", "turtle")
 
 
 def named_values(pairs: Iterable[str]) -> dict[str, str]:

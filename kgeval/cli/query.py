@@ -7,7 +7,6 @@ import click
 
 import kgeval
 from kgeval.cli.options import (
-    PATH,
     RESULT_FORMATS,
     document_options,
     emit,
@@ -16,7 +15,9 @@ from kgeval.cli.options import (
     named_values,
     output_option,
     output_options,
+    path_option,
     query_limit_options,
+    store_option,
     together,
 )
 from kgeval.errors import KgevalError
@@ -34,15 +35,13 @@ _time_options = together(
     click.option("--known-at", metavar="TIME", help="See the store as it was at the first instant of this time."),
 )
 _source_options = together(
-    click.option("--data", type=PATH, metavar="INPUT", help="Claims, a wiki or an RDF file."),
-    click.option("--store", type=PATH, metavar="DIR", help="A store."),
+    path_option("--data", "INPUT", "Claims, a wiki or an RDF file."),
+    path_option("--store", "DIR", "A store."),
     click.option("--endpoint", metavar="URL", help="A SPARQL endpoint."),
     from_option,
     document_options,
-    click.option(
-        "--gold", type=PATH, metavar="SUITE", help="Check --data against this first, to see its alignment too."
-    ),
-    click.option("--queries", type=PATH, metavar="DIR", help="Your own saved queries.  [default: ./queries]"),
+    path_option("--gold", "SUITE", "Check --data against this first, to see its alignment too."),
+    path_option("--queries", "DIR", "Your own saved queries.  [default: ./queries]"),
     _time_options,
     query_limit_options,
 )
@@ -89,7 +88,7 @@ def query(
 
 @click.command()
 @click.argument("subject")
-@click.option("--store", type=PATH, metavar="DIR", required=True, help="The store.")
+@store_option
 @click.option("--predicate", help="Only claims with this predicate.")
 @_time_options
 @output_options("table", "csv", "tsv", "json")
@@ -116,8 +115,7 @@ def shell(valid_at: str | None, known_at: str | None, form: str | None, **option
     Example:
       kgeval shell --store kg/
     """
-    from kgeval.api.query import QuerySession
     from kgeval.cli.shell import Shell
 
-    with QuerySession(**options) as session:
+    with kgeval.QuerySession(**options) as session:
         Shell(session, valid_at, known_at, form).loop()

@@ -2,21 +2,17 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 from click.core import ParameterSource
 
 import kgeval
 from kgeval.cli.check import deliver, report_options
-from kgeval.cli.options import PATH, NumberRange, all_option, output_options, show, together
-
-if TYPE_CHECKING:
-    from kgeval.questions.project import QuestionProject
-    from kgeval.questions.summary import Summary
+from kgeval.cli.options import NumberRange, all_option, count_option, output_options, path_option, show, together
 
 summary_options = together(output_options("table", "json"), all_option)
-limit_option = click.option("--limit", type=click.IntRange(1), metavar="N", help="Only the first N.")
+limit_option = count_option("--limit", "Only the first N.")
 
 
 class _Stage(click.Command):
@@ -35,8 +31,8 @@ class _Stages(click.Group):
 
 
 @click.group(cls=_Stages)
-@click.option("--config", type=PATH, metavar="FILE", help="The benchmark's settings, as init writes them.  [required]")
-@click.option("--work-dir", type=PATH, metavar="DIR", help="Where the store and the results go.  [default: work_dir]")
+@path_option("--config", "FILE", "The benchmark's settings, as init writes them.  [required]")
+@path_option("--work-dir", "DIR", "Where the store and the results go.  [default: work_dir]")
 # MUSART's command lines have it.
 @click.option("-v", "--verbose", is_flag=True, hidden=True, expose_value=False)
 def questions(config: Path | None, work_dir: Path | None) -> None:
@@ -50,17 +46,15 @@ def questions(config: Path | None, work_dir: Path | None) -> None:
     """
 
 
-def _project() -> "QuestionProject":
-    """--config is required only here, so that a subcommand's --help needs none."""
-    from kgeval.questions.project import QuestionProject
-
+def _project() -> "kgeval.QuestionProject":
+    """Return the project that --config names. It is required only here, so that a subcommand's --help needs none."""
     group = click.get_current_context().parent
     if group is None or group.params["config"] is None:
         raise click.UsageError("Give --config FILE before the command.", group)
-    return QuestionProject(group.params["config"], work_dir=group.params["work_dir"])
+    return kgeval.QuestionProject(group.params["config"], work_dir=group.params["work_dir"])
 
 
-def _show(summary: "Summary", form: str, output: Path | None, everything: bool) -> None:
+def _show(summary: "kgeval.Summary", form: str, output: Path | None, everything: bool) -> None:
     from kgeval.questions.summary_text import render_summary
 
     show(summary, form, output, lambda terminal: render_summary(summary, terminal, everything))
@@ -68,7 +62,7 @@ def _show(summary: "Summary", form: str, output: Path | None, everything: bool) 
 
 
 @questions.command()
-@click.option("--corpus", type=PATH, metavar="FILE", help="Titles and domains.  [default: corpus.csv or corpus.json]")
+@path_option("--corpus", "FILE", "Titles and domains.  [default: corpus.csv or corpus.json]")
 @click.option("--contact", metavar="ADDRESS", help="Your e-mail address or web page, for Wikimedia.")
 @summary_options
 def init(corpus: Path | None, contact: str | None, **shown: Any) -> None:
@@ -135,7 +129,7 @@ def build(**shown: Any) -> None:
 
 
 @questions.command()
-@click.option("--answers", type=PATH, metavar="FILE", help="Then grade these answers against the items.")
+@path_option("--answers", "FILE", "Then grade these answers against the items.")
 @report_options
 def run(answers: Path | None, fail_under: float | None, **shown: Any) -> None:
     """Do saliency, select and build.
@@ -160,7 +154,7 @@ def run(answers: Path | None, fail_under: float | None, **shown: Any) -> None:
 
 
 @questions.command("repro-check")
-@click.option("--against", type=PATH, metavar="FILE", required=True, help="Another build's items.jsonl.")
+@path_option("--against", "FILE", "Another build's items.jsonl.", required=True)
 @summary_options
 def repro_check(against: Path, **shown: Any) -> None:
     """Compare this build with another.

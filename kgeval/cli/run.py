@@ -7,8 +7,8 @@ import click
 
 import kgeval
 from kgeval.cli.check import deliver, health_options, judge_options, report_options
-from kgeval.cli.options import PATH, now_option
-from kgeval.cli.run_options import folder_options, model_options, take_model, timeout_option
+from kgeval.cli.options import PATH, now_option, seconds_option
+from kgeval.cli.run_options import folder_options, model_options, take_model
 
 
 @click.group()
@@ -55,7 +55,7 @@ def extract(suite: Path, **options: Any) -> None:
     "--ask", metavar="COMMAND", help="Run for each question, with {question} and {wiki}. It prints the answer."
 )
 @click.option("--system", metavar="MODULE:OBJECT", help="A Python object with ingest and ask, in place of commands.")
-@timeout_option("The time limit of one ingest or question.", 600)
+@seconds_option("--timeout", "The time limit of one ingest or question.", default=600)
 @folder_options("wiki")
 @health_options
 @judge_options

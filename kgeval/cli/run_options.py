@@ -6,26 +6,19 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
-from kgeval.cli.options import PATH, Decorator, NumberRange, together
+from kgeval.cli.options import Decorator, NumberRange, count_option, path_option, seconds_option, together
 
 if TYPE_CHECKING:
     from kgeval.model.chat import ModelSettings
     from kgeval.runners.folder import RunKind
 
-prompt_option = click.option("--prompt", type=PATH, metavar="FILE", help="A prompt in place of the bundled one.")
-models_option = click.option(
-    "--models", type=PATH, metavar="FILE", help="Models by name, each with its endpoint, sampling and key's variable."
-)
-
-
-def timeout_option(help: str, default: float | None = None) -> Decorator[Any]:
-    seconds = NumberRange(0, 86400, min_open=True)
-    return click.option("--timeout", type=seconds, default=default, show_default=True, metavar="SECONDS", help=help)
+prompt_option = path_option("--prompt", "FILE", "A prompt in place of the bundled one.")
+models_option = path_option("--models", "FILE", "Models by name, each with its endpoint, sampling and key's variable.")
 
 
 def folder_options(default: str) -> Decorator[Any]:
     return together(
-        click.option("--out", type=PATH, metavar="DIR", help=f"The run's folder.  [default: kgeval-run/{default}]"),
+        path_option("--out", "DIR", f"The run's folder.  [default: kgeval-run/{default}]"),
         click.option("--fresh", is_flag=True, help="Discard the earlier run in that folder, and do not resume it."),
     )
 
@@ -35,12 +28,10 @@ model_options = together(
     models_option,
     prompt_option,
     click.option("--temperature", type=NumberRange(0), metavar="T", help="[default: the endpoint's]"),
-    click.option(
-        "--max-tokens", type=click.IntRange(1), metavar="N", help="The longest reply.  [default: the endpoint's]"
-    ),
+    count_option("--max-tokens", "The longest reply.  [default: the endpoint's]"),
     click.option("--sampling", multiple=True, metavar="NAME=VALUE", help="Any other setting to send. May be repeated."),
-    timeout_option("The time limit of one call to the model.  [default: 120]"),
-    click.option("--retries", type=click.IntRange(0), metavar="N", help="Further tries of a failed call. [default: 3]"),
+    seconds_option("--timeout", "The time limit of one call to the model.  [default: 120]"),
+    count_option("--retries", "Further tries of a failed call. [default: 3]", least=0),
 )
 
 

@@ -6,47 +6,24 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from kgeval.cli.check import judge_options, judge_settings
-from kgeval.cli.options import PATH, output_options, show
+from kgeval.cli.options import PATH, count_option, output_options, path_option, show
 from kgeval.cli.run_options import models_option, prompt_option
 
 if TYPE_CHECKING:
     from kgeval.server.contest.keys import Keys
 
-data_dir_option = click.option(
-    "--data-dir",
-    type=PATH,
-    default="kgeval-data",
-    show_default=True,
-    metavar="DIR",
-    help="Where runs and keys are kept.",
-)
+data_dir_option = path_option("--data-dir", "DIR", "Where runs and keys are kept.", default="kgeval-data")
 
 
 @click.command()
 @click.argument("suite", type=PATH)
 @click.option("--host", default="127.0.0.1", show_default=True, metavar="ADDRESS", help="The address to listen on.")
-@click.option(
-    "--port", type=click.IntRange(0, 65535), default=8000, show_default=True, metavar="N", help="0 takes a free one."
-)
+@count_option("--port", "0 takes a free one.", least=0, most=65535, default=8000)
 @data_dir_option
 @models_option
 @prompt_option
-@click.option(
-    "--max-body",
-    type=click.IntRange(1),
-    default=1_000_000,
-    show_default=True,
-    metavar="BYTES",
-    help="The largest body of a request.",
-)
-@click.option(
-    "--max-claims",
-    type=click.IntRange(1),
-    default=5000,
-    show_default=True,
-    metavar="N",
-    help="The most claims that an agent may submit for one document.",
-)
+@count_option("--max-body", "The largest body of a request.", default=1_000_000, metavar="BYTES")
+@count_option("--max-claims", "The most claims that an agent may submit for one document.", default=5000)
 @judge_options
 def serve(suite: Path, **options: Any) -> None:
     """Hold a contest on a suite: an API for agents, hosted runs and a board. The gold is never shown.

@@ -17,9 +17,9 @@ from kgeval.cli.options import (
     refuse_to_overwrite_input,
     show,
     source_option,
+    store_option,
 )
 
-_store_option = click.option("--store", type=PATH, metavar="DIR", required=True, help="The store.")
 _at_option = click.option(
     "--at", "--now", "at", metavar="TIME", help="The transaction time, for a backfill.  [default: the clock]"
 )
@@ -27,7 +27,7 @@ _at_option = click.option(
 
 @click.command()
 @click.argument("input", type=PATH)
-@_store_option
+@store_option
 @document_options
 @source_option
 @from_option
@@ -51,7 +51,7 @@ def load(form: str, output: Path | None, **options: Any) -> None:
 
 @click.command()
 @click.argument("claims", nargs=-1, metavar="[CLAIM]...")
-@_store_option
+@store_option
 @click.option("--reason", required=True, help="Why. It is kept with each claim.")
 @click.option("--source", metavar="NAME", help="The claims of this source.")
 @click.option("--document", metavar="SLUG", help="The claims from this document.")
@@ -75,7 +75,7 @@ def retract(form: str, output: Path | None, **options: Any) -> None:
 
 
 @click.command()
-@_store_option
+@store_option
 @click.option(
     "--format",
     "form",

@@ -12,28 +12,24 @@ from kgeval.cli.options import (
     CI_FORMATS,
     PATH,
     all_option,
+    choice_option,
     document_options,
     from_option,
     output_options,
+    path_option,
     show,
 )
+
+_FAIL_ON = ("violation", "error", "warning", "info", "never")
 
 
 @click.command()
 @click.argument("input", type=PATH)
-@click.option(
-    "--shapes", type=PATH, multiple=True, metavar="FILE", help="Run these, not the bundled shapes. May be repeated."
-)
+@path_option("--shapes", "FILE", "Run these, not the bundled shapes. May be repeated.", multiple=True)
 @document_options
 @from_option
 @click.option("--inference", type=click.Choice(("rdfs", "owlrl")), help="Add what follows from the data first.")
-@click.option(
-    "--fail-on",
-    type=click.Choice(("violation", "error", "warning", "info", "never"), case_sensitive=False),
-    default="violation",
-    show_default=True,
-    help="The least severity that fails.",
-)
+@choice_option("--fail-on", choices=_FAIL_ON, case_sensitive=False, help="The least severity that fails.")
 @output_options("table", "json", "turtle", *CI_FORMATS)
 @all_option
 def validate(input: Path, fail_on: str, form: str, output: Path | None, everything: bool, **options: Any) -> None:
@@ -44,9 +40,9 @@ def validate(input: Path, fail_on: str, form: str, output: Path | None, everythi
       kgeval validate claims/ --docs corpus/
       kgeval validate data.ttl --shapes shapes.ttl --format sarif -o kgeval.sarif
     """
-    from kgeval.reports.render import Rendering
+    from kgeval.reports.render import validation_as
 
     validation = kgeval.validate(input, **options)
-    rendering = partial(Rendering, form, input, everything=everything)
-    show(validation.to_dict(), form, output, lambda terminal: rendering(terminal).validation(validation, fail_on))
+    render = partial(validation_as, form, validation, input, fail_on, everything=everything)
+    show(validation.to_dict(), form, output, render)
     sys.exit(validation.exit_code(fail_on))

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
 from kgeval.model.evaluation import Evaluation
@@ -26,31 +25,30 @@ _FOR_CI: dict[str, Callable[[Sheet], str]] = {
 }
 
 
-@dataclass(frozen=True)
-class Rendering:
-    form: str
-    # What was checked, so that CI formats can name its files.
-    input: Path
-    terminal: bool = False
-    everything: bool = False
+def report_as(
+    form: str, report: Report, input: Path, terminal: bool, everything: bool, evaluation: Evaluation | None = None
+) -> str:
+    """Return a report in a format. `input` is what was checked, so that CI formats can name its files."""
+    if "dry_run" in report.metrics:
+        return render_dry_run(report)
+    if form == "html":
+        from kgeval.reports.html.page import render_html
 
-    def report(self, report: Report, evaluation: Evaluation | None = None) -> str:
-        if "dry_run" in report.metrics:
-            return render_dry_run(report)
-        if self.form == "html":
-            from kgeval.reports.html.page import render_html
+        return render_html(report, details_of(evaluation) if evaluation else ReportDetails())
+    if form in _FOR_CI:
+        return _FOR_CI[form](check_sheet(report, input))
+    return render_report(report, terminal, everything)
 
-            return render_html(report, details_of(evaluation) if evaluation else ReportDetails())
-        if self.form in _FOR_CI:
-            return _FOR_CI[self.form](check_sheet(report, self.input))
-        return render_report(report, self.terminal, self.everything)
 
-    def validation(self, validation: Validation, fail_on: str) -> str:
-        if self.form in _FOR_CI:
-            return _FOR_CI[self.form](validation_sheet(validation, self.input, fail_on))
-        if self.form == "turtle":
-            # The report graph holds SHACL results only.
-            for finding in (finding for finding in validation.findings if not finding.focus):
+def validation_as(
+    form: str, validation: Validation, input: Path, fail_on: str, terminal: bool, everything: bool
+) -> str:
+    if form in _FOR_CI:
+        return _FOR_CI[form](validation_sheet(validation, input, fail_on))
+    if form == "turtle":
+        # The report graph holds SHACL results only.
+        for finding in validation.findings:
+            if not finding.focus:
                 _log.warning("%s: %s", finding.rule, finding.message)
-            return validation.to_turtle()
-        return render_validation(validation, self.terminal, self.everything)
+        return validation.to_turtle()
+    return render_validation(validation, terminal, everything)

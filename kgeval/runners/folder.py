@@ -1,6 +1,7 @@
 """The folder in which a run keeps what it has done, so that it can resume."""
 
 import hashlib
+import json
 import logging
 import re
 import shutil
@@ -88,7 +89,7 @@ def open_run(path: AnyPath, kind: RunKind, settings: Mapping[str, Any], fresh: b
         if fresh or not (folder.calls.exists() or folder.first_wiki.exists()):
             folder.clear()
             write_text(folder.manifest, to_json(recipe))
-        elif differing := [name for name, value in _as_stored(recipe).items() if earlier.get(name) != value]:
+        elif differing := [name for name, value in json.loads(to_json(recipe)).items() if earlier.get(name) != value]:
             problem = f"holds a run with another {' and '.join(differing)}"
             raise KgevalError(problem, "Give another --out, or --fresh to discard that run.", path)
         yield folder
@@ -108,10 +109,6 @@ def _earlier_recipe(folder: RunFolder) -> dict[str, Any]:
     if recipe.get("kind") != folder.kind:
         raise KgevalError("holds a run of another kind", "Give another --out.", folder.path)
     return recipe
-
-
-def _as_stored(recipe: Mapping[str, Any]) -> dict[str, Any]:
-    return msgspec.json.decode(to_json(recipe), type=dict[str, Any])
 
 
 def _read(path: Path, shape: type[Kept], noun: str, remedy: str) -> Kept:

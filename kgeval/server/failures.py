@@ -12,17 +12,6 @@ from kgeval.server.contest import refusals
 from kgeval.server.messages import Failure, reply
 from kgeval.server.pages import page
 
-_STATUS: dict[type[Exception], int] = {
-    refusals.MalformedError: 400,
-    refusals.UnauthorisedError: 401,
-    refusals.NotFoundError: 404,
-    refusals.ConflictError: 409,
-    refusals.TooLargeError: 413,
-    refusals.InvalidError: 422,
-    refusals.UnavailableError: 503,
-    refusals.StoppingError: 503,
-}
-
 _log = logging.getLogger(__name__)
 
 
@@ -49,8 +38,8 @@ def _answering_when_stopped(app: ASGIApp) -> ASGIApp:
 def _answer(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         status, message, headers = error.status_code, error.detail, error.headers or {}
-    elif type(error) in _STATUS:
-        status, message = _STATUS[type(error)], str(error)
+    elif isinstance(error, refusals.RefusalError):
+        status, message = error.status, str(error)
         headers = {"WWW-Authenticate": "Bearer"} if status == 401 else {}
     # The text of any other error could quote gold, so it goes only to the log.
     elif isinstance(error, KgevalError | OSError):

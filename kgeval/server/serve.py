@@ -4,35 +4,24 @@ import logging
 import socket
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 from kgeval.errors import KgevalError, missing_extra
-from kgeval.model.judging import JudgeSettings
 from kgeval.server.contest.contest import Contest
 from kgeval.server.contest.keys import KEY_VARIABLE
 
 _log = logging.getLogger(__name__)
 
 
-def serve(
-    suite: Path,
-    *,
-    host: str,
-    port: int,
-    data_dir: Path,
-    max_body: int,
-    max_claims: int,
-    judge: JudgeSettings,
-    prompt: Path | None = None,
-    models: Path | None = None,
-) -> None:
-    """Returns only when the server is stopped."""
+def serve(suite: Path, *, host: str, port: int, data_dir: Path, max_body: int, **contest_options: Any) -> None:
+    """Serve a contest until the server is stopped. The other options are those of `Contest`."""
     if not (find_spec("fastapi") and find_spec("uvicorn")):
         raise missing_extra("kgeval serve", "server")
     import uvicorn
 
     from kgeval.server.app import create_app
 
-    contest = Contest(suite, data_dir, judge=judge, max_claims=max_claims, prompt=prompt, models=models)
+    contest = Contest(suite, data_dir, **contest_options)
     config = uvicorn.Config(create_app(contest, max_body), log_level="warning", timeout_graceful_shutdown=1)
     with _listen(host, port) as listener, contest.running():
         address = f"[{host}]" if ":" in host else host

@@ -4,37 +4,40 @@ from kgeval.errors import KgevalError
 
 
 class RefusalError(KgevalError):
-    pass
-
-
-class UnauthorisedError(RefusalError):
-    pass
-
-
-class NotFoundError(RefusalError):
-    pass
-
-
-class ConflictError(RefusalError):
-    pass
-
-
-class TooLargeError(RefusalError):
-    pass
+    # The HTTP status of the reply.
+    status: int
 
 
 class MalformedError(RefusalError):
-    pass
+    status = 400
+
+
+class UnauthorisedError(RefusalError):
+    status = 401
+
+
+class NotFoundError(RefusalError):
+    status = 404
+
+
+class ConflictError(RefusalError):
+    status = 409
+
+
+class TooLargeError(RefusalError):
+    status = 413
 
 
 class InvalidError(RefusalError):
-    pass
+    status = 422
 
 
 class UnavailableError(RefusalError):
-    pass
+    status = 503
 
 
 class StoppingError(RefusalError):
+    status = 503
+
     def __init__(self) -> None:
         super().__init__("The server is stopping", "Call again once it is back.")
