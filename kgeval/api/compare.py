@@ -19,7 +19,7 @@ _log = logging.getLogger(__name__)
 
 
 def compare(before: AnyPath | Report, after: AnyPath | Report, *, seed: int = 0) -> Comparison:
-    """What was lost and gained between two reports on one gold, and whether the change is more than noise."""
+    """Return what was lost and gained between two reports on one gold, and whether the change is more than noise."""
     first, second = read_report(before), read_report(after)
     differs = _differences(first, second)
     old, new = ({check.key: check for check in report.checks} for report in (first, second))
@@ -90,7 +90,7 @@ def _shift(points: Points) -> Shift:
 
 
 def _flip(old: CheckResult | None, new: CheckResult | None) -> Flip | None:
-    """A check that is in one report only, as the charge for a fabricated anchor is, passes where it is absent."""
+    """Return a check's flip, if any. One that a report lacks, such as the charge for a made-up anchor, passes there."""
     was_good, is_good = (each is None or each.outcome == "pass" for each in (old, new))
     if was_good == is_good:
         return None

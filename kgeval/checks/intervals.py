@@ -29,14 +29,14 @@ def change(documents: Sequence[Points]) -> float:
 
 
 def weighted_points(checks: Sequence[CheckResult]) -> tuple[float, float]:
-    """Earned, and possible."""
+    """Return the weighted points that were earned, and those that were possible."""
     weights = [1 if check.weight is None else check.weight for check in checks]
     earned = sum(weight * check.earned for weight, check in zip(weights, checks, strict=True))
     return earned, sum(weight * check.possible for weight, check in zip(weights, checks, strict=True))
 
 
 def score_interval(checks: Iterable[CheckResult]) -> tuple[float, float] | None:
-    """A score is its change from nothing."""
+    """Return the 95% interval of a score, taken as its change from nothing."""
     decided = (check for check in checks if check.outcome in ("pass", "fail"))
     by_document = grouped(decided, lambda check: check.document)
     interval = paired_interval([Points(0, 0, *weighted_points(by_document[slug])) for slug in sorted(by_document)])
@@ -44,7 +44,10 @@ def score_interval(checks: Iterable[CheckResult]) -> tuple[float, float] | None:
 
 
 def paired_interval(documents: Sequence[Points], seed: int = 0, resamples: int = 2000) -> tuple[float, float] | None:
-    """At 95%: the bootstrap's standard error, with Student's t. Its percentiles are too narrow for few documents."""
+    """Return the 95% interval by the bootstrap's standard error and Student's t.
+
+    The bootstrap's percentiles are too narrow for few documents.
+    """
     size = len(documents)
     if size < 2:
         return None

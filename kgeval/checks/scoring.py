@@ -72,7 +72,7 @@ def build_report(
 
 
 def _weights(scheme: Scheme, results: Sequence[CheckResult]) -> list[float]:
-    """The weight of each result: its dimension's, lowered where its group would pass its cap."""
+    """Return the weight of each result: its dimension's, lowered where its group would pass its cap."""
     group_of = {name: group for group in scheme.caps for name in group}
     groups = [group_of.get(result.type) or group_of.get(result.dimension) for result in results]
     weights = [scheme.weights[result.dimension] for result in results]

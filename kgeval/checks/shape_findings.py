@@ -22,7 +22,7 @@ class Located(NamedTuple):
 
 
 def locate(result: ShapeResult, data: Graph, file: str | None = None) -> Located:
-    """`file` is the place of a result that no claim is behind."""
+    """Return a SHACL result as a finding, with the claims behind it. `file` is its place if there are none."""
     claims = sorted(_claims_behind(result, data), key=lambda claim: (*_place(claim, data), str(claim)))
     name, line = _place(claims[0], data) if claims else (file, 0)
     document = data.value(claims[0], _DERIVED_FROM) if claims else None

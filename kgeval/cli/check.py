@@ -131,7 +131,7 @@ def deliver(
     fail_under: float | None,
     **options: Any,
 ) -> None:
-    """Run, render and exit."""
+    """Run the check, write its report, and exit with its code."""
     from kgeval.model.output.report import PASSED
 
     judge = judge_settings(options)

@@ -73,7 +73,7 @@ def _in_words(error: Exception) -> str:
 
 
 def _leave(code: int) -> NoReturn:
-    """Python would flush a broken stdout again on the way out, and complain."""
+    """Exit, dropping a broken stdout: Python would flush it again on the way out, and complain."""
     try:
         sys.stdout.flush()
     except OSError:

@@ -16,7 +16,7 @@ Decorator = Callable[[Command], Command]
 
 
 class _GivenPath(click.Path):
-    """An unset shell variable would otherwise mean the current folder."""
+    """A path that may not be empty: an unset shell variable would otherwise mean the current folder."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         return self.fail("the path is empty.", param, ctx) if value == "" else super().convert(value, param, ctx)
@@ -26,7 +26,7 @@ PATH = _GivenPath(path_type=Path)
 
 
 class NumberRange(click.FloatRange):
-    """NaN is inside every range of click's, and would pass any gate."""
+    """A range that refuses NaN, which is inside every range of click's and would pass any gate."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         number = super().convert(value, param, ctx)
@@ -114,7 +114,7 @@ def emit(text: str, output: Path | None) -> None:
 
 
 def show(value: object, form: str | None, output: Path | None, render: Callable[[bool], str]) -> None:
-    """A result as its own JSON, or as `render` writes it. That is told whether it writes for a terminal."""
+    """Write a result as JSON, or as the text that `render` returns when told whether it is for a terminal."""
     if form == "json":
         return emit_json(value, output)
     return emit(render(is_terminal(output)), output)

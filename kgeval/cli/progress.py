@@ -33,7 +33,7 @@ def show_progress() -> None:
 
 @contextmanager
 def _bar(description: str, total: int) -> Iterator[Advance]:
-    """Work that ends at once shows no bar."""
+    """Show a progress bar, unless the work ends at once."""
     started, done = time.monotonic(), 0
     draw: Callable[..., None] | None = None
 

@@ -35,7 +35,7 @@ def project_defaults(group: click.Group) -> dict[str, Any]:
 def _defaults(
     command: click.Command, table: Mapping[str, Any], inherited: Mapping[str, Any], path: Path
 ) -> dict[str, Any]:
-    """An option at the top goes to every command that has it; one in a command's table, to that command."""
+    """Return a command's default map. An option at the top goes to every command; one in a table, to that command."""
     below = command.commands if isinstance(command, click.Group) else {}
     own = {
         key.replace("_", "-"): value for key, value in table.items() if not (key in below and isinstance(value, dict))

@@ -29,7 +29,7 @@ _KEYWORDS = word_set(
 
 
 def is_complete(entry: str) -> bool:
-    """A longer query needs its `;` or an empty line, since ORDER BY may follow its last brace."""
+    """Return whether an entry can run. A longer query needs `;` or an empty line: ORDER BY may follow its brace."""
     if not is_sparql(entry) or entry.lstrip()[:1] in ":.\\":
         return True
     braces = [token["brace"] for token in QueryTemplate("", entry).tokens if token["brace"]]

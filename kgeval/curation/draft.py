@@ -50,7 +50,7 @@ def draft_gold(
     doc: AnyPath | None = None,
     format: str = "yaml",
 ) -> str:
-    """The text of a gold file, in YAML or JSON, marked unreviewed."""
+    """Return the text of a gold file, in YAML or JSON, marked unreviewed."""
     require_one_of(format, ("yaml", "json"), "format")
     paths = [Path(inputs)] if isinstance(inputs, str | PathLike) else [Path(each) for each in inputs]
     if not paths:
@@ -86,7 +86,7 @@ def _claims_draft(
 
 
 def _pool(pool: dict[object, list[_Pooled]], assessed: AssessedClaim, run: int, predicates: PredicateMatcher) -> None:
-    """Claims that join the same ends, and of which one states the other, are one item."""
+    """Add a claim to the pool. Claims that join the same ends, and of which one states the other, are one item."""
     claim, value = assessed.claim, value_of(assessed.claim.object)
     subject, _, end = triple_key(claim)
     ends = frozenset((subject, assessed.value_key if value and assessed.value_key else end))

@@ -54,7 +54,7 @@ def lint_gold(gold: AnyPath, *, docs: AnyPath | None = None) -> list[Finding]:
 
 
 def _lines(file: StructuredFile) -> dict[tuple[str | None, str], int]:
-    """The line of each item, by its document and id."""
+    """Return the line of each item, by its document and id."""
     found: dict[tuple[str | None, str], int] = {}
     for location, line in file.lines.items():
         slug = str(location[1]) if location[:1] == ("documents",) and len(location) > 1 else None
@@ -88,7 +88,7 @@ def _wiki_schema() -> dict[str, Any]:
 
 
 def _loosened(schema: Any) -> Any:
-    """kgeval reads any scalar as text, so an editor should not object to `o: 1868`."""
+    """Return a schema that takes any scalar for text, as kgeval does, so that an editor accepts `o: 1868`."""
     if isinstance(schema, list):
         return list(map(_loosened, schema))
     if not isinstance(schema, dict):

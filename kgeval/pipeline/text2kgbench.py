@@ -96,7 +96,7 @@ def _unknown(key: str, given: Sentence, file: File) -> Finding:
 
 
 def _paired(responses: File, gold: File, ontology: File) -> Iterator[tuple[str, tuple[File, File, File]]]:
-    """Each ontology's name, with its responses, its ground truth and its own file."""
+    """Yield each ontology's name, with its responses, its ground truth and its own file."""
     others = {gold: by_ontology(gold, (".jsonl",)), ontology: by_ontology(ontology, (".json", ".ttl", ".owl"))}
     named = by_ontology(responses, (".jsonl",))
     for name, file in sorted(named.items(), key=lambda pair: (pair[0].find("_"), pair[0])):

@@ -96,7 +96,7 @@ class Config(_Section, frozen=True):
 
 
 def read_config(path: Path) -> Config:
-    """Paths written in the file are taken from its folder."""
+    """Read and check a config. Paths written in the file are taken from its folder."""
     if not path.exists():
         raise KgevalError("does not exist", "Check the path, or write it with the command `init`.", path)
     file = StructuredFile(path, MAX_CONFIG_BYTES)

@@ -61,7 +61,7 @@ class Knowledge(Struct):
         return Names(tuple(f"{text} {label}" for label in self.named(unit).labels[:1]) if unit else (text,))
 
     def entities(self) -> set[str]:
-        """Every subject, property, unit, and object that is an entity."""
+        """Return every subject, property, unit, and object that is an entity."""
         used = {key for each in self.statements.values() for statement in each for key in statement[:2]}
         found = (key if kind_of(key) == "entity" else value_of(key).unit for key in used)
         return {entity for entity in found if entity} | self.statements.keys()

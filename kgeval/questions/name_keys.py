@@ -7,12 +7,12 @@ from kgeval.language.words import words
 
 
 def tidy(text: str) -> str:
-    """A title or a label as Wikimedia keeps it: accents composed, and single ordinary spaces."""
+    """Return a title or a label as Wikimedia keeps it: accents composed, and single ordinary spaces."""
     return " ".join(composed(text).split())
 
 
 @lru_cache(maxsize=65536)
 def name_key(name: str) -> str:
-    """Its words as the grader folds them, with initials run together, and with no leading "the"."""
+    """Return a name's words as the grader folds them, with initials run together, and with no leading "the"."""
     parts = words(name.replace(".", ""))
     return " ".join(parts[1:] if len(parts) > 1 and parts[0] == "the" else parts)

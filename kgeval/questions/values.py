@@ -30,5 +30,5 @@ def kind_of(key: str) -> AnswerKind:
 
 
 def value_of(key: str) -> Value:
-    """The key must not be an entity's."""
+    """Return the value that a key stands for. The key must not be an entity's."""
     return Value(*key.split(":", 2)[1:])

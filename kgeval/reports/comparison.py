@@ -42,7 +42,7 @@ def _flip_lines(flips: list[Flip], limit: int | None) -> Iterator[str]:
 
 
 def render_systems(first: str, others: Mapping[str, Comparison], form: str, terminal: bool = False) -> str:
-    """Each system against the first, best first."""
+    """Return a table of each system against the first, best first."""
     sample = next(iter(others.values()))
     shares = [f"{each.before:.1f}" for each in sample.dimensions.values()]
     rows = [[first, f"{sample.score.before:.1f}", "", "", "the reference", *shares]]

@@ -7,17 +7,17 @@ _COMMANDS = re.compile(f"(?!\r\n|\x1b\\[[0-9;]*m){_CONTROLS.pattern}")
 
 
 def printable(text: str) -> str:
-    """With control characters spelt out, so that they can't drive a terminal or break XML."""
+    """Return text with its control characters spelt out, so that they can't drive a terminal or break XML."""
     return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def for_a_log(text: str) -> str:
-    """CI runs a line of its log that opens with `::` or `##`."""
+    """Return text that is safe in a log. CI runs a line that opens with `::` or `##`."""
     return re.sub(r"\n(?=[ \t]*+(?:::|##))", r"\\n", printable(text))
 
 
 def without_commands(output: str) -> str:
-    """For a terminal. Data formats may carry controls as they are; only line ends and kgeval's own colours stay."""
+    """Return output with its controls escaped for a terminal, except for line ends and kgeval's own colours."""
     return _COMMANDS.sub(lambda found: f"\\u{ord(found[0]):04x}", output)
 
 
@@ -31,5 +31,5 @@ def counted(count: int, noun: str) -> str:
 
 
 def spreadsheet_text(text: str) -> str:
-    """With an apostrophe before what a spreadsheet would run as a formula."""
+    """Return text with an apostrophe before what a spreadsheet would run as a formula."""
     return f"'{text}" if re.match(r"[=@\t\r]|[-+](?![\d.]+(?:[eE][-+]?\d+)?$)", text) else text

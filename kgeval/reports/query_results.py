@@ -18,7 +18,7 @@ from kgeval.reports.terminal.text_table import text_table
 
 
 def render_result(result: QueryResult, form: str | None, terminal: bool = False) -> str:
-    """With no form given, a graph is Turtle and anything else a table."""
+    """Return a result in a format. With none given, a graph is Turtle and anything else a table."""
     if form == "json":
         return to_json(result.to_dict())
     if form == "turtle" or (form is None and result.form == "graph"):
@@ -61,7 +61,7 @@ def _table_cell(term: RdfTerm | None) -> str:
 
 
 def _tsv_cell(term: RdfTerm | None) -> str:
-    """A spreadsheet would run "=…" as a formula. After a space it is text there, and the same term to RDF tools."""
+    """Return a term for TSV. A space before "=…" keeps a spreadsheet from running it, and RDF tools ignore it."""
     if isinstance(term, Literal) and spreadsheet_text(term.value) != term.value:
         return f" {term}"
     return "" if term is None else str(term)

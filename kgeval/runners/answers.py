@@ -36,7 +36,10 @@ def run_answers(
     judge: str | JudgeSettings | None = None,
     **check_options: Any,
 ) -> Report:
-    """Leaves `answers.jsonl`, `calls/` and `run.json` in `out`. Run again, it asks only what lacks a reply."""
+    """Ask a model each question, and return the report on its answers.
+
+    It leaves `answers.jsonl`, `calls/` and `run.json` in `out`. Run again, it asks only what lacks a reply.
+    """
     questions = _questions(Path(items))
     instructions = _DEFAULT_PROMPT if prompt is None else read_prompt(prompt)
     run = ModelRun(model, instructions, api_key)

@@ -42,7 +42,7 @@ class CommandSystem:
         return printed
 
     def _run(self, arguments: list[str], stdout: IO[bytes] | int) -> None:
-        """Output goes to files: a pipe would fill memory, and stay open for a child that is left running."""
+        """Run a command with its output in files: a pipe would fill memory, and stay open for a child left running."""
         program = arguments[0]
         with TemporaryFile() as stderr:
             try:

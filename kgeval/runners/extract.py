@@ -35,7 +35,10 @@ def run_extract(
     judge: str | JudgeSettings | None = None,
     **check_options: Any,
 ) -> Report:
-    """Leaves `claims/`, `calls/` and `run.json` in `out`. Run again, it makes only the calls that lack a reply."""
+    """Send each document of a suite to a model, and return the report on its claims.
+
+    It leaves `claims/`, `calls/` and `run.json` in `out`. Run again, it makes only the calls that lack a reply.
+    """
     gold, instructions = read_extraction_suite(suite), read_extraction_prompt(prompt)
     documents = documents_of(gold, tier, [only] if isinstance(only, str) else only)
     run = ModelRun(model, instructions, api_key)

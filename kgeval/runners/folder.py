@@ -45,7 +45,7 @@ class RunFolder:
 
     @property
     def contents(self) -> list[Path]:
-        """What a run of this kind puts there. Those that say what is done come first, and so are removed first."""
+        """Return the run's paths that exist. Those that say what is done come first, and so are removed first."""
         paths = {
             "extract": (self.calls, self.claims),
             "answers": (self.calls, self.answers),
@@ -82,7 +82,7 @@ def default_folder(kind: RunKind, model: str | None = None) -> Path:
 
 @contextmanager
 def open_run(path: AnyPath, kind: RunKind, settings: Mapping[str, Any], fresh: bool) -> Iterator[RunFolder]:
-    """`settings` are what must stay the same for two calls to belong to one run."""
+    """Lock a run's folder, and start or resume the run. `settings` must stay the same for it to resume."""
     folder, recipe = RunFolder(Path(path), kind), {"format": FORMAT, "kind": kind, **settings}
     with locked(folder.path, "run", "--out"):
         earlier = _earlier_recipe(folder)
@@ -96,7 +96,7 @@ def open_run(path: AnyPath, kind: RunKind, settings: Mapping[str, Any], fresh: b
 
 
 def _earlier_recipe(folder: RunFolder) -> dict[str, Any]:
-    """Raises unless all that a new run would remove or replace is an earlier run's."""
+    """Return the earlier run's settings. Raise if a new run would remove or replace what no run left there."""
     if not folder.manifest.exists():
         if found := folder.contents:
             raise KgevalError(f"has '{found[0].name}', which no run left there", "Give another --out.", folder.path)
@@ -119,5 +119,5 @@ def _read(path: Path, shape: type[Kept], noun: str, remedy: str) -> Kept:
 
 
 def _plain(name: str) -> str:
-    """One part of a path, whatever the name holds. Fifty characters of any script fit a file's name."""
+    """Return a name as one safe part of a path. Fifty characters of any script fit a file's name."""
     return re.sub(r"[^\w .-]+|^\.", "-", name)[:50] or "-"

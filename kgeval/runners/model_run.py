@@ -22,7 +22,7 @@ _log = logging.getLogger(__name__)
 
 
 def chosen_model(name: str, models: Path | None, sampling: Mapping[str, Any], **given: Any) -> ModelSettings:
-    """A model by its name, or by its entry in a file of models. The settings that are not None override it."""
+    """Return a model's settings, by its name or its entry in a file. The given ones that are not None override them."""
     registered = {name: ModelSettings(model=name)} if models is None else read_models(models)
     if name not in registered:
         raise KgevalError(f"has no model '{name}'", choose_from(name, registered, "models"), models)
@@ -38,7 +38,7 @@ class ModelRun:
         self.recipe = {"model": self._settings.model, "sampling": self._settings.sampling, "prompt": prompt}
 
     def exchanges(self, requests: Mapping[str, Messages], folder: RunFolder) -> dict[str, Exchange]:
-        """One for each request. A call is made only where the folder has no reply to those very messages."""
+        """Return an exchange for each request, calling only where the folder has no reply to those very messages."""
         done = {
             name: kept
             for name, messages in requests.items()
@@ -84,7 +84,7 @@ def _usage(exchanges: Collection[Exchange]) -> dict[str, Any]:
 
 
 def _total(counts: Sequence[int | None]) -> int | None:
-    """Unknown if any part is: a partial sum would pass for the whole."""
+    """Return the sum, or None if any part is unknown: a partial sum would pass for the whole."""
     return None if not counts or None in counts else sum(filter(None, counts))
 
 

@@ -61,7 +61,7 @@ def _users_code(what: str, remedy: str = "") -> Iterator[None]:
 
 @contextmanager
 def _time_limit(seconds: float) -> Iterator[None]:
-    """By a signal, so that the object stays in its own process and thread. Only Unix's main thread has one."""
+    """Limit the time by a signal, so the object stays in its process and thread. Only Unix's main thread can."""
     if not hasattr(signal, "setitimer") or threading.current_thread() is not threading.main_thread():
         yield
         return

@@ -103,7 +103,7 @@ def _designated(gold: WikiSuite, documents: dict[str, Document]) -> list[str]:
 
 
 def _ingest(system: _System, files: Mapping[str, File], again: Sequence[str], folder: RunFolder) -> None:
-    """All or nothing, since half of an ingest can't be undone: `first/` gets its name only at the end."""
+    """Ingest the corpus. Half of an ingest can't be undone, so `first/` gets its name only at the end."""
     folder.clear()
     folder.wiki.mkdir()
     with progress("Ingesting", len(files) + len(again)) as advance:

@@ -22,7 +22,7 @@ def answer_failures(app: FastAPI) -> None:
 
 
 def _answering_when_stopped(app: ASGIApp) -> ASGIApp:
-    """uvicorn cancels the requests that outlast a shutdown, and would give each a traceback and a 500."""
+    """Answer the requests that uvicorn cancels at a shutdown, to which it would give a traceback and a 500."""
 
     async def handle(scope: Scope, receive: Receive, send: Send) -> None:
         try:

@@ -33,7 +33,7 @@ def _own_run(
 
 
 async def _body(request: Request) -> str:
-    """The only way that a body is read. It is counted as it comes, since it need not declare its length."""
+    """Return the body, counted as it comes, since it need not declare its length. No body is read in another way."""
     limit, body = request.app.state.max_body, bytearray()
     too_large = TooLargeError(f"The body is over the limit of {limit:,} bytes", "Send less.")
     if int(request.headers.get("content-length", 0)) > limit:

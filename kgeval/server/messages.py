@@ -106,7 +106,7 @@ _described: dict[type[Struct], None] = {Failure: None}
 
 
 def parse(body: str, shape: type[Message]) -> tuple[Message, list[str]]:
-    """The message, and the keys that it has no use for. The content type is not asked, since curl's is wrong."""
+    """Return the message, and the keys that it has no use for. The content type is ignored, since curl's is wrong."""
     if json_nests_too_deeply(body):
         raise MalformedError(f"The JSON nests more than {MAX_NESTING} levels deep", "Send a flat array of claims.")
     try:
@@ -126,7 +126,7 @@ def reply(message: Struct, status: int = 200) -> Response:
 
 
 def described(gives: type[Struct], takes: type[Struct] | None = None) -> dict[str, Any]:
-    """A route's options for the OpenAPI description. FastAPI can only work these out for pydantic's types."""
+    """Return a route's options for the OpenAPI description. FastAPI can only work these out for pydantic's types."""
     failure = {"description": "What went wrong, and the remedy.", **_content(Failure)}
     return {
         "response_model": None,
@@ -136,7 +136,7 @@ def described(gives: type[Struct], takes: type[Struct] | None = None) -> dict[st
 
 
 def describe_messages(app: FastAPI) -> None:
-    """FastAPI keeps the description that it gives here, and serves it from then on."""
+    """Add the messages' schemas to the OpenAPI description, which FastAPI keeps and serves from then on."""
     _, schemas = msgspec.json.schema_components(_described, ref_template=_REFERENCE)
     app.openapi()["components"].setdefault("schemas", {}).update(schemas)
 

@@ -11,7 +11,7 @@ _NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
 
 
 def mark_lm_kbc(item: QuestionItem, given: GivenAnswer | None) -> Marks:
-    """An empty prediction has precision 1, and empty gold has recall 1."""
+    """Return an answer's marks. An empty prediction has precision 1, and empty gold has recall 1."""
     objects, answers = item.objects, given.lines if given else ()
     if given and given.ids is not None and item.object_ids is not None:
         objects, answers = tuple((each,) for each in dict.fromkeys(item.object_ids)), given.ids

@@ -88,7 +88,7 @@ def _stem(token: str) -> str:
 
 @cache
 def _nltk() -> tuple[Any, Any]:
-    """Without Punkt's sentence splitting, which would need a download. It changes no figure of the TekGen suite."""
+    """Return a tokenizer and a stemmer. Punkt is left out: it needs a download, and changes no figure of TekGen's."""
     from nltk.stem import PorterStemmer
     from nltk.tokenize import NLTKWordTokenizer
 

@@ -118,7 +118,7 @@ def shapes_by_file(sources: Sequence[SourceFile]) -> dict[str, "Shapes"]:
 
 
 def check_shapes(grading: Grading, files: Mapping[str, "Shapes"]) -> Counter[tuple[str, str]]:
-    """One check for each file of shapes. Returns the nodes examined, by file and shape."""
+    """Record one check for each file of shapes, and return the nodes examined, by file and shape."""
     examined: Counter[tuple[str, str]] = Counter()
     for file, shapes in files.items():
         name = CheckName(Path(file).stem, "suite_shape", "hygiene")

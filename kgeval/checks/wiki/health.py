@@ -78,7 +78,7 @@ class Health:
             yield Finding(rule=GATE_FAILED, severity="error", value=name, message=message)
 
     def results(self, has_sources: bool) -> Iterator[CheckResult]:
-        """The score of a wiki with no gold: for each rule, the share that is free of it. Only a gate fails one."""
+        """Yield a check for each rule, for a wiki with no gold: the share that is free of it. Only a gate fails."""
         for rule, (dimension, among) in RULES.items():
             count, size = len(self._rows[rule]), self.sizes[among]
             result = partial(CheckResult, id=rule, document="wiki", type="health", dimension=dimension)

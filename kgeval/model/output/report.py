@@ -42,7 +42,7 @@ class Report(Struct, frozen=True, kw_only=True):
     metrics: dict[str, Any]
 
     def exit_code(self, fail_under: float | None = None) -> int:
-        """0 for a pass, 1 for a failure, 3 when the outcome hangs on unscored checks."""
+        """Return 0 for a pass, 1 for a failure, and 3 when the outcome hangs on unscored checks."""
         if any(finding.rule == GATE_FAILED for finding in self.findings):
             return FAILED
         failed = undecided = False

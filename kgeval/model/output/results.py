@@ -101,6 +101,6 @@ def gravest_first(findings: Iterable[Finding]) -> list[Finding]:
 
 
 def points(value: float) -> float:
-    """Points as reports show them: whole where they can be, else to four places."""
+    """Return points as reports show them: whole where they can be, else to four places."""
     rounded = round(value, 4)
     return int(rounded) if rounded == int(rounded) else rounded

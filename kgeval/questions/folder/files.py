@@ -41,7 +41,7 @@ def write_json(path: Path, value: object) -> None:
 
 
 def write_lines(path: Path, rows: Iterable[object]) -> None:
-    """Slashes are escaped, as in MUSART's files."""
+    """Write JSON Lines, with slashes escaped as in MUSART's files."""
     with replacing(path) as file:
         file.writelines(msgspec.json.encode(row).replace(b"/", b"\\/") + b"\n" for row in rows)
 

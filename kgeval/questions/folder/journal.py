@@ -36,7 +36,7 @@ class Journal:
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
-        """Each has its own connection, so that a call in flight at Ctrl-C can still keep its reply."""
+        """Open a transaction on its own connection, so that a call in flight at Ctrl-C can still keep its reply."""
         try:
             with closing(sqlite3.connect(self._path, timeout=60)) as database, database:
                 database.execute("CREATE TABLE IF NOT EXISTS replies (kind, key, value, PRIMARY KEY (kind, key))")
@@ -47,6 +47,6 @@ class Journal:
 
 @contextmanager
 def open_journal(path: Path) -> Iterator[Journal]:
-    """One process at a time, since two would ask for the same things."""
+    """Open a journal for one process at a time, since two would ask for the same things."""
     with locked(path.parent, "process", "--work-dir"):
         yield Journal(path)

@@ -34,7 +34,7 @@ class Listing(Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 def documents(known: Knowledge) -> Iterator[DocumentRecords]:
-    """One for each subject's statements, and one for each entity's names."""
+    """Yield a document for each subject's statements, and one for each entity's names."""
     titles = grouped(sorted(known.subjects), lambda title: known.subjects[title])
     for subject, statements in sorted(known.statements.items()):
         revision = known.revisions.get(subject)
@@ -67,7 +67,7 @@ def statement_record(subject: str, statement: Statement, revision: int | None) -
 
 
 def _said(statement: Statement) -> tuple[str, Term, list[Property]]:
-    """The predicate, the object, and any unit."""
+    """Return a statement's predicate, its object, and any unit."""
     predicate, kind = f"wdt:{statement.pid}", kind_of(statement.object)
     if kind == "entity":
         return predicate, Term(f"wd:{statement.object}", "node"), []
@@ -109,5 +109,5 @@ def _listing(listing: Listing) -> Record:
 
 
 def _json(value: object) -> Literal:
-    """RDF keeps no order among a property's values, and the order of names and answers reaches the items."""
+    """Return a value as a JSON literal. RDF keeps no order among values, and the items depend on their order."""
     return Literal(msgspec.json.encode(value).decode(), datatype=iri("rdf:JSON"))

@@ -60,7 +60,7 @@ def recall(folder: Path) -> Knowledge:
 
 
 def change_times(folder: Path) -> list[str]:
-    """When each load and retraction took place. Two stores with the same times hold the same."""
+    """Return when each load and retraction took place. Two stores with the same times hold the same."""
 
     def read(store: Store) -> list[str]:
         return sorted(str(quad.object) for quad in store.quads_for_pattern(None, iri("prov:endedAtTime"), None))
@@ -93,7 +93,7 @@ class _Reader:
         return {entity: names for each in self._decoded("kg:names", dict[str, Names]) for entity, names in each.items()}
 
     def statements(self, listing: Listing) -> list[Statement]:
-        """Without those whose claims were retracted."""
+        """Return a subject's statements, without those whose claims were retracted."""
         document = minted("document", listing.subject)
         if document not in self._amended:
             return listing.statements

@@ -61,7 +61,7 @@ class Workspace:
         return changes
 
     def read_snapshot(self) -> Knowledge:
-        """The files that the config names; for the rest, the store's knowledge or the files of MUSART's collect."""
+        """Read the files that the config names; for the rest, the store's knowledge or MUSART's collected files."""
         if "triples" not in self.snapshot and is_store(self.store):
             return read_snapshot(self.snapshot, store.recall(self.store))
         collected = {key: self.folder / name for key, name in COLLECTED.items() if (self.folder / name).exists()}
@@ -77,7 +77,7 @@ class Workspace:
         return self.folder / OUTPUTS[stage]
 
     def result_of(self, stage: str) -> Path:
-        """A stage's file, unless it is missing or stale. One that kgeval did not write is taken as it is."""
+        """Return a stage's file, unless it is missing or stale. One that kgeval did not write is taken as it is."""
         path = self.output(stage)
         if fault := self._fault_in(stage):
             earlier = list(OUTPUTS)[: list(OUTPUTS).index(stage)]
@@ -88,7 +88,7 @@ class Workspace:
 
     @contextmanager
     def writing(self, stage: str) -> Iterator[Path]:
-        """Each file is written whole, but a stage that is stopped may have replaced only some of its files."""
+        """Mark a stage unfinished while it writes: if it is stopped, it may have replaced only some of its files."""
         self._manifest.record_stage(stage, None)
         yield self.output(stage)
         self._manifest.record_stage(stage, Result(self._inputs(stage), _hash_of(self.output(stage))))
@@ -126,7 +126,7 @@ class Workspace:
         return {key: _hash_of(path, f"Check `{key}` in {self.config_file}.") for key, path in self.snapshot.items()}
 
     def _inputs(self, stage: str) -> str:
-        """A digest of what a stage's result depends on, wherever the files are."""
+        """Return a digest of what a stage's result depends on, wherever the files are."""
         self._update_store()
         config, blocklist = self.config, self.config.saliency.generic_relations
         blocked = read_text(Path(blocklist)) if blocklist and blocklist != BUNDLED else blocklist

@@ -45,7 +45,7 @@ class _Aliases(Struct):
 
 
 def read_snapshot(files: Mapping[str, Path], base: Knowledge) -> Knowledge:
-    """Each file takes the place of that part of `base`."""
+    """Return `base`, with each file in place of its part of it."""
     known = _read_triples(files["triples"]) if "triples" in files else base
     names = {entity: known.named(entity) for entity in known.entities()}
     subjects = known.subjects
@@ -90,7 +90,7 @@ def read_aliases(path: Path) -> dict[str, tuple[str, ...]]:
 
 
 def write_snapshot(known: Knowledge, folder: Path, inputs: Mapping[str, Path]) -> None:
-    """A file that the config names as an input is left as it is."""
+    """Write MUSART's snapshot files, except those that the config names as inputs."""
     protected = {path.resolve() for path in inputs.values()}
     paths = {key: folder / name for key, name in COLLECTED.items() if (folder / name).resolve() not in protected}
     named = sorted(known.names.items())

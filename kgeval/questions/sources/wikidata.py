@@ -34,7 +34,7 @@ class Wikidata:
         self._journal = journal
 
     def resolve(self, titles: Sequence[str]) -> dict[str, Resolution]:
-        """The exact sitelink comes first, since some items link to a redirect on purpose."""
+        """Return each title's item. The exact sitelink comes first, since some items link to a redirect on purpose."""
         linked = self._fetch("sitelinks", titles, str, self._sitelinks)
         rest = [title for title in titles if not linked[title]]
         redirected = self._fetch("redirects", rest, Resolution, self._wikipedia.resolve, TITLES_A_REQUEST)
@@ -51,7 +51,7 @@ class Wikidata:
         }
 
     def entities(self, ids: Iterable[str]) -> dict[str, Entity]:
-        """With those that they were merged into."""
+        """Return these entities, and those that they were merged into."""
         found: dict[str, Entity] = {}
         wanted = set(ids)
         while wanted:

@@ -43,7 +43,7 @@ def subject_from(rows: list[Row]) -> Subject:
 
 def entity_from(rows: list[Row]) -> Entity:
     def texts(column: str) -> list[str]:
-        """English before the default for all languages."""
+        """Return a column's texts, English before the default for all languages."""
         found = sorted((row[column].get("xml:lang") != "en", row[column]["value"]) for row in rows if column in row)
         return list(dict.fromkeys(text for _, text in found))
 
@@ -56,7 +56,7 @@ def _rank(row: Row) -> str:
 
 
 def _object(rows: list[Row]) -> str | None:
-    """None if the value is unknown, or is not one that can be asked for."""
+    """Return a statement's object, or None if the value is unknown or is not one that can be asked for."""
     row = {column: term for each in rows for column, term in each.items()}
     if "value" in row:
         return entity_id(row["value"])
@@ -93,7 +93,7 @@ def _statement(rows: list[Row], key: str, preferred: set[str]) -> Statement:
 
 
 def _times(rows: list[Row], column: str) -> list[tuple[tuple[int, int, int], str]]:
-    """Each date, with its text at its own precision. Python's dates can't hold every year that occurs."""
+    """Return each date, with its text at its own precision. Python's dates can't hold every year that occurs."""
     times = []
     for row in rows:
         term = row.get(column) or (row.get("anyEnd") if column == "end" else None)

@@ -77,7 +77,7 @@ def _is_too_large(error: EndpointError) -> bool:
 
 
 def _wait(error: EndpointError, attempt: int) -> float | None:
-    """None if waiting would not help."""
+    """Return the seconds to wait before the next attempt, or None if waiting would not help."""
     if error.status not in (None, 429, 500, 502, 503, 504) and not _is_too_large(error):
         return None
     backoff = _THROTTLED_SECONDS if error.status == 429 else min(2.0**attempt, 120)

@@ -74,7 +74,7 @@ class Wikipedia:
         self._delay = delay
 
     def resolve(self, titles: Sequence[str]) -> dict[str, Resolution]:
-        """Each title's item, through normalisation and redirects."""
+        """Return each title's item, through normalisation and redirects."""
         # The API would split a title at a bar, and drop what follows a hash.
         sent = {title: unicodedata.normalize("NFC", title) for title in titles if not set(title) & set("|#\x1f")}
         moves: dict[str, _Move] = {}
@@ -90,7 +90,7 @@ class Wikipedia:
         return {title: _follow(sent[title], moves, pages) if title in sent else invalid for title in titles}
 
     def html(self, title: str) -> str | None:
-        """None if there is no such article."""
+        """Return an article's HTML, or None if there is no such article."""
         url = f"{self._url}/api/rest_v1/page/html/{quote(title.replace(' ', '_'), safe='')}"
         try:
             return patiently(lambda: self._send(url)[0], self._delay).decode(errors="replace")
@@ -100,7 +100,7 @@ class Wikipedia:
             raise
 
     def _api(self, parameters: dict[str, str | int]) -> tuple[_Found, dict[str, str | int] | None]:
-        """What was found, and the parameters that ask for the rest."""
+        """Return what the API found, and the parameters that ask for the rest."""
         url, form = f"{self._url}/w/api.php", urlencode(parameters)
         body, wait = self._send(url, form.encode()) if len(form) > _LONGEST_URL else self._send(f"{url}?{form}")
         try:
@@ -117,7 +117,7 @@ class Wikipedia:
         return reply.query, reply.more
 
     def _send(self, url: str, form: bytes | None = None) -> tuple[bytes, str | None]:
-        """The body, and any Retry-After."""
+        """Send a request, and return the reply's body and any Retry-After."""
         try:
             try:
                 with urlopen(Request(url, form, self._headers), timeout=self._seconds) as response:

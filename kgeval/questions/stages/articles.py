@@ -25,7 +25,7 @@ _UNSAFE = re.compile(r'(?i)[\x00-\x1f\\:*?"<>|]|^\.|^(?:con|prn|aux|nul|com\d|lp
 
 
 def fetch_articles(workspace: Workspace, limit: int | None) -> Summary:
-    """One request an article: text and links both come from its HTML, so they are of one revision."""
+    """Fetch each missing article in one request: text and links both come from its HTML, and so one revision."""
     config, titles = workspace.config, [article.title for article in workspace.corpus]
     wikipedia = Wikipedia(config.wikipedia, user_agent(config.contact), config.timeout, config.api_delay)
     files = _html_files(workspace, titles)
@@ -45,7 +45,7 @@ def fetch_articles(workspace: Workspace, limit: int | None) -> Summary:
 
 
 def fetched_articles(workspace: Workspace, titles: Iterable[str]) -> dict[str, ArticleText]:
-    """Those of articles.jsonl, and these titles' from their HTML. MUSART's rows have the text, but not the links."""
+    """Return the articles of articles.jsonl, and these titles' from their HTML. MUSART's rows have no links."""
     path = workspace.folder / "articles.jsonl"
     rows = read_lines(path, ArticleText, "Delete it, and run fetch-articles.") if path.exists() else ()
     articles = {row.title: replace(row, content=composed(row.content)) for row in rows}
@@ -58,7 +58,7 @@ def fetched_articles(workspace: Workspace, titles: Iterable[str]) -> dict[str, A
 
 
 def _html_files(workspace: Workspace, titles: Iterable[str]) -> dict[str, Path]:
-    """Named as MUSART names them, where that is safe on any system; else with a hash of the title."""
+    """Return each title's file: named as MUSART names it, where that is safe on any system; else with a hash."""
     # "Red Meat" and "Red meat" are two articles, but one file on macOS and Windows.
     alike = Counter(_plain_name(article.title).casefold() for article in workspace.corpus)
     files = {}

@@ -56,7 +56,7 @@ def augment(
     retry_unreadable: bool,
     approve: Callable[[Summary], bool] | None,
 ) -> Summary:
-    """`approve` is asked once the cost has been logged, and before any call."""
+    """Add the articles' answers to the items. `approve` is asked once the cost is logged, and before any call."""
     settings, items = workspace.config.augment, read_items(workspace)
     name = re.sub(r"[^\w.-]", "_", settings.model_id)
     folder, output = workspace.folder / f"extractions_{name}", workspace.folder / f"items_augmented_{name}.jsonl"
@@ -107,7 +107,7 @@ def augment(
 
 
 def _asks_for_entities(item: Item) -> bool:
-    """A date or an amount in other words would become a second answer."""
+    """Return whether every answer is an entity. A date or an amount in other words would become a second answer."""
     return {kind_of(key) for key in item.object} == {"entity"}
 
 

@@ -103,7 +103,7 @@ def _exemplars(
 
 
 def _cardinalities(path: Path, labels: set[str]) -> tuple[set[str], set[str]]:
-    """The relations that are single-valued, and those with enough items that are not."""
+    """Return the relations that are single-valued, and those with enough items that are not."""
     remedy = "Run select again."
     try:
         table = read_table(path, *CARDINALITY_COLUMNS)

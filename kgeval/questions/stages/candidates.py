@@ -109,7 +109,7 @@ def _candidates(subject: str, category: str, statements: list[Statement], known:
 
 
 def _consistent(said: list[Statement]) -> list[Statement]:
-    """With "no value" only if it holds now and no value does; and then no value is among the best."""
+    """Return the statements with "no value" only if it holds now and no value does. No value is then among the best."""
     valued = [each for each in said if each.object != NO_VALUE]
     if len(valued) == len(said):
         return said
@@ -119,7 +119,7 @@ def _consistent(said: list[Statement]) -> list[Statement]:
 
 
 def _blocklist(path: str | None, known: Knowledge) -> set[str]:
-    """Labels and property ids."""
+    """Return the labels and property ids that are too generic to ask about."""
     if path is None:
         return set()
     if path != BUNDLED:

@@ -10,7 +10,7 @@ from kgeval.questions.stages.selection import Selected
 
 
 class Exemplars:
-    """Those of one category and relation. Its items share a block; one that is in it gets a block without itself."""
+    """The exemplars of one category and relation. Its items share a block, but none is shown itself."""
 
     def __init__(
         self,
@@ -48,7 +48,7 @@ class Exemplars:
 
 @lru_cache(maxsize=1024)
 def _permutation(seed: int, length: int) -> tuple[int, ...]:
-    """This generator gives MUSART's order."""
+    """Return a shuffled order, from the generator that gives MUSART's."""
     return tuple(numpy.random.RandomState(seed).permutation(length).tolist())
 
 

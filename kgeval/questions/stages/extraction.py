@@ -48,7 +48,7 @@ class Call(NamedTuple):
         ]
 
     def key(self, model: str) -> str:
-        """It changes with the model, the prompt and the article."""
+        """Return the call's key in the journal, which changes with the model, the prompt and the article."""
         return hashlib.sha256(json.dumps([model, self.messages]).encode()).hexdigest()
 
 
@@ -76,7 +76,7 @@ def estimate(calls: Sequence[Call], settings: AugmentSettings) -> Summary:
 
 
 def make_calls(calls: Sequence[Call], model: ModelSettings, journal: Journal) -> dict[str, str]:
-    """Each reply is kept the moment that it comes. Returns the error of each call that failed."""
+    """Make the calls, keeping each reply the moment that it comes. Return the error of each call that failed."""
     client, errors = ChatClient(model), {}
 
     def ask(call: Call) -> Exchange:
@@ -108,6 +108,6 @@ def mentions_in(reply: str) -> list[str] | None:
 
 
 def span_of(mention: str, text: str) -> tuple[int, int] | None:
-    """Where it stands verbatim, and not inside a longer word."""
+    """Return where a mention stands verbatim in the text, and not inside a longer word."""
     found = re.search(rf"(?<!\w){re.escape(mention)}(?!\w)", text)
     return found.span() if found else None

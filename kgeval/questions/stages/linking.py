@@ -19,7 +19,7 @@ class Link(NamedTuple):
 
 
 def possible_targets(mention: str, links: Mapping[str, str], submentions: bool) -> Iterator[tuple[str, list[str]]]:
-    """Each rule, best first, with the titles that it points to."""
+    """Yield each linking rule, best first, with the titles that it points to."""
     wanted = _plain(mention)
     yield "hyperlink_exact", [links[mention]] if mention in links else []
     yield "hyperlink_normalized", [target for text, target in links.items() if _plain(text) == wanted][:1]
@@ -38,7 +38,7 @@ def link(mention: str, links: Mapping[str, str], submentions: bool, items: Mappi
 
 
 def look_up(workspace: Workspace, titles: Collection[str], journal: Journal) -> Knowledge:
-    """The items and names of link targets: from the store, then from the snapshot's index or from Wikidata."""
+    """Return the items and names of link targets: from the store, then from the snapshot's index or from Wikidata."""
     known, files = workspace.knowledge, workspace.snapshot
     items = {names.title: qid for qid, names in known.names.items() if names.title} | known.subjects
     unknown, names = sorted(set(titles) - items.keys()), {}

@@ -22,7 +22,7 @@ class Mass(NamedTuple):
 
 
 def layer_mass(settings: SaliencySettings) -> Mass:
-    """As scikit-network has it: its two main solvers discard what reaches a sink, and rescale the rest."""
+    """Return each layer's mass as scikit-network does: its two main solvers drop what reaches a sink, and rescale."""
     damping = settings.damping_factor
     if settings.solver == "piteration":
         mass = Mass(1, 0, 0)

@@ -67,7 +67,7 @@ def salient_relations(items: Sequence[Candidate], settings: SaliencySettings) ->
 def _listed(
     items: Sequence[Candidate], counts: dict[str, dict[str, int]], settings: SaliencySettings
 ) -> dict[str, Scores]:
-    """For each category, the properties that have it among their `top_k` nodes, of any kind."""
+    """Return, for each category, the properties that have it among their `top_k` nodes, of any kind."""
     mass, listed = layer_mass(settings), defaultdict(list)
     categories = {category for each in counts.values() for category in each}
     # A relation that reaches few nodes has its list filled with those that it does not reach, by name.

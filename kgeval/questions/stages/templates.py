@@ -57,7 +57,7 @@ def fault_in(template: str) -> str | None:
 
 
 def templates_for(relations: Sequence[Relation], settings: BuildSettings, path: Path) -> dict[str, str]:
-    """By property id. A file that the config names is used alone, as MUSART would use it."""
+    """Return the templates by property id. A file that the config names is used alone, as MUSART would use it."""
     tables = [_read(path)] if settings.templates else [_read(path), _read(BUNDLED_TEMPLATES)]
     if settings.templates and not path.exists():
         _log.warning("%s does not exist, so no relation has a template yet.", path)
@@ -93,7 +93,7 @@ def _written_by(client: ChatClient, relations: Sequence[Relation], path: Path) -
 
 
 def _key(name: str) -> str:
-    """A label or an id, however it was typed, and whether or not it was escaped for a spreadsheet."""
+    """Return one key for a label or an id, however it was typed, and even if it was escaped for a spreadsheet."""
     return spreadsheet_text(tidy(name).casefold())
 
 
@@ -143,7 +143,7 @@ def _ask(client: ChatClient, relation: Relation) -> str | None:
 
 
 def _append(path: Path, relation: Relation, template: str) -> None:
-    """In the file's own columns, below all that it has. The last row of a relation is the one that counts."""
+    """Add a template at the end of the file, in its own columns. The last row of a relation is the one that counts."""
     if path.exists():
         table = _table(path)
         rows = [cells for _, cells in read_rows(path, table.delimiter)]

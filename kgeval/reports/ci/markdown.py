@@ -21,7 +21,7 @@ def render_markdown(sheet: Sheet) -> str:
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:
-    """The first row is the header."""
+    """Return a Markdown table, whose header is the first row."""
     lines = [f"| {' | '.join(map(escaped, row))} |" for row in rows[: MOST_ROWS + 1]]
     lines.insert(1, "|" + "---|" * len(rows[0]))
     hidden = len(rows) - 1 - MOST_ROWS
@@ -29,7 +29,7 @@ def table(rows: Sequence[Sequence[str]]) -> str:
 
 
 def escaped(text: str) -> str:
-    """Text that stays text: no markup, no link, and no @ that would notify someone."""
+    """Return text that stays text: no markup, no link, and no @ that would notify someone."""
     marked = re.sub(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", one_line(text, 400))
     # A zero-width space breaks what GitHub would make a link of.
     return _LINKED.sub(r"\g<0>&#8203;", marked.replace("&", "&amp;").replace("<", "&lt;"))

@@ -11,7 +11,7 @@ _WIDTH_WHEN_PIPED = 100_000
 
 
 def to_text(parts: Iterable[RenderableType], terminal: bool) -> str:
-    """Colour and wrapping are for a terminal; a pipe or a file gets plain, long lines."""
+    """Return the parts as text: coloured and wrapped for a terminal, and as plain, long lines for a pipe or a file."""
     buffer = io.StringIO()
     width = shutil.get_terminal_size().columns if terminal else _WIDTH_WHEN_PIPED
     console = Console(file=buffer, force_terminal=terminal, width=width, markup=False, emoji=False, highlight=False)

@@ -7,7 +7,7 @@ from kgeval.reports.terminal.text_table import text_table
 
 
 def render_metrics(metrics: Mapping[str, Any], terminal: bool) -> str:
-    """Single figures and verdicts on a line each, and a table for each `by_…`. The rest is only in the JSON."""
+    """Return a line each for single figures and verdicts, and a table for each `by_…`. The rest is only in the JSON."""
     singles = {name: value for name, value in metrics.items() if isinstance(value, int | float)}
     lines = [
         ", ".join(f"{name} {_number(value)}" for name, value in row.items()) + "\n"

@@ -14,7 +14,7 @@ _NARROWEST = 12
 
 
 def text_table(header: Sequence[str], rows: Sequence[Sequence[str]], terminal: bool = False) -> str:
-    """In a terminal, the widest columns wrap until the table fits."""
+    """Return the rows in aligned columns. In a terminal, the widest columns wrap until the table fits."""
     cells = [[one_line(cell) for cell in row] for row in (header, *rows)]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     room = shutil.get_terminal_size().columns - _GAP * (len(widths) - 1)

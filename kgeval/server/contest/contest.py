@@ -73,7 +73,7 @@ class Contest:
                 self.grader.stop()
 
     def start(self, key_name: str, runner_name: str, tier: str) -> tuple[str, str]:
-        """The run's id, and its token, which can't be had again."""
+        """Start a run, and return its id and its token, which can't be had again."""
         if not runner_name.strip() or len(runner_name) > LONGEST_NAME or not runner_name.isprintable():
             raise InvalidError("runner_name is not usable", f"Give one line of up to {LONGEST_NAME} characters.")
         token, documents = new_secret("kgr"), self.tiers[self.known_tier(tier)]
@@ -83,7 +83,7 @@ class Contest:
         return self.hosting.start(model, tier, self.tiers[self.known_tier(tier)], key_name)
 
     def submit(self, run_id: str, slug: str, claims_json: str, usage: Usage) -> bool:
-        """False if the same claims had come before."""
+        """Keep a document's claims. Return False if the same claims had come before."""
         # The run's own slug, since it becomes the name of a file.
         slug = self.runs.assignment(run_id, composed(slug)).slug
         is_new = self.runs.deliver(run_id, slug, delivery_of(slug, claims_json, usage, self._max_claims))
@@ -91,7 +91,7 @@ class Contest:
         return is_new
 
     def claims_archive(self, run_id: str) -> bytes:
-        """A ZIP of the very files that a finished run was graded on."""
+        """Return a ZIP of the very files that a finished run was graded on."""
         if self.runs.get(run_id).state != "finished":
             raise ConflictError("This run is not finished", "Its claims are shown once it is.")
         buffer = io.BytesIO()

@@ -56,7 +56,7 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
-        """On disk by the time it ends. One inside another is part of the outer one."""
+        """Open a transaction that is on disk by the time it ends. One inside another is part of the outer one."""
         with self._in_turn():
             if self._connection.in_transaction:
                 yield self._connection
@@ -70,7 +70,7 @@ class Database:
             return self._connection.execute(query, values).fetchall()
 
     def records(self, shape: type[Record], query: str, *values: object) -> list[Record]:
-        """Each row as a record. A BLOB holds JSON."""
+        """Return each row of a query as a record, decoding each BLOB as JSON."""
         try:
             return [
                 msgspec.convert({name: _decoded(value) for name, value in dict(row).items()}, shape)

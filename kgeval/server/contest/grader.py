@@ -61,7 +61,7 @@ class RunGrader:
             self._enqueue(self._preview, run_id)
 
     def stop(self) -> None:
-        """Runs still in line are graded at the next start."""
+        """Stop grading. Runs still in line are graded at the next start."""
         if self._grading:
             _log.info("Waiting for the run that is being graded.")
         self._queue.shutdown(cancel_futures=True)
@@ -102,7 +102,7 @@ class RunGrader:
         return report.totals
 
     def _grade(self, tier: str, assignments: Sequence[Assignment]) -> RedactedReport | None:
-        """None if the suite no longer has the documents that the run was given."""
+        """Return the run's redacted report, or None if the suite no longer has the documents that it was given."""
         if tier not in self._tiers:
             return None
         documents = [Document(each.slug, each.text) for each in assignments]

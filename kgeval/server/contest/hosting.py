@@ -31,7 +31,7 @@ class Hosting:
         self.names = list(models)
 
     def describe(self, name: str) -> dict[str, object]:
-        """What a visitor may know of a model: not its address, which may hold a secret."""
+        """Return what a visitor may know of a model: not its address, which may hold a secret."""
         settings = self._settings(name)
         return {"name": name, "model": settings.model, "sampling": settings.sampling}
 

@@ -24,7 +24,7 @@ def new_secret(prefix: str) -> str:
 
 
 def hashed(secret: str) -> str:
-    """A fast hash is enough: a secret made here has 256 random bits."""
+    """Return a secret's SHA-256. A fast hash is enough: a secret made here has 256 random bits."""
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 

@@ -37,7 +37,7 @@ class Runs:
         model: str | None = None,
         recipe: str | None = None,
     ) -> str:
-        """An agent's run has a token. A hosted run has a model, and a digest of how that is called."""
+        """Store a new run, and return its id. An agent's has a token; a hosted one, a model and a digest of its use."""
         run_id = secrets.token_hex(8)
         with self._database.transaction() as connection:
             connection.execute(
@@ -83,7 +83,7 @@ class Runs:
         raise NotFoundError("This run has no document of that slug", "Send the slug that /next gave.")
 
     def next(self, run_id: str) -> Assignment | None:
-        """The first document without an answer. Its clock starts when it is first asked for."""
+        """Return the first document without an answer. Its clock starts when it is first asked for."""
         query = f"{_ASSIGNMENTS} AND received_at IS NULL ORDER BY slug LIMIT 1"
         with self._database.transaction():
             waiting = self._database.records(Assignment, query, run_id)
@@ -97,7 +97,7 @@ class Runs:
         self._database.change(statement, time.time(), run_id, slug)
 
     def deliver(self, run_id: str, slug: str, delivery: Delivery) -> bool:
-        """False if the same claims had come before."""
+        """Store the answer for a document. Return False if the same claims had come before."""
         with self._database.transaction() as connection:
             assignment = self.assignment(run_id, slug)
             if assignment.delivery and assignment.delivery.fingerprint == delivery.fingerprint:
@@ -133,5 +133,5 @@ class Runs:
         return rows[0]["report"] if rows else None
 
     def _runs(self, condition: str, *values: object) -> list[RunRecord]:
-        """The newest first."""
+        """Return the runs that meet an SQL condition, the newest first."""
         return self._database.records(RunRecord, f"{_RUNS} WHERE {condition} ORDER BY started_at DESC", *values)

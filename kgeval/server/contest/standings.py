@@ -28,7 +28,7 @@ class Ranking(Struct, frozen=True):
 
 
 def rankings(runs: Iterable[RunRecord]) -> list[Ranking]:
-    """The ranking with the latest finish comes first."""
+    """Return a ranking for each tier and signature, the one with the latest finish first."""
     groups: dict[tuple[str, str], list[tuple[RunRecord, Totals]]] = defaultdict(list)
     for run in sorted(runs, key=lambda run: -(run.finished_at or 0)):
         if run.totals:
@@ -37,7 +37,7 @@ def rankings(runs: Iterable[RunRecord]) -> list[Ranking]:
 
 
 def _places(group: list[tuple[RunRecord, Totals]]) -> list[Place]:
-    """By the score that a run is sure of, so that failed calls on hard documents can't lift it. Ties share a rank."""
+    """Rank runs by the score they are sure of, so that failed calls on hard documents lift none. Ties share a rank."""
     first_with: dict[float, int] = {}
     ordered = sorted(group, key=lambda pair: (-pair[1].score_range[0], pair[0].finished_at))
     places = []

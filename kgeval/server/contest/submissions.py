@@ -12,7 +12,7 @@ from kgeval.server.contest.refusals import InvalidError, TooLargeError
 
 
 def delivery_of(slug: str, claims_json: str, usage: Usage, max_claims: int) -> Delivery:
-    """The claims are graded as written, so that 1.10 stays 1.10."""
+    """Return an agent's claims as a delivery, or refuse them. They are kept as written, so that 1.10 stays 1.10."""
     try:
         claims = json.loads(claims_json)
     except ValueError:
