@@ -19,6 +19,7 @@ from pyoxigraph import (
 )
 
 from kgeval.graph.iris import RdfTerm, iri
+from kgeval.model.output.notebook import dataframe
 
 Row = tuple[RdfTerm | None, ...]
 
@@ -42,6 +43,13 @@ class QueryResult:
             return {"head": {}, "boolean": self.boolean}
         bindings = [{name: _binding(term) for name, term in record.items()} for record in self.records()]
         return {"head": {"vars": list(self.variables)}, "results": {"bindings": bindings}}
+
+    def to_dataframe(self) -> Any:
+        """Return a pandas DataFrame of each term's text, with a column for each variable. An ASK has `boolean`."""
+        if self.form == "ask":
+            return dataframe([[self.boolean]], ["boolean"])
+        rows = [[None if term is None else _binding(term)["value"] for term in row] for row in self.rows]
+        return dataframe(rows, self.variables)
 
 
 def result_from(results: QueryBoolean | QuerySolutions | QueryTriples) -> QueryResult:

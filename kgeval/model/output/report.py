@@ -5,7 +5,9 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from kgeval.model.output.results import CheckResult, Finding
+from kgeval.errors import require_one_of
+from kgeval.model.output.notebook import html_fragment, records_dataframe
+from kgeval.model.output.results import CheckResult, Finding, costliest_failures, gravest_first
 
 SCHEMA = 1
 # The rule of the finding that fails a run whatever its score.
@@ -63,6 +65,22 @@ class Report(Struct, frozen=True, kw_only=True):
 
     def to_dict(self) -> dict[str, Any]:
         return msgspec.json.decode(self.to_json(), type=dict[str, Any])
+
+    def to_dataframe(self, records: str = "checks") -> Any:
+        """Return the "checks" or the "findings" as a pandas DataFrame, with a row for each."""
+        require_one_of(records, ("checks", "findings"), "table")
+        if records == "checks":
+            return records_dataframe(self.checks, CheckResult)
+        return records_dataframe(self.findings, Finding)
+
+    def _repr_html_(self) -> str:
+        headline = f"Score {self.score:.1f} / 100"
+        if self.counts.unscored:
+            headline += " (from {:.1f} to {:.1f}, as the unscored checks fall)".format(*self.score_range)
+        if not self.signature.get("gold"):
+            headline += ". With no gold, this says nothing of what was missed."
+        failures, findings = costliest_failures(self.checks), gravest_first(self.findings)
+        return html_fragment(headline, dimensions=self.dimensions, failures=failures, findings=findings)
 
 
 def to_json(value: object) -> str:

@@ -6,8 +6,9 @@ import msgspec
 from msgspec import Struct
 
 from kgeval.errors import require_one_of
+from kgeval.model.output.notebook import html_fragment, records_dataframe
 from kgeval.model.output.report import FAILED, PASSED, SCHEMA, Counts, to_json
-from kgeval.model.output.results import SEVERITIES, Finding, Severity
+from kgeval.model.output.results import SEVERITIES, Finding, Severity, gravest_first
 
 # SHACL's names for the severities, and the severities at or above each.
 FAIL_ON: dict[str, tuple[Severity, ...]] = {
@@ -42,3 +43,11 @@ class Validation(Struct, frozen=True, kw_only=True):
 
     def to_turtle(self) -> str:
         return str(self.graph.serialize(format="turtle"))
+
+    def to_dataframe(self, records: str = "findings") -> Any:
+        """Return the findings as a pandas DataFrame, with a row for each."""
+        require_one_of(records, ("findings",), "table")
+        return records_dataframe(self.findings, Finding)
+
+    def _repr_html_(self) -> str:
+        return html_fragment("Not valid" if self.exit_code() else "Valid", findings=gravest_first(self.findings))
