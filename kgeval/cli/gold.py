@@ -54,7 +54,7 @@ def lint(suite: Path, docs: Path | None, form: str, output: Path | None) -> None
 
     findings = kgeval.lint_gold(suite, docs=docs)
     show({"findings": findings}, form, output, partial(render_findings, findings))
-    sys.exit(1 if any(finding.severity == "error" for finding in findings) else 0)
+    sys.exit(any(finding.severity == "error" for finding in findings))
 
 
 @gold.command()

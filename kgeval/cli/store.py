@@ -46,7 +46,7 @@ def load(form: str, output: Path | None, **options: Any) -> None:
 
     loaded = kgeval.load(**options)
     show(loaded, form, output, partial(render_load, loaded))
-    sys.exit(1 if any(finding.severity == "error" for finding in loaded.findings) else 0)
+    sys.exit(any(finding.severity == "error" for finding in loaded.findings))
 
 
 @click.command()
