@@ -2,11 +2,11 @@
 
 import math
 import random
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from statistics import pstdev
 from typing import NamedTuple
 
+from kgeval.model.grouping import grouped
 from kgeval.model.output.results import CheckResult
 
 # Student's t at 97.5%, by degrees of freedom. Past these, a series is good to three places.
@@ -29,23 +29,25 @@ def change(documents: Sequence[Points]) -> float:
 
 
 def weighted_points(checks: Sequence[CheckResult]) -> tuple[float, float]:
-    """Earned, and possible."""
+    """Return the weighted points that were earned, and those that were possible."""
     weights = [1 if check.weight is None else check.weight for check in checks]
     earned = sum(weight * check.earned for weight, check in zip(weights, checks, strict=True))
     return earned, sum(weight * check.possible for weight, check in zip(weights, checks, strict=True))
 
 
 def score_interval(checks: Iterable[CheckResult]) -> tuple[float, float] | None:
-    """A score is its change from nothing."""
-    by_document = defaultdict(list)
-    for check in (check for check in checks if check.outcome in ("pass", "fail")):
-        by_document[check.document].append(check)
+    """Return the 95% interval of a score, taken as its change from nothing."""
+    decided = (check for check in checks if check.outcome in ("pass", "fail"))
+    by_document = grouped(decided, lambda check: check.document)
     interval = paired_interval([Points(0, 0, *weighted_points(by_document[slug])) for slug in sorted(by_document)])
     return interval and (round(max(0, interval[0]), 2), round(max(0, interval[1]), 2))
 
 
 def paired_interval(documents: Sequence[Points], seed: int = 0, resamples: int = 2000) -> tuple[float, float] | None:
-    """At 95%: the bootstrap's standard error, with Student's t. Its percentiles are too narrow for few documents."""
+    """Return the 95% interval by the bootstrap's standard error and Student's t.
+
+    The bootstrap's percentiles are too narrow for few documents.
+    """
     size = len(documents)
     if size < 2:
         return None

@@ -16,8 +16,7 @@ from kgeval.model.judging import JudgeSettings
 from kgeval.model.output.report import Report
 from kgeval.read.answers import read_question_set
 from kgeval.runners.folder import open_run
-from kgeval.runners.inputs import read_prompt, require_judge
-from kgeval.runners.model_run import ModelRun
+from kgeval.runners.model_run import ModelRun, read_prompt, require_judge
 
 _DEFAULT_PROMPT = (
     "Answer the last question. Give each answer on a line of its own, and nothing else. "
@@ -36,8 +35,12 @@ def run_answers(
     judge: str | JudgeSettings | None = None,
     **check_options: Any,
 ) -> Report:
-    """Leaves `answers.jsonl`, `calls/` and `run.json` in `out`. Run again, it asks only what lacks a reply."""
-    questions, instructions = _questions(Path(items)), _DEFAULT_PROMPT if prompt is None else read_prompt(prompt)
+    """Ask a model each question, and return the report on its answers.
+
+    It leaves `answers.jsonl`, `calls/` and `run.json` in `out`. Run again, it asks only what lacks a reply.
+    """
+    questions = _questions(Path(items))
+    instructions = _DEFAULT_PROMPT if prompt is None else read_prompt(prompt)
     run = ModelRun(model, instructions, api_key)
     require_judge(judge)
     with open_run(out, "answers", {"suite": Path(items).name, **run.recipe}, fresh) as folder:
@@ -49,10 +52,11 @@ def run_answers(
 
 def _questions(path: Path) -> tuple[QuestionItem, ...]:
     items = read_question_set(path).items
-    for item in (item for item in items if not item.question):
-        raise KgevalError(f"the item '{item.id}' has no question", "Build the items with `kgeval questions`.", path)
-    for repeated in (each for each, count in Counter(item.id for item in items).items() if count > 1):
-        raise KgevalError(f"the id '{repeated}' is used twice", "Give each item its own.", path)
+    for item in items:
+        if not item.question:
+            raise KgevalError(f"the item '{item.id}' has no question", "Build the items with `kgeval questions`.", path)
+    if repeated := [each for each, count in Counter(item.id for item in items).items() if count > 1]:
+        raise KgevalError(f"the id '{repeated[0]}' is used twice", "Give each item its own.", path)
     return items
 
 

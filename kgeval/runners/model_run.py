@@ -1,4 +1,4 @@
-"""Make a run's calls to a model: what `run extract` and `run answers` share."""
+"""What the runners share: checks that come before any call is paid for, and the calls to a model."""
 
 import logging
 from collections.abc import Collection, Mapping, Sequence
@@ -11,7 +11,11 @@ from msgspec.structs import replace
 from kgeval.errors import KgevalError, choose_from
 from kgeval.io.http.chat import ChatClient, Messages
 from kgeval.io.http.models import check_settings, read_models
+from kgeval.io.text import read_text
+from kgeval.judges.runner import JudgeRunner
 from kgeval.model.chat import Exchange, ModelSettings
+from kgeval.model.files import AnyPath
+from kgeval.model.judging import JudgeSettings
 from kgeval.model.output.report import Report
 from kgeval.pipeline.signature import digest
 from kgeval.progress import progress
@@ -22,7 +26,7 @@ _log = logging.getLogger(__name__)
 
 
 def chosen_model(name: str, models: Path | None, sampling: Mapping[str, Any], **given: Any) -> ModelSettings:
-    """A model by its name, or by its entry in a file of models. The settings that are not None override it."""
+    """Return a model's settings, by its name or its entry in a file. The given ones that are not None override them."""
     registered = {name: ModelSettings(model=name)} if models is None else read_models(models)
     if name not in registered:
         raise KgevalError(f"has no model '{name}'", choose_from(name, registered, "models"), models)
@@ -38,7 +42,7 @@ class ModelRun:
         self.recipe = {"model": self._settings.model, "sampling": self._settings.sampling, "prompt": prompt}
 
     def exchanges(self, requests: Mapping[str, Messages], folder: RunFolder) -> dict[str, Exchange]:
-        """One for each request. A call is made only where the folder has no reply to those very messages."""
+        """Return an exchange for each request, calling only where the folder has no reply to those very messages."""
         done = {
             name: kept
             for name, messages in requests.items()
@@ -84,7 +88,7 @@ def _usage(exchanges: Collection[Exchange]) -> dict[str, Any]:
 
 
 def _total(counts: Sequence[int | None]) -> int | None:
-    """Unknown if any part is: a partial sum would pass for the whole."""
+    """Return the sum, or None if any part is unknown: a partial sum would pass for the whole."""
     return None if not counts or None in counts else sum(filter(None, counts))
 
 
@@ -100,3 +104,15 @@ def _log_usage(exchanges: Collection[Exchange], folder: RunFolder) -> None:
         _log.warning("%d of the replies stopped at the token limit. Raise --max-tokens, with --fresh.", usage["cut"])
     for note in usage["adapted"]:
         _log.warning("The model's server refused a parameter, so %s.", note)
+
+
+def read_prompt(path: AnyPath) -> str:
+    prompt = read_text(Path(path))
+    if not prompt.strip():
+        raise KgevalError("is empty", "Write the prompt there, or leave out --prompt.", path)
+    return prompt
+
+
+def require_judge(judge: str | JudgeSettings | None) -> None:
+    """Raise if a judge is asked for and can't be used."""
+    JudgeRunner(judge)

@@ -25,7 +25,7 @@ from kgeval.read.documents import document_files, read_documents
 from kgeval.read.registry import read_gold
 from kgeval.runners.command_system import Command, CommandSystem
 from kgeval.runners.folder import RunFolder, open_run
-from kgeval.runners.inputs import require_judge
+from kgeval.runners.model_run import require_judge
 from kgeval.runners.python_system import PythonSystem, WikiSystem
 
 _System = CommandSystem | PythonSystem
@@ -103,7 +103,7 @@ def _designated(gold: WikiSuite, documents: dict[str, Document]) -> list[str]:
 
 
 def _ingest(system: _System, files: Mapping[str, File], again: Sequence[str], folder: RunFolder) -> None:
-    """All or nothing, since half of an ingest can't be undone: `first/` gets its name only at the end."""
+    """Ingest the corpus. Half of an ingest can't be undone, so `first/` gets its name only at the end."""
     folder.clear()
     folder.wiki.mkdir()
     with progress("Ingesting", len(files) + len(again)) as advance:

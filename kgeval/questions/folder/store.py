@@ -60,7 +60,7 @@ def recall(folder: Path) -> Knowledge:
 
 
 def change_times(folder: Path) -> list[str]:
-    """When each load and retraction took place. Two stores with the same times hold the same."""
+    """Return when each load and retraction took place. Two stores with the same times hold the same."""
 
     def read(store: Store) -> list[str]:
         return sorted(str(quad.object) for quad in store.quads_for_pattern(None, iri("prov:endedAtTime"), None))
@@ -93,7 +93,7 @@ class _Reader:
         return {entity: names for each in self._decoded("kg:names", dict[str, Names]) for entity, names in each.items()}
 
     def statements(self, listing: Listing) -> list[Statement]:
-        """Without those whose claims were retracted."""
+        """Return a subject's statements, without those whose claims were retracted."""
         document = minted("document", listing.subject)
         if document not in self._amended:
             return listing.statements
@@ -103,9 +103,9 @@ class _Reader:
 
     def _decoded(self, name: str, schema: type[T]) -> Iterator[T]:
         decoder = msgspec.json.Decoder(schema)
-        return (
-            decoder.decode(quad.object.value) for quad in self._quads(None, name) if quad.subject not in self._closed
-        )
+        for quad in self._quads(None, name):
+            if quad.subject not in self._closed:
+                yield decoder.decode(quad.object.value)
 
     def _quads(self, record: Any, name: str, value: Any = None) -> Iterator[Any]:
         return self._store.quads_for_pattern(record, iri(name), value, DEFAULT_GRAPH)

@@ -17,9 +17,7 @@ from kgeval.io.output import write_text
 from kgeval.io.table import read_rows, read_table, table_text
 from kgeval.io.text import opening_of
 from kgeval.questions.folder.files import read_json, read_numbered_lines, write_json, write_lines
-from kgeval.questions.knowledge import Knowledge, Names, Statement, is_property_id
-from kgeval.questions.name_keys import tidy
-from kgeval.questions.values import kind_of
+from kgeval.questions.knowledge import Knowledge, Names, Statement, is_property_id, kind_of, tidy
 from kgeval.reports.plain_text import counted
 
 # Where collect writes each file, by the key of the config that replaces it.
@@ -45,7 +43,7 @@ class _Aliases(Struct):
 
 
 def read_snapshot(files: Mapping[str, Path], base: Knowledge) -> Knowledge:
-    """Each file takes the place of that part of `base`."""
+    """Return `base`, with each file in place of its part of it."""
     known = _read_triples(files["triples"]) if "triples" in files else base
     names = {entity: known.named(entity) for entity in known.entities()}
     subjects = known.subjects
@@ -67,9 +65,8 @@ def read_snapshot(files: Mapping[str, Path], base: Knowledge) -> Knowledge:
 def read_title_index(path: Path) -> dict[str, str]:
     rows: Iterable[tuple[int | None, str, str]]
     if path.suffix.lower() == ".json":
-        rows = (
-            (None, *pair) for pair in read_json(path, dict[str, str], 'It is one object: {"Gabon": "Q1000"}.').items()
-        )
+        written = read_json(path, dict[str, str], 'It is one object: {"Gabon": "Q1000"}.')
+        rows = ((None, title, qid) for title, qid in written.items())
     else:
         rows = ((line, cells["title"], cells["qid"]) for line, cells in read_table(path, "qid", "title").rows)
     index, empty = {}, 0
@@ -91,7 +88,7 @@ def read_aliases(path: Path) -> dict[str, tuple[str, ...]]:
 
 
 def write_snapshot(known: Knowledge, folder: Path, inputs: Mapping[str, Path]) -> None:
-    """A file that the config names as an input is left as it is."""
+    """Write MUSART's snapshot files, except those that the config names as inputs."""
     protected = {path.resolve() for path in inputs.values()}
     paths = {key: folder / name for key, name in COLLECTED.items() if (folder / name).resolve() not in protected}
     named = sorted(known.names.items())
@@ -123,8 +120,9 @@ def _entity_id(written: str, path: Path, line: int | None) -> str:
 def _read_property_labels(path: Path) -> dict[str, str]:
     remedy = 'It is one object: {"P17": "country"}.'
     labels = read_json(path, dict[str, str | None], remedy)
-    for key in (key for key in labels if not is_property_id(key)):
-        raise KgevalError(f"'{key}' is not a property's id", remedy, path)
+    for key in labels:
+        if not is_property_id(key):
+            raise KgevalError(f"'{key}' is not a property's id", remedy, path)
     return {pid: tidy(label) for pid, label in labels.items() if label}
 
 
@@ -143,10 +141,8 @@ def _read_triples(path: Path) -> Knowledge:
                 unreadable.append(line)
             labels[entity].update(dict.fromkeys(found or ()))
     if unreadable:
-        count = counted(len(unreadable), "cell")
-        _log.warning(
-            "%s:%d: labels that are not a list, such as ['Gabon'], are left out: %s.", path, unreadable[0], count
-        )
+        first, count = unreadable[0], counted(len(unreadable), "cell")
+        _log.warning("%s:%d: labels that are not a list, such as ['Gabon'], are left out: %s.", path, first, count)
     if not statements:
         raise KgevalError("holds no triple", _TRIPLE_REMEDY, path)
     return Knowledge(

@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import TypeVar
 
 from pyoxigraph import Literal
@@ -14,10 +15,10 @@ from kgeval.io.http.sparql import Endpoint
 from kgeval.progress import progress
 from kgeval.questions.config import Config
 from kgeval.questions.folder.journal import Journal
+from kgeval.questions.knowledge import ENTITIES_ONLY, kind_of
 from kgeval.questions.sources.wikidata_rows import Entity, Row, Subject, entity_from, entity_id, subject_from
 from kgeval.questions.sources.wikimedia import TooLargeError, patiently, user_agent
 from kgeval.questions.sources.wikipedia import TITLES_A_REQUEST, Resolution, Wikipedia
-from kgeval.questions.values import ENTITIES_ONLY, kind_of
 
 T = TypeVar("T")
 
@@ -33,7 +34,7 @@ class Wikidata:
         self._journal = journal
 
     def resolve(self, titles: Sequence[str]) -> dict[str, Resolution]:
-        """The exact sitelink comes first, since some items link to a redirect on purpose."""
+        """Return each title's item. The exact sitelink comes first, since some items link to a redirect on purpose."""
         linked = self._fetch("sitelinks", titles, str, self._sitelinks)
         rest = [title for title in titles if not linked[title]]
         redirected = self._fetch("redirects", rest, Resolution, self._wikipedia.resolve, TITLES_A_REQUEST)
@@ -42,16 +43,15 @@ class Wikidata:
     def subjects(self, qids: Iterable[str]) -> dict[str, Subject]:
         kinds = self._config.answer_kinds
         queries = ["statements"] if kinds == ENTITIES_ONLY else ["statements", "values"]
-        found = self._fetch(
-            " and ".join(queries), qids, Subject, lambda batch: self._about(queries, batch, subject_from)
-        )
+        ask = partial(self._about, queries, convert=subject_from)
+        found = self._fetch(" and ".join(queries), qids, Subject, ask)
         return {
             qid: Subject([each for each in subject.statements if kind_of(each.object) in kinds], subject.revision)
             for qid, subject in found.items()
         }
 
     def entities(self, ids: Iterable[str]) -> dict[str, Entity]:
-        """With those that they were merged into."""
+        """Return these entities, and those that they were merged into."""
         found: dict[str, Entity] = {}
         wanted = set(ids)
         while wanted:

@@ -14,8 +14,7 @@ from kgeval.questions.config import AugmentSettings
 from kgeval.questions.folder.files import write_csv, write_lines
 from kgeval.questions.folder.journal import open_journal
 from kgeval.questions.folder.workspace import Workspace
-from kgeval.questions.knowledge import Knowledge
-from kgeval.questions.name_keys import name_key
+from kgeval.questions.knowledge import Knowledge, kind_of, name_key
 from kgeval.questions.providers import extraction_model
 from kgeval.questions.sources.article_text import ArticleText
 from kgeval.questions.stages.articles import fetched_articles
@@ -23,7 +22,6 @@ from kgeval.questions.stages.build import Item, read_items
 from kgeval.questions.stages.extraction import REPLIES, Call, chunks, estimate, make_calls, mentions_in, span_of
 from kgeval.questions.stages.linking import Link, link, look_up, possible_targets
 from kgeval.questions.summary import Summary
-from kgeval.questions.values import kind_of
 
 _COLUMNS = (
     *("source_file", "entity", "property", "tier", "extraction_text", "char_interval", "extraction_class"),
@@ -56,7 +54,7 @@ def augment(
     retry_unreadable: bool,
     approve: Callable[[Summary], bool] | None,
 ) -> Summary:
-    """`approve` is asked once the cost has been logged, and before any call."""
+    """Add the articles' answers to the items. `approve` is asked once the cost is logged, and before any call."""
     settings, items = workspace.config.augment, read_items(workspace)
     name = re.sub(r"[^\w.-]", "_", settings.model_id)
     folder, output = workspace.folder / f"extractions_{name}", workspace.folder / f"items_augmented_{name}.jsonl"
@@ -86,11 +84,9 @@ def augment(
         if not extract_only:
             known = look_up(workspace, set(_targets(readings, settings)), journal)
             for reading in readings:
-                found = (
-                    (each, link(each, reading.article.links, settings.submention_pass, known.subjects))
-                    for each in reading.kept
-                )
-                reading.links = {mention: each for mention, each in found if each}
+                for mention in reading.kept:
+                    if found := link(mention, reading.article.links, settings.submention_pass, known.subjects):
+                        reading.links[mention] = found
             by_item = {id(reading.item): reading for reading in readings}
             write_lines(output, (_merged(item, by_item.get(id(item)), known) for item in items))
     write_csv(folder / "linked_results.csv", _COLUMNS, (row for reading in readings for row in _rows(reading)))
@@ -109,27 +105,27 @@ def augment(
 
 
 def _asks_for_entities(item: Item) -> bool:
-    """A date or an amount in other words would become a second answer."""
+    """Return whether every answer is an entity. A date or an amount in other words would become a second answer."""
     return {kind_of(key) for key in item.object} == {"entity"}
 
 
 def _plan(workspace: Workspace, items: Sequence[Item]) -> tuple[list[_Reading], list[Item]]:
-    settings, subjects, wanted = (
-        workspace.config.augment,
-        workspace.knowledge.subjects,
-        {item.subject for item in items},
-    )
+    settings, subjects = workspace.config.augment, workspace.knowledge.subjects
+    wanted = {item.subject for item in items}
     fetched = fetched_articles(workspace, (title for title, qid in subjects.items() if qid in wanted))
     articles = {
         subjects[title]: each for title, each in fetched.items() if subjects.get(title) in wanted and each.content
     }
     if not articles:
         raise KgevalError("holds none of these items' articles", "Run fetch-articles first.", workspace.folder / "html")
-    readings = []
-    for item in (item for item in items if item.subject in articles):
-        calls = (Call(item, text) for text in chunks(articles[item.subject].content, settings.max_char_buffer))
-        readings.append(_Reading(item, articles[item.subject], {call.key(settings.model_id): call for call in calls}))
-    return readings, [item for item in items if item.subject not in articles]
+    readings, unfetched = [], []
+    for item in items:
+        if article := articles.get(item.subject):
+            calls = (Call(item, text) for text in chunks(article.content, settings.max_char_buffer))
+            readings.append(_Reading(item, article, {call.key(settings.model_id): call for call in calls}))
+        else:
+            unfetched.append(item)
+    return readings, unfetched
 
 
 def _read_replies(

@@ -19,7 +19,7 @@ class Link(NamedTuple):
 
 
 def possible_targets(mention: str, links: Mapping[str, str], submentions: bool) -> Iterator[tuple[str, list[str]]]:
-    """Each rule, best first, with the titles that it points to."""
+    """Yield each linking rule, best first, with the titles that it points to."""
     wanted = _plain(mention)
     yield "hyperlink_exact", [links[mention]] if mention in links else []
     yield "hyperlink_normalized", [target for text, target in links.items() if _plain(text) == wanted][:1]
@@ -38,23 +38,23 @@ def link(mention: str, links: Mapping[str, str], submentions: bool, items: Mappi
 
 
 def look_up(workspace: Workspace, titles: Collection[str], journal: Journal) -> Knowledge:
-    """The items and names of link targets: from the store, then from the snapshot's index or from Wikidata."""
+    """Return the items and names of link targets: from the store, then from the snapshot's index or from Wikidata."""
     known, files = workspace.knowledge, workspace.snapshot
     items = {names.title: qid for qid, names in known.names.items() if names.title} | known.subjects
     unknown, names = sorted(set(titles) - items.keys()), {}
     if unknown and "title2qid" in files:
         index = read_title_index(files["title2qid"])
         aliases = read_aliases(files["aliases"]) if "aliases" in files else {}
-        for title in (title for title in unknown if title in index):
-            items[title] = index[title]
-            names[index[title]] = Names((), aliases.get(index[title], ()), title)
+        for title in unknown:
+            if qid := index.get(title):
+                items[title] = qid
+                names[qid] = Names((), aliases.get(qid, ()), title)
     elif unknown and "triples" not in files:
         wikidata = Wikidata(workspace.config, journal)
         resolved = {title: found.qid for title, found in wikidata.resolve(unknown).items() if found.qid}
         items |= resolved
-        names = {
-            qid: each.names for qid, each in wikidata.entities(set(resolved.values()) - known.names.keys()).items()
-        }
+        entities = wikidata.entities(set(resolved.values()) - known.names.keys())
+        names = {qid: each.names for qid, each in entities.items()}
     return Knowledge(subjects=items, names=names | known.names)
 
 

@@ -13,8 +13,7 @@ from kgeval.io.table import Table, read_rows, read_table, table_text
 from kgeval.io.text import composed
 from kgeval.progress import progress
 from kgeval.questions.config import DATA, BuildSettings
-from kgeval.questions.knowledge import is_property_id
-from kgeval.questions.name_keys import tidy
+from kgeval.questions.knowledge import is_property_id, tidy
 from kgeval.questions.providers import template_model
 from kgeval.reports.plain_text import counted, spreadsheet_text
 
@@ -57,7 +56,7 @@ def fault_in(template: str) -> str | None:
 
 
 def templates_for(relations: Sequence[Relation], settings: BuildSettings, path: Path) -> dict[str, str]:
-    """By property id. A file that the config names is used alone, as MUSART would use it."""
+    """Return the templates by property id. A file that the config names is used alone, as MUSART would use it."""
     tables = [_read(path)] if settings.templates else [_read(path), _read(BUNDLED_TEMPLATES)]
     if settings.templates and not path.exists():
         _log.warning("%s does not exist, so no relation has a template yet.", path)
@@ -75,9 +74,8 @@ def templates_for(relations: Sequence[Relation], settings: BuildSettings, path: 
     if missing:
         listed = ", ".join(f"{each.label} ({each.pid})" for each in missing[:10])
         advice = f"Add rows with the columns pid and template to {path}, or set `build.template_llm`."
-        _log.warning(
-            "Only the fallback wording exists for %s, such as %s. %s", counted(len(missing), "relation"), listed, advice
-        )
+        count = counted(len(missing), "relation")
+        _log.warning("Only the fallback wording exists for %s, such as %s. %s", count, listed, advice)
     return templates
 
 
@@ -94,7 +92,7 @@ def _written_by(client: ChatClient, relations: Sequence[Relation], path: Path) -
 
 
 def _key(name: str) -> str:
-    """A label or an id, however it was typed, and whether or not it was escaped for a spreadsheet."""
+    """Return one key for a label or an id, however it was typed, and even if it was escaped for a spreadsheet."""
     return spreadsheet_text(tidy(name).casefold())
 
 
@@ -103,8 +101,10 @@ def _table(path: Path) -> Table:
 
 
 def _read(path: Path) -> dict[str, _Template]:
+    if not path.exists():
+        return {}
     templates = {}
-    for line, cells in _table(path).rows if path.exists() else ():
+    for line, cells in _table(path).rows:
         pid = cells.get("pid", "").strip().upper()
         if pid and not is_property_id(pid):
             raise KgevalError(f"'{cells['pid']}' is not a property's id", "Write it as P57.", path, line)
@@ -142,7 +142,7 @@ def _ask(client: ChatClient, relation: Relation) -> str | None:
 
 
 def _append(path: Path, relation: Relation, template: str) -> None:
-    """In the file's own columns, below all that it has. The last row of a relation is the one that counts."""
+    """Add a template at the end of the file, in its own columns. The last row of a relation is the one that counts."""
     if path.exists():
         table = _table(path)
         rows = [cells for _, cells in read_rows(path, table.delimiter)]

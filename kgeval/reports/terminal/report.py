@@ -1,39 +1,45 @@
-"""The report for people: the score, then what to fix."""
+"""Results for people, rendered with rich: the outcome first, then what to fix."""
 
+import io
+import shutil
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from rich.console import RenderableType
+from rich.console import Console, RenderableType
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
 from kgeval.errors import place
+from kgeval.model.output.changes import Loaded
 from kgeval.model.output.report import DimensionTotal, Report
-from kgeval.model.output.results import SEVERITIES, CheckResult, Finding, Outcome
+from kgeval.model.output.results import CheckResult, Finding, Outcome, costliest_failures, gravest_first
+from kgeval.model.output.validation import Validation
+from kgeval.reports.ci.sheet import validation_headline
 from kgeval.reports.plain_text import counted, one_line
-from kgeval.reports.terminal.console import SEVERITY_STYLES, to_text
-from kgeval.reports.terminal.metric_tables import render_metrics
+from kgeval.reports.terminal.text_table import render_metrics, text_table
 
 SHOWN = 15
 _BAR = 20
 _OUTCOMES: dict[Outcome, str] = {"pass": "passed", "fail": "failed", "unscored": "unscored", "skipped": "skipped"}
+_SEVERITY_STYLES = {"error": "red", "warning": "yellow", "info": "cyan"}
+_WIDTH_WHEN_PIPED = 100_000
 
 
 def render_report(report: Report, terminal: bool = False, everything: bool = False) -> str:
     limit = None if everything else SHOWN
-    totals = to_text([_headline(report), "", _dimensions(report)], terminal) + render_metrics(report.metrics, terminal)
+    totals = _to_text([_headline(report), "", _dimensions(report)], terminal) + render_metrics(report.metrics, terminal)
     details = [
         *_failures(report, limit),
-        *finding_lines(report.findings, limit),
+        *_finding_lines(report.findings, limit),
         *_not_measured(report),
         *_lexicon_advice(report, limit),
     ]
-    return totals + to_text(details, terminal)
+    return totals + _to_text(details, terminal)
 
 
 def render_findings(findings: Sequence[Finding], terminal: bool = False) -> str:
-    return to_text(finding_lines(findings), terminal).lstrip() or "No faults found.\n"
+    return _to_text(_finding_lines(findings), terminal).lstrip() or "No faults found.\n"
 
 
 def render_dry_run(report: Report) -> str:
@@ -47,21 +53,15 @@ def _headline(report: Report) -> Text:
     line = Text(f"Score {report.score:.1f} / 100", style=f"bold {_colour(report.score / 100)}")
     if counts.unscored:
         line.append(" (from {:.1f} to {:.1f}, as the unscored checks fall)".format(*report.score_range))
-    sizes = (
-        ("document", counts.documents),
-        ("page", counts.pages),
-        ("fact" if counts.pages else "claim", counts.claims),
-        ("link", counts.links),
-    )
-    read = ", ".join(counted(count, noun) for noun, count in sizes if count)
+    claim = "fact" if counts.pages else "claim"
+    sizes = {"document": counts.documents, "page": counts.pages, claim: counts.claims, "link": counts.links}
+    read = ", ".join(counted(count, noun) for noun, count in sizes.items() if count)
     tally = ", ".join(f"{outcomes[outcome]:,} {word}" for outcome, word in _OUTCOMES.items())
     note = "" if report.signature.get("gold") else "\nWith no gold, this says nothing of what was missed."
     if any(finding.rule == "gold_unreviewed" for finding in report.findings):
         line.append(" against unreviewed gold")
-    if "baseline" in report.metrics:
-        note += "\nAgainst the baseline: {new} new failures, and {known} known ones.".format(
-            **report.metrics["baseline"]
-        )
+    if baseline := report.metrics.get("baseline"):
+        note += f"\nAgainst the baseline: {baseline['new']} new failures, and {baseline['known']} known ones."
     return Text.assemble(line, f"\n{read}; checks: {tally}{note}")
 
 
@@ -71,9 +71,8 @@ def _dimensions(report: Report) -> Table:
         table.add_column(justify=justify)
     for name, total in report.dimensions.items():
         if total.possible or total.earned or total.unscored or total.skipped:
-            left_out = (
-                f"{count} {what}" for what, count in (("unscored", total.unscored), ("skipped", total.skipped)) if count
-            )
+            counts = {"unscored": total.unscored, "skipped": total.skipped}
+            left_out = (f"{count} {what}" for what, count in counts.items() if count)
             points = f"{round(total.earned, 1):,g} / {total.possible:,g}" if total.possible else ""
             table.add_row(f"  {name}", _bar(total), points, Text(", ".join(left_out), style="dim"))
     return table
@@ -86,44 +85,40 @@ def _bar(total: DimensionTotal) -> Text:
 
 
 def _colour(share: float) -> str:
-    return "green" if share >= 0.9 else "yellow" if share >= 0.6 else "red"
+    if share >= 0.9:
+        return "green"
+    return "yellow" if share >= 0.6 else "red"
 
 
 def _failures(report: Report, limit: int | None) -> Iterator[RenderableType]:
     absent = {finding.document for finding in report.findings if finding.rule == "claims_missing"}
-    failed = [check for check in report.checks if check.outcome == "fail" and check.document not in absent]
+    failed = [check for check in costliest_failures(report.checks) if check.document not in absent]
     failed = [check for check in failed if not (check.known and limit)]
-    failed.sort(key=lambda check: (check.earned - check.possible) * (check.weight or 0))
     if failed:
         yield Text("\nWhat to fix, costliest first", style="bold")
     for check in failed[:limit]:
-        yield from _entry(Text.assemble(("✗ ", "red"), (_title(check), "bold"), _place(check)), check.message)
+        title = one_line(f"{check.document} {check.id} ({check.dimension})")
+        yield from _entry(Text.assemble(("✗ ", "red"), (title, "bold"), _place(check)), check.message)
     yield from _more(len(failed), limit, "failed check")
 
 
-def finding_lines(findings: Sequence[Finding], limit: int | None = None) -> Iterator[RenderableType]:
-    ordered = sorted(
-        (each for each in findings if not (each.known and limit)),
-        key=lambda finding: SEVERITIES.index(finding.severity),
-    )
+def _finding_lines(findings: Sequence[Finding], limit: int | None = None) -> Iterator[RenderableType]:
+    ordered = gravest_first(each for each in findings if not (each.known and limit))
     if ordered:
         yield Text("\nFindings", style="bold")
     for finding in ordered[:limit]:
-        label = (f"{finding.severity} ", SEVERITY_STYLES[finding.severity])
+        label = (f"{finding.severity} ", _SEVERITY_STYLES[finding.severity])
         # With no line to go to, a SHACL result is found by its focus node and path.
         where = () if finding.line else (finding.focus, finding.path)
         value = "".join(f"  {one_line(part, 100)}" for part in dict.fromkeys((*where, finding.value)) if part)
         yield from _entry(Text.assemble(label, (finding.rule, "bold"), _place(finding), value), finding.message)
     hidden = Counter(finding.rule for finding in ordered[limit:]) if limit else Counter()
-    yield from _more(
-        len(ordered), limit, "finding", ", ".join(f"{count} {rule}" for rule, count in hidden.most_common())
-    )
+    rules = ", ".join(f"{count} {rule}" for rule, count in hidden.most_common())
+    yield from _more(len(ordered), limit, "finding", f" ({rules})")
 
 
 def _not_measured(report: Report) -> Iterator[RenderableType]:
-    reasons = Counter(
-        (check.outcome, check.message) for check in report.checks if check.outcome in ("unscored", "skipped")
-    )
+    reasons = Counter((each.outcome, each.message) for each in report.checks if each.outcome in ("unscored", "skipped"))
     if reasons:
         yield Text("\nNot measured", style="bold")
     for (outcome, message), count in reasons.most_common(SHOWN):
@@ -134,10 +129,8 @@ def _lexicon_advice(report: Report, limit: int | None) -> Iterator[RenderableTyp
     lines = Counter(check.lexicon_line for check in report.checks if check.lexicon_line)
     if not lines:
         return
-    yield Text(
-        f"\n{counted(lines.total(), 'failed check')} had the right ends and a predicate that is not known",
-        style="bold",
-    )
+    failed = counted(lines.total(), "failed check")
+    yield Text(f"\n{failed} had the right ends and a predicate that is not known", style="bold")
     yield "  Where the claim does state the gold, add its line to the suite's lexicon.yaml:"
     sections = defaultdict(list)
     for line, count in lines.most_common(limit):
@@ -155,16 +148,37 @@ def _entry(heading: Text, message: str) -> Iterator[RenderableType]:
 
 def _more(total: int, limit: int | None, noun: str, detail: str = "") -> Iterator[Text]:
     if limit is not None and total > limit:
-        yield Text(
-            f"  … and {counted(total - limit, f'more {noun}')}{detail and f' ({detail})'}. --all shows them.",
-            style="dim",
-        )
-
-
-def _title(check: CheckResult) -> str:
-    return one_line(f"{check.document} {check.id} ({check.dimension})")
+        yield Text(f"  … and {counted(total - limit, f'more {noun}')}{detail}. --all shows them.", style="dim")
 
 
 def _place(item: CheckResult | Finding) -> Text:
     where = place(item.file, item.line)
     return Text(f"  {one_line(where)}" if where else "", style="dim")
+
+
+def render_validation(validation: Validation, terminal: bool = False, everything: bool = False) -> str:
+    results = Counter(finding.rule for finding in validation.findings)
+    rows = [(rule, f"{count:,}", f"{results[rule]:,}") for rule, count in validation.shapes.items()]
+    parts = [
+        Text(validation_headline(validation), style="bold red" if validation.exit_code() else "bold green"),
+        *_finding_lines(validation.findings, None if everything else 2 * SHOWN),
+        "",
+    ]
+    return _to_text(parts, terminal) + text_table(("shape", "nodes examined", "results"), rows, terminal)
+
+
+def render_load(loaded: Loaded, terminal: bool = False) -> str:
+    changed = sum(bool(change.added or change.closed) for change in loaded.documents)
+    where = f" {changed:,} of {counted(len(loaded.documents), 'document')} changed." if loaded.documents else ""
+    headline = f"{loaded.added:,} added, {loaded.closed:,} closed, {loaded.unchanged:,} unchanged.{where}"
+    return _to_text([Text(headline, style="bold"), *_finding_lines(loaded.findings, SHOWN)], terminal)
+
+
+def _to_text(parts: Iterable[RenderableType], terminal: bool) -> str:
+    """Return the parts as text: coloured and wrapped for a terminal, and as plain, long lines for a pipe or a file."""
+    buffer = io.StringIO()
+    width = shutil.get_terminal_size().columns if terminal else _WIDTH_WHEN_PIPED
+    console = Console(file=buffer, force_terminal=terminal, width=width, markup=False, emoji=False, highlight=False)
+    for part in parts:
+        console.print(part)
+    return "".join(f"{line.rstrip()}\n" for line in buffer.getvalue().splitlines())

@@ -17,11 +17,10 @@ from kgeval.model.output.redacted import RedactedReport, Totals
 from kgeval.model.output.report import Counts
 from kgeval.model.output.results import CheckResult
 from kgeval.pipeline.signature import signature
-from kgeval.runners.inputs import require_judge
-from kgeval.server.contest.records import Assignment, RunRecord
+from kgeval.runners.model_run import require_judge
 from kgeval.server.contest.redaction import redact
 from kgeval.server.contest.refusals import ConflictError, StoppingError, UnavailableError
-from kgeval.server.contest.runs import Runs
+from kgeval.server.contest.runs import Assignment, RunRecord, Runs
 from kgeval.server.contest.submissions import claims_folder
 
 Result = TypeVar("Result")
@@ -61,7 +60,7 @@ class RunGrader:
             self._enqueue(self._preview, run_id)
 
     def stop(self) -> None:
-        """Runs still in line are graded at the next start."""
+        """Stop grading. Runs still in line are graded at the next start."""
         if self._grading:
             _log.info("Waiting for the run that is being graded.")
         self._queue.shutdown(cancel_futures=True)
@@ -102,7 +101,7 @@ class RunGrader:
         return report.totals
 
     def _grade(self, tier: str, assignments: Sequence[Assignment]) -> RedactedReport | None:
-        """None if the suite no longer has the documents that the run was given."""
+        """Return the run's redacted report, or None if the suite no longer has the documents that it was given."""
         if tier not in self._tiers:
             return None
         documents = [Document(each.slug, each.text) for each in assignments]

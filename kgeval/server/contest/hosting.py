@@ -11,12 +11,11 @@ from kgeval.model.chat import Exchange, ModelSettings
 from kgeval.model.claims import Document
 from kgeval.model.output.report import to_json
 from kgeval.pipeline.signature import digest
-from kgeval.runners.extraction import claims_file_for, messages_for
+from kgeval.runners.extract import claims_file_for, messages_for
 from kgeval.server.contest.database import DatabaseError
 from kgeval.server.contest.grader import RunGrader
-from kgeval.server.contest.records import Delivery, RunRecord, Usage
 from kgeval.server.contest.refusals import ConflictError, NotFoundError, StoppingError, UnavailableError
-from kgeval.server.contest.runs import Runs
+from kgeval.server.contest.runs import Delivery, RunRecord, Runs, Usage
 
 _log = logging.getLogger(__name__)
 
@@ -31,7 +30,7 @@ class Hosting:
         self.names = list(models)
 
     def describe(self, name: str) -> dict[str, object]:
-        """What a visitor may know of a model: not its address, which may hold a secret."""
+        """Return what a visitor may know of a model: not its address, which may hold a secret."""
         settings = self._settings(name)
         return {"name": name, "model": settings.model, "sampling": settings.sampling}
 

@@ -24,7 +24,7 @@ def new_secret(prefix: str) -> str:
 
 
 def hashed(secret: str) -> str:
-    """A fast hash is enough: a secret made here has 256 random bits."""
+    """Return a secret's SHA-256. A fast hash is enough: a secret made here has 256 random bits."""
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
@@ -62,6 +62,6 @@ class Keys:
     def holder(self, key: str) -> str:
         if matches(key, self._given):
             return KEY_VARIABLE
-        for (name,) in self._database.rows("SELECT name FROM keys WHERE hash = ?", hashed(key)):
-            return str(name)
+        if rows := self._database.rows("SELECT name FROM keys WHERE hash = ?", hashed(key)):
+            return str(rows[0]["name"])
         raise UnauthorisedError("The API key is missing or not valid", "Ask the server's operator for one.")

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from kgeval.model.output.redacted import Totals
 from kgeval.pipeline.signature import digest
-from kgeval.server.contest.records import RunRecord
+from kgeval.server.contest.runs import RunRecord
 
 
 class Place(Struct, frozen=True):
@@ -28,7 +28,7 @@ class Ranking(Struct, frozen=True):
 
 
 def rankings(runs: Iterable[RunRecord]) -> list[Ranking]:
-    """The ranking with the latest finish comes first."""
+    """Return a ranking for each tier and signature, the one with the latest finish first."""
     groups: dict[tuple[str, str], list[tuple[RunRecord, Totals]]] = defaultdict(list)
     for run in sorted(runs, key=lambda run: -(run.finished_at or 0)):
         if run.totals:
@@ -37,17 +37,11 @@ def rankings(runs: Iterable[RunRecord]) -> list[Ranking]:
 
 
 def _places(group: list[tuple[RunRecord, Totals]]) -> list[Place]:
-    """By the score that a run is sure of, so that failed calls on hard documents can't lift it. Ties share a rank."""
+    """Rank runs by the score they are sure of, so that failed calls on hard documents lift none. Ties share a rank."""
     first_with: dict[float, int] = {}
     ordered = sorted(group, key=lambda pair: (-pair[1].score_range[0], pair[0].finished_at))
-    return [
-        Place(
-            first_with.setdefault(totals.score_range[0], position),
-            run.id,
-            run.runner_name,
-            run.hosted,
-            run.submitted,
-            totals,
-        )
-        for position, (run, totals) in enumerate(ordered, 1)
-    ]
+    places = []
+    for position, (run, totals) in enumerate(ordered, 1):
+        rank = first_with.setdefault(totals.score_range[0], position)
+        places.append(Place(rank, run.id, run.runner_name, run.hosted, run.submitted, totals))
+    return places

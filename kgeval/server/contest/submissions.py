@@ -7,12 +7,12 @@ from kgeval.limits import MAX_NESTING, json_nests_too_deeply
 from kgeval.model.files import InMemory
 from kgeval.pipeline.signature import digest
 from kgeval.read.claims.files import file_of_reply, read_claims
-from kgeval.server.contest.records import Delivery, Usage
 from kgeval.server.contest.refusals import InvalidError, TooLargeError
+from kgeval.server.contest.runs import Delivery, Usage
 
 
 def delivery_of(slug: str, claims_json: str, usage: Usage, max_claims: int) -> Delivery:
-    """The claims are graded as written, so that 1.10 stays 1.10."""
+    """Return an agent's claims as a delivery, or refuse them. They are kept as written, so that 1.10 stays 1.10."""
     try:
         claims = json.loads(claims_json)
     except ValueError:
