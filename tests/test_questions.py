@@ -17,7 +17,8 @@ from kgeval.questions.config import AugmentSettings, BuildSettings, SaliencySett
 from kgeval.questions.providers import extraction_model, template_model
 from kgeval.questions.sources.corpus import read_corpus
 from kgeval.questions.stages.candidates import Candidate
-from kgeval.questions.stages.saliency import category_scores, count_items, layer_mass, salient_relations
+from kgeval.questions.stages.pagerank import category_scores, count_items, layer_mass
+from kgeval.questions.stages.saliency import salient_relations
 from kgeval.questions.stages.templates import BUNDLED_TEMPLATES, fault_in
 
 EXAMPLE = {**yaml.safe_load((QUESTIONS / "config.yaml").read_text()), "work_dir": "out"}

@@ -19,7 +19,7 @@ from support import EXAMPLE, ROOT, claim
 import kgeval
 from kgeval.checks.intervals import score_interval
 from kgeval.io.http.models import read_models
-from kgeval.runners.extract import documents_of, read_extraction_suite
+from kgeval.runners.extraction import documents_of, read_extraction_suite
 
 
 @pytest.fixture

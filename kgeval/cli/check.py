@@ -1,8 +1,7 @@
-"""`kgeval check` and `kgeval validate`, and what other commands that end in a report share with them."""
+"""`kgeval check`, and what other commands that end in a report share with it."""
 
 import sys
 from collections.abc import Callable, Iterable
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -31,7 +30,6 @@ from kgeval.cli.options import (
 
 if TYPE_CHECKING:
     from kgeval.model.evaluation import Evaluation
-_FAIL_ON = ("violation", "error", "warning", "info", "never")
 
 
 def _named_numbers(flag: str, name: str, metavar: str, help: str, default: str = "") -> Decorator[Any]:
@@ -147,28 +145,3 @@ def deliver(
 
     show(report, form, output, render)
     sys.exit(PASSED if judge.dry_run else report.exit_code(fail_under))
-
-
-@click.command()
-@click.argument("input", type=PATH)
-@path_option("--shapes", "FILE", "Run these, not the bundled shapes. May be repeated.", multiple=True)
-@document_options
-@from_option
-@click.option("--inference", type=click.Choice(("rdfs", "owlrl")), help="Add what follows from the data first.")
-@choice_option("--fail-on", choices=_FAIL_ON, case_sensitive=False, help="The least severity that fails.")
-@output_options("table", "json", "turtle", *CI_FORMATS)
-@all_option
-def validate(input: Path, fail_on: str, form: str, output: Path | None, everything: bool, **options: Any) -> None:
-    """Run SHACL shapes on claims, a wiki, a store's folder or any RDF file.
-
-    \b
-    Examples:
-      kgeval validate claims/ --docs corpus/
-      kgeval validate data.ttl --shapes shapes.ttl --format sarif -o kgeval.sarif
-    """
-    from kgeval.reports.render import validation_as
-
-    validation = kgeval.validate(input, **options)
-    render = partial(validation_as, form, validation, input, fail_on, everything=everything)
-    show(validation.to_dict(), form, output, render)
-    sys.exit(validation.exit_code(fail_on))

@@ -1,4 +1,4 @@
-"""`kgeval gold` and `kgeval example`: help with writing gold."""
+"""`kgeval gold`: help with writing gold."""
 
 import sys
 from functools import partial
@@ -8,7 +8,6 @@ from typing import Any
 import click
 
 import kgeval
-from kgeval.bundled import suite_names
 from kgeval.cli.options import PATH, choice_option, document_options, emit, emit_json, output_options, path_option, show
 from kgeval.errors import KgevalError
 
@@ -70,22 +69,3 @@ def schema(kind: str, form: str, output: Path | None) -> None:
     from kgeval.curation.lint import gold_schema
 
     emit_json(gold_schema(kind), output)
-
-
-@click.command()
-@click.argument("name", type=click.Choice(suite_names()), default="example")
-@path_option("--out", "DIR", "A folder to make.  [default: ./NAME]")
-@output_options("table", "json")
-def example(name: str, out: Path | None, form: str, output: Path | None) -> None:
-    """Copy a bundled suite and its sample inputs, to try kgeval on or to start your own from.
-
-    \b
-    Example:
-      kgeval example
-      kgeval check example/claims --gold example
-    """
-    from kgeval.api.examples import copy_example
-
-    folder = out or Path(name)
-    copy_example(name, folder)
-    show({"folder": str(folder)}, form, output, lambda _: f"Wrote {folder}/.\n")

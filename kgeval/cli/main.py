@@ -2,16 +2,18 @@
 
 import click
 
-from kgeval.cli.check import check, validate
+from kgeval.cli.check import check
 from kgeval.cli.compare import compare, explain
+from kgeval.cli.example import example
 from kgeval.cli.exits import Commands
-from kgeval.cli.gold import example, gold
+from kgeval.cli.gold import gold
 from kgeval.cli.progress import show_progress
 from kgeval.cli.query import history, query, shell
 from kgeval.cli.questions import questions
 from kgeval.cli.run import run
 from kgeval.cli.serve import keys, serve
 from kgeval.cli.store import export, load, retract
+from kgeval.cli.validate import validate
 from kgeval.garbage import collect_seldom
 from kgeval.version import __version__
 

@@ -55,7 +55,7 @@ def _project() -> "kgeval.QuestionProject":
 
 
 def _show(summary: "kgeval.Summary", form: str, output: Path | None, everything: bool) -> None:
-    from kgeval.questions.summary import render_summary
+    from kgeval.questions.summary_text import render_summary
 
     show(summary, form, output, lambda terminal: render_summary(summary, terminal, everything))
     sys.exit(0 if summary.passed else 1)
@@ -139,7 +139,7 @@ def run(answers: Path | None, fail_under: float | None, **shown: Any) -> None:
       kgeval questions --config bench.yaml run
       kgeval questions --config bench.yaml run --answers answers.jsonl --fail-under 60
     """
-    from kgeval.questions.summary import render_summary
+    from kgeval.questions.summary_text import render_summary
 
     project = _project()
     if answers is None:

@@ -7,7 +7,7 @@ import click
 
 from kgeval.cli.check import judge_options, judge_settings
 from kgeval.cli.options import PATH, count_option, output_options, path_option, show
-from kgeval.cli.run import models_option, prompt_option
+from kgeval.cli.run_options import models_option, prompt_option
 
 if TYPE_CHECKING:
     from kgeval.server.contest.keys import Keys

@@ -42,7 +42,7 @@ def load(form: str, output: Path | None, **options: Any) -> None:
     Example:
       kgeval load claims/ --docs corpus/ --store kg/ --source extractor-v2
     """
-    from kgeval.reports.terminal.report import render_load
+    from kgeval.reports.terminal.store_changes import render_load
 
     loaded = kgeval.load(**options)
     show(loaded, form, output, partial(render_load, loaded))

@@ -13,7 +13,7 @@ from kgeval.io.structured import StructuredFile
 from kgeval.io.yaml_tree import Location
 from kgeval.limits import MAX_CONFIG_BYTES
 from kgeval.model.chat import ModelSettings
-from kgeval.questions.knowledge import ENTITIES_ONLY, AnswerKind
+from kgeval.questions.values import ENTITIES_ONLY, AnswerKind
 
 DATA = Path(__file__).parent / "data"
 BUNDLED = "bundled"

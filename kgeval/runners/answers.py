@@ -16,7 +16,8 @@ from kgeval.model.judging import JudgeSettings
 from kgeval.model.output.report import Report
 from kgeval.read.answers import read_question_set
 from kgeval.runners.folder import open_run
-from kgeval.runners.model_run import ModelRun, read_prompt, require_judge
+from kgeval.runners.inputs import read_prompt, require_judge
+from kgeval.runners.model_run import ModelRun
 
 _DEFAULT_PROMPT = (
     "Answer the last question. Give each answer on a line of its own, and nothing else. "

@@ -1,28 +1,25 @@
-"""Ask a model for each document's claims, then check them. The server's hosted runs ask in the same way."""
+"""Send each document of a suite to a model, then check the claims that it made."""
 
 from collections.abc import Collection
-from pathlib import Path
 from typing import Any
 
 from kgeval.api.check import check
-from kgeval.errors import KgevalError
-from kgeval.io.http.chat import Messages
 from kgeval.io.output import write_text
-from kgeval.model.chat import Exchange, ModelSettings
-from kgeval.model.claims import Document
+from kgeval.model.chat import ModelSettings
 from kgeval.model.files import AnyPath
-from kgeval.model.gold.suite import Suite
 from kgeval.model.judging import JudgeSettings
 from kgeval.model.output.report import Report
-from kgeval.read.claims.files import file_of_failed_call, file_of_reply
-from kgeval.read.claims.inputs import selected_gold
-from kgeval.read.documents import document_files, read_document
-from kgeval.read.registry import read_gold
+from kgeval.runners.extraction import (
+    claims_file_for,
+    documents_of,
+    messages_for,
+    read_extraction_prompt,
+    read_extraction_suite,
+    suite_name,
+)
 from kgeval.runners.folder import open_run
-from kgeval.runners.model_run import ModelRun, read_prompt, require_judge
-
-_DEFAULT_PROMPT = Path(__file__).with_name("extraction_prompt.txt")
-_PLACEHOLDER = "{document}"
+from kgeval.runners.inputs import require_judge
+from kgeval.runners.model_run import ModelRun
 
 
 def run_extract(
@@ -52,41 +49,3 @@ def run_extract(
             write_text(folder.claims / f"{slug}.json", claims_file_for(slug, exchange))
         report = check(folder.claims, suite, tier=tier, only=only, judge=judge, **check_options)
     return run.with_usage(report, exchanges.values())
-
-
-def read_extraction_suite(path: AnyPath) -> Suite:
-    suite = read_gold(Path(path))
-    if not isinstance(suite, Suite) or suite.corpus is None:
-        raise KgevalError("is not a suite of claims with a corpus/", "Give a folder with gold.yaml and corpus/.", path)
-    if not suite.gold.documents:
-        raise KgevalError("has no documents", "List them under 'documents'.", suite.gold_file)
-    return suite
-
-
-def suite_name(suite: Suite) -> str:
-    return suite.gold.name or Path(str(suite.gold_file)).resolve().parent.name
-
-
-def documents_of(suite: Suite, tier: str | None = None, only: Collection[str] = ()) -> list[Document]:
-    files = document_files(suite.corpus) if suite.corpus else {}
-    slugs = sorted(selected_gold(suite, tier, only))
-    for slug in slugs:
-        if slug not in files:
-            raise KgevalError(f"has no document for the gold of '{slug}'", f"Add {slug}.txt there.", suite.corpus)
-    return [read_document(slug, files[slug]) for slug in slugs]
-
-
-def read_extraction_prompt(path: AnyPath | None) -> str:
-    return read_prompt(_DEFAULT_PROMPT if path is None else path)
-
-
-def messages_for(prompt: str, document: Document) -> Messages:
-    if _PLACEHOLDER in prompt:
-        return [{"role": "user", "content": prompt.replace(_PLACEHOLDER, document.text)}]
-    return [{"role": "system", "content": prompt}, {"role": "user", "content": document.text}]
-
-
-def claims_file_for(slug: str, exchange: Exchange) -> str:
-    if exchange.text is None:
-        return file_of_failed_call(slug, exchange.error or "there was no reply")
-    return file_of_reply(slug, exchange.text)

@@ -1,4 +1,4 @@
-"""What the runners share: checks that come before any call is paid for, and the calls to a model."""
+"""Make a run's calls to a model: what `run extract` and `run answers` share."""
 
 import logging
 from collections.abc import Collection, Mapping, Sequence
@@ -11,11 +11,7 @@ from msgspec.structs import replace
 from kgeval.errors import KgevalError, choose_from
 from kgeval.io.http.chat import ChatClient, Messages
 from kgeval.io.http.models import check_settings, read_models
-from kgeval.io.text import read_text
-from kgeval.judges.runner import JudgeRunner
 from kgeval.model.chat import Exchange, ModelSettings
-from kgeval.model.files import AnyPath
-from kgeval.model.judging import JudgeSettings
 from kgeval.model.output.report import Report
 from kgeval.pipeline.signature import digest
 from kgeval.progress import progress
@@ -104,15 +100,3 @@ def _log_usage(exchanges: Collection[Exchange], folder: RunFolder) -> None:
         _log.warning("%d of the replies stopped at the token limit. Raise --max-tokens, with --fresh.", usage["cut"])
     for note in usage["adapted"]:
         _log.warning("The model's server refused a parameter, so %s.", note)
-
-
-def read_prompt(path: AnyPath) -> str:
-    prompt = read_text(Path(path))
-    if not prompt.strip():
-        raise KgevalError("is empty", "Write the prompt there, or leave out --prompt.", path)
-    return prompt
-
-
-def require_judge(judge: str | JudgeSettings | None) -> None:
-    """Raise if a judge is asked for and can't be used."""
-    JudgeRunner(judge)

@@ -25,7 +25,7 @@ from kgeval.read.documents import document_files, read_documents
 from kgeval.read.registry import read_gold
 from kgeval.runners.command_system import Command, CommandSystem
 from kgeval.runners.folder import RunFolder, open_run
-from kgeval.runners.model_run import require_judge
+from kgeval.runners.inputs import require_judge
 from kgeval.runners.python_system import PythonSystem, WikiSystem
 
 _System = CommandSystem | PythonSystem

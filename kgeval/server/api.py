@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from kgeval.server import messages
-from kgeval.server.contest.runs import Usage
+from kgeval.server.contest.records import Usage
 from kgeval.server.contest.standings import rankings
 from kgeval.server.incoming import Body, KeyName, OwnRun, TheContest
 from kgeval.server.messages import described, parse, reply

@@ -9,8 +9,8 @@ from msgspec import Meta, Struct
 from kgeval.limits import MAX_NESTING, json_nests_too_deeply
 from kgeval.model.output.redacted import RedactedReport
 from kgeval.model.output.report import DimensionTotal
+from kgeval.server.contest.records import RunState, Usage
 from kgeval.server.contest.refusals import InvalidError, MalformedError
-from kgeval.server.contest.runs import RunState, Usage
 from kgeval.server.contest.standings import Ranking
 
 Message = TypeVar("Message", bound=Struct)

@@ -70,7 +70,8 @@ def compare_saliency(folder):
 
     from kgeval.questions.folder.workspace import Workspace
     from kgeval.questions.stages.candidates import common_filters
-    from kgeval.questions.stages.saliency import category_scores, count_items, layer_mass, salient_relations
+    from kgeval.questions.stages.pagerank import category_scores, count_items, layer_mass
+    from kgeval.questions.stages.saliency import salient_relations
 
     workspace = Workspace(folder / "config.yaml")
     items, settings = common_filters(workspace).items, workspace.config.saliency

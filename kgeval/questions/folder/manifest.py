@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from kgeval.errors import KgevalError
 from kgeval.questions.folder.files import read_json, write_json
-from kgeval.questions.knowledge import ENTITIES_ONLY, AnswerKind
+from kgeval.questions.values import ENTITIES_ONLY, AnswerKind
 
 # Of the whole folder: this file, the stages' files, the kept replies, and the literals in the store.
 FORMAT_VERSION = 1

@@ -14,7 +14,8 @@ from kgeval.language.values.dates import parse_period
 from kgeval.model.claims import Anchor, AssessedClaim, Claim
 from kgeval.model.grouping import grouped
 from kgeval.model.terms import Term
-from kgeval.questions.knowledge import NAMELESS, Knowledge, Names, Statement, kind_of, value_of
+from kgeval.questions.knowledge import NAMELESS, Knowledge, Names, Statement
+from kgeval.questions.values import kind_of, value_of
 
 SOURCE = "wikidata"
 NAMES_SUFFIX = "-names"

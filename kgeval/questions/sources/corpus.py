@@ -11,7 +11,7 @@ from kgeval.errors import KgevalError
 from kgeval.io.table import read_table
 from kgeval.io.text import opening_of
 from kgeval.questions.folder.files import read_json, read_lines
-from kgeval.questions.knowledge import tidy
+from kgeval.questions.name_keys import tidy
 from kgeval.reports.plain_text import counted
 
 _REMEDY = "A corpus is a CSV with the columns title and category, or JSON objects with lists of titles as leaves."

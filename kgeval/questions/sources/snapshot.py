@@ -17,7 +17,9 @@ from kgeval.io.output import write_text
 from kgeval.io.table import read_rows, read_table, table_text
 from kgeval.io.text import opening_of
 from kgeval.questions.folder.files import read_json, read_numbered_lines, write_json, write_lines
-from kgeval.questions.knowledge import Knowledge, Names, Statement, is_property_id, kind_of, tidy
+from kgeval.questions.knowledge import Knowledge, Names, Statement, is_property_id
+from kgeval.questions.name_keys import tidy
+from kgeval.questions.values import kind_of
 from kgeval.reports.plain_text import counted
 
 # Where collect writes each file, by the key of the config that replaces it.

@@ -15,10 +15,10 @@ from kgeval.io.http.sparql import Endpoint
 from kgeval.progress import progress
 from kgeval.questions.config import Config
 from kgeval.questions.folder.journal import Journal
-from kgeval.questions.knowledge import ENTITIES_ONLY, kind_of
 from kgeval.questions.sources.wikidata_rows import Entity, Row, Subject, entity_from, entity_id, subject_from
 from kgeval.questions.sources.wikimedia import TooLargeError, patiently, user_agent
 from kgeval.questions.sources.wikipedia import TITLES_A_REQUEST, Resolution, Wikipedia
+from kgeval.questions.values import ENTITIES_ONLY, kind_of
 
 T = TypeVar("T")
 

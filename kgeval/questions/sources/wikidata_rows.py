@@ -7,7 +7,8 @@ from decimal import Decimal
 from msgspec import Struct
 
 from kgeval.model.grouping import grouped
-from kgeval.questions.knowledge import NO_VALUE, UNKNOWN_TIME, Names, Statement, date_key, quantity_key
+from kgeval.questions.knowledge import UNKNOWN_TIME, Names, Statement
+from kgeval.questions.values import NO_VALUE, date_key, quantity_key
 
 Row = dict[str, dict[str, str]]
 

@@ -7,9 +7,10 @@ from typing import Any
 from kgeval.model.grouping import grouped
 from kgeval.questions.folder.files import write_json
 from kgeval.questions.folder.workspace import Workspace
-from kgeval.questions.knowledge import NO_VALUE, kind_of, name_key, value_of
+from kgeval.questions.name_keys import name_key
 from kgeval.questions.stages.build import Item, read_items
 from kgeval.questions.summary import Summary
+from kgeval.questions.values import NO_VALUE, kind_of, value_of
 from kgeval.reports.plain_text import counted
 
 GUESSABLE_FROM = 0.5

@@ -14,7 +14,8 @@ from kgeval.questions.config import AugmentSettings
 from kgeval.questions.folder.files import write_csv, write_lines
 from kgeval.questions.folder.journal import open_journal
 from kgeval.questions.folder.workspace import Workspace
-from kgeval.questions.knowledge import Knowledge, kind_of, name_key
+from kgeval.questions.knowledge import Knowledge
+from kgeval.questions.name_keys import name_key
 from kgeval.questions.providers import extraction_model
 from kgeval.questions.sources.article_text import ArticleText
 from kgeval.questions.stages.articles import fetched_articles
@@ -22,6 +23,7 @@ from kgeval.questions.stages.build import Item, read_items
 from kgeval.questions.stages.extraction import REPLIES, Call, chunks, estimate, make_calls, mentions_in, span_of
 from kgeval.questions.stages.linking import Link, link, look_up, possible_targets
 from kgeval.questions.summary import Summary
+from kgeval.questions.values import kind_of
 
 _COLUMNS = (
     *("source_file", "entity", "property", "tier", "extraction_text", "char_interval", "extraction_class"),

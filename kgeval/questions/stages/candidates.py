@@ -13,7 +13,9 @@ from kgeval.io.table import read_table
 from kgeval.io.text import read_text
 from kgeval.questions.config import BUNDLED, DATA
 from kgeval.questions.folder.workspace import Workspace
-from kgeval.questions.knowledge import NO_VALUE, Knowledge, Statement, tidy
+from kgeval.questions.knowledge import Knowledge, Statement
+from kgeval.questions.name_keys import tidy
+from kgeval.questions.values import NO_VALUE
 from kgeval.reports.plain_text import counted
 
 _log = logging.getLogger(__name__)

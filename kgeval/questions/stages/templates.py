@@ -13,7 +13,8 @@ from kgeval.io.table import Table, read_rows, read_table, table_text
 from kgeval.io.text import composed
 from kgeval.progress import progress
 from kgeval.questions.config import DATA, BuildSettings
-from kgeval.questions.knowledge import is_property_id, tidy
+from kgeval.questions.knowledge import is_property_id
+from kgeval.questions.name_keys import tidy
 from kgeval.questions.providers import template_model
 from kgeval.reports.plain_text import counted, spreadsheet_text
 

@@ -1,45 +1,39 @@
-"""Results for people, rendered with rich: the outcome first, then what to fix."""
+"""The report for people: the score, then what to fix."""
 
-import io
-import shutil
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
-from rich.console import Console, RenderableType
+from rich.console import RenderableType
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
 from kgeval.errors import place
-from kgeval.model.output.changes import Loaded
 from kgeval.model.output.report import DimensionTotal, Report
 from kgeval.model.output.results import CheckResult, Finding, Outcome, costliest_failures, gravest_first
-from kgeval.model.output.validation import Validation
-from kgeval.reports.ci.sheet import validation_headline
 from kgeval.reports.plain_text import counted, one_line
-from kgeval.reports.terminal.text_table import render_metrics, text_table
+from kgeval.reports.terminal.console import SEVERITY_STYLES, to_text
+from kgeval.reports.terminal.metric_tables import render_metrics
 
 SHOWN = 15
 _BAR = 20
 _OUTCOMES: dict[Outcome, str] = {"pass": "passed", "fail": "failed", "unscored": "unscored", "skipped": "skipped"}
-_SEVERITY_STYLES = {"error": "red", "warning": "yellow", "info": "cyan"}
-_WIDTH_WHEN_PIPED = 100_000
 
 
 def render_report(report: Report, terminal: bool = False, everything: bool = False) -> str:
     limit = None if everything else SHOWN
-    totals = _to_text([_headline(report), "", _dimensions(report)], terminal) + render_metrics(report.metrics, terminal)
+    totals = to_text([_headline(report), "", _dimensions(report)], terminal) + render_metrics(report.metrics, terminal)
     details = [
         *_failures(report, limit),
-        *_finding_lines(report.findings, limit),
+        *finding_lines(report.findings, limit),
         *_not_measured(report),
         *_lexicon_advice(report, limit),
     ]
-    return totals + _to_text(details, terminal)
+    return totals + to_text(details, terminal)
 
 
 def render_findings(findings: Sequence[Finding], terminal: bool = False) -> str:
-    return _to_text(_finding_lines(findings), terminal).lstrip() or "No faults found.\n"
+    return to_text(finding_lines(findings), terminal).lstrip() or "No faults found.\n"
 
 
 def render_dry_run(report: Report) -> str:
@@ -102,12 +96,12 @@ def _failures(report: Report, limit: int | None) -> Iterator[RenderableType]:
     yield from _more(len(failed), limit, "failed check")
 
 
-def _finding_lines(findings: Sequence[Finding], limit: int | None = None) -> Iterator[RenderableType]:
+def finding_lines(findings: Sequence[Finding], limit: int | None = None) -> Iterator[RenderableType]:
     ordered = gravest_first(each for each in findings if not (each.known and limit))
     if ordered:
         yield Text("\nFindings", style="bold")
     for finding in ordered[:limit]:
-        label = (f"{finding.severity} ", _SEVERITY_STYLES[finding.severity])
+        label = (f"{finding.severity} ", SEVERITY_STYLES[finding.severity])
         # With no line to go to, a SHACL result is found by its focus node and path.
         where = () if finding.line else (finding.focus, finding.path)
         value = "".join(f"  {one_line(part, 100)}" for part in dict.fromkeys((*where, finding.value)) if part)
@@ -154,31 +148,3 @@ def _more(total: int, limit: int | None, noun: str, detail: str = "") -> Iterato
 def _place(item: CheckResult | Finding) -> Text:
     where = place(item.file, item.line)
     return Text(f"  {one_line(where)}" if where else "", style="dim")
-
-
-def render_validation(validation: Validation, terminal: bool = False, everything: bool = False) -> str:
-    results = Counter(finding.rule for finding in validation.findings)
-    rows = [(rule, f"{count:,}", f"{results[rule]:,}") for rule, count in validation.shapes.items()]
-    parts = [
-        Text(validation_headline(validation), style="bold red" if validation.exit_code() else "bold green"),
-        *_finding_lines(validation.findings, None if everything else 2 * SHOWN),
-        "",
-    ]
-    return _to_text(parts, terminal) + text_table(("shape", "nodes examined", "results"), rows, terminal)
-
-
-def render_load(loaded: Loaded, terminal: bool = False) -> str:
-    changed = sum(bool(change.added or change.closed) for change in loaded.documents)
-    where = f" {changed:,} of {counted(len(loaded.documents), 'document')} changed." if loaded.documents else ""
-    headline = f"{loaded.added:,} added, {loaded.closed:,} closed, {loaded.unchanged:,} unchanged.{where}"
-    return _to_text([Text(headline, style="bold"), *_finding_lines(loaded.findings, SHOWN)], terminal)
-
-
-def _to_text(parts: Iterable[RenderableType], terminal: bool) -> str:
-    """Return the parts as text: coloured and wrapped for a terminal, and as plain, long lines for a pipe or a file."""
-    buffer = io.StringIO()
-    width = shutil.get_terminal_size().columns if terminal else _WIDTH_WHEN_PIPED
-    console = Console(file=buffer, force_terminal=terminal, width=width, markup=False, emoji=False, highlight=False)
-    for part in parts:
-        console.print(part)
-    return "".join(f"{line.rstrip()}\n" for line in buffer.getvalue().splitlines())

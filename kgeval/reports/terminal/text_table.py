@@ -2,9 +2,8 @@
 
 import shutil
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import zip_longest
-from typing import Any
 
 from rich.cells import cell_len, chop_cells
 
@@ -40,24 +39,3 @@ def _wrapped(cell: str, width: int) -> list[str]:
         return [cell]
     # textwrap counts characters, and some take two columns.
     return [piece for line in textwrap.wrap(cell, width) for piece in chop_cells(line, width)]
-
-
-def render_metrics(metrics: Mapping[str, Any], terminal: bool) -> str:
-    """Return a line each for single figures and verdicts, and a table for each `by_…`. The rest is only in the JSON."""
-    singles = {name: value for name, value in metrics.items() if isinstance(value, int | float)}
-    lines = [
-        ", ".join(f"{name} {_number(value)}" for name, value in row.items()) + "\n"
-        for row in (singles, metrics.get("verdicts", {}))
-        if row
-    ]
-    parts = ["".join(lines)] if lines else []
-    for name, rows in metrics.items():
-        if name.startswith("by_") and rows:
-            header = (name.removeprefix("by_"), *next(iter(rows.values())))
-            cells = [(key, *map(_number, row.values())) for key, row in rows.items()]
-            parts.append(text_table(header, cells, terminal))
-    return "".join(f"\n{part}" for part in parts)
-
-
-def _number(value: float) -> str:
-    return f"{value:,}" if isinstance(value, int) else f"{value:.3f}"

@@ -13,13 +13,14 @@ from kgeval.io.folder_lock import locked
 from kgeval.io.http.models import read_models
 from kgeval.io.text import composed
 from kgeval.model.judging import JudgeSettings
-from kgeval.runners.extract import documents_of, read_extraction_prompt, read_extraction_suite, suite_name
+from kgeval.runners.extraction import documents_of, read_extraction_prompt, read_extraction_suite, suite_name
 from kgeval.server.contest.database import Database
 from kgeval.server.contest.grader import RunGrader
 from kgeval.server.contest.hosting import Hosting
 from kgeval.server.contest.keys import KEY_VARIABLE, Keys, hashed, new_secret
+from kgeval.server.contest.records import Usage
 from kgeval.server.contest.refusals import ConflictError, InvalidError
-from kgeval.server.contest.runs import Runs, Usage
+from kgeval.server.contest.runs import Runs
 from kgeval.server.contest.submissions import delivery_of
 
 LONGEST_NAME = 100

@@ -17,10 +17,11 @@ from kgeval.model.output.redacted import RedactedReport, Totals
 from kgeval.model.output.report import Counts
 from kgeval.model.output.results import CheckResult
 from kgeval.pipeline.signature import signature
-from kgeval.runners.model_run import require_judge
+from kgeval.runners.inputs import require_judge
+from kgeval.server.contest.records import Assignment, RunRecord
 from kgeval.server.contest.redaction import redact
 from kgeval.server.contest.refusals import ConflictError, StoppingError, UnavailableError
-from kgeval.server.contest.runs import Assignment, RunRecord, Runs
+from kgeval.server.contest.runs import Runs
 from kgeval.server.contest.submissions import claims_folder
 
 Result = TypeVar("Result")

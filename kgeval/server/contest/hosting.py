@@ -11,11 +11,12 @@ from kgeval.model.chat import Exchange, ModelSettings
 from kgeval.model.claims import Document
 from kgeval.model.output.report import to_json
 from kgeval.pipeline.signature import digest
-from kgeval.runners.extract import claims_file_for, messages_for
+from kgeval.runners.extraction import claims_file_for, messages_for
 from kgeval.server.contest.database import DatabaseError
 from kgeval.server.contest.grader import RunGrader
+from kgeval.server.contest.records import Delivery, RunRecord, Usage
 from kgeval.server.contest.refusals import ConflictError, NotFoundError, StoppingError, UnavailableError
-from kgeval.server.contest.runs import Delivery, RunRecord, Runs, Usage
+from kgeval.server.contest.runs import Runs
 
 _log = logging.getLogger(__name__)
 

@@ -1,21 +1,18 @@
-"""Runs as they are stored, and the steps that a run may take. Times are seconds since the epoch."""
+"""Runs as they are stored, and the steps that a run may take."""
 
 import secrets
 import time
 from collections.abc import Sequence
-from typing import Literal
 
 import msgspec
-from msgspec import Struct
 
 from kgeval.model.claims import Document
-from kgeval.model.output.redacted import RedactedReport, Totals
+from kgeval.model.output.redacted import RedactedReport
 from kgeval.server.contest.database import Database
 from kgeval.server.contest.keys import matches
+from kgeval.server.contest.records import Assignment, Delivery, RunRecord
 from kgeval.server.contest.refusals import ConflictError, NotFoundError, UnauthorisedError
 
-# A closed run takes no more claims and awaits its score. A stopped one can't go on, and has none.
-RunState = Literal["open", "closed", "finished", "stopped"]
 _RUNS = """
     SELECT id, runner_name, tier, model, state, started_at, finished_at, totals,
            (SELECT count(*) FROM assignments WHERE run = id) AS documents,
@@ -23,67 +20,6 @@ _RUNS = """
     FROM runs"""
 _ASSIGNMENTS = """
     SELECT slug, text, sent_at, received_at, delivery FROM assignments JOIN texts ON hash = text_hash WHERE run = ?"""
-
-
-class RunRecord(Struct, frozen=True, kw_only=True):
-    id: str
-    runner_name: str
-    tier: str
-    # The registered model, if the server makes the calls itself.
-    model: str | None
-    state: RunState
-    started_at: float
-    finished_at: float | None
-    documents: int
-    submitted: int
-    totals: Totals | None
-
-    @property
-    def hosted(self) -> bool:
-        return self.model is not None
-
-    @property
-    def not_submitted(self) -> int:
-        return self.documents - self.submitted
-
-
-class Usage(Struct, frozen=True, kw_only=True):
-    """None where unknown. It has no part in the score."""
-
-    input_tokens: int | None = None
-    output_tokens: int | None = None
-    latency_ms: float | None = None
-    self_reported: bool = True
-
-
-class Delivery(Struct, frozen=True, kw_only=True):
-    """The answer for one document."""
-
-    # The text of the SLUG.json that is graded.
-    claims_file: str
-    # The same for two submissions of the same claims.
-    fingerprint: str
-    usage: Usage
-    # The wire log. An agent has no request: it fetched the document itself.
-    request: str | None = None
-    reply: str | None = None
-    error: str | None = None
-
-
-class Assignment(Struct, frozen=True, kw_only=True):
-    """One document of a run."""
-
-    slug: str
-    text: str
-    sent_at: float | None
-    received_at: float | None
-    delivery: Delivery | None
-
-    @property
-    def seconds_out(self) -> float | None:
-        if self.sent_at is None or self.received_at is None:
-            return None
-        return round(max(0, self.received_at - self.sent_at), 3)
 
 
 class Runs:

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from kgeval.model.output.redacted import Totals
 from kgeval.pipeline.signature import digest
-from kgeval.server.contest.runs import RunRecord
+from kgeval.server.contest.records import RunRecord
 
 
 class Place(Struct, frozen=True):

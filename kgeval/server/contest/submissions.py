@@ -7,8 +7,8 @@ from kgeval.limits import MAX_NESTING, json_nests_too_deeply
 from kgeval.model.files import InMemory
 from kgeval.pipeline.signature import digest
 from kgeval.read.claims.files import file_of_reply, read_claims
+from kgeval.server.contest.records import Delivery, Usage
 from kgeval.server.contest.refusals import InvalidError, TooLargeError
-from kgeval.server.contest.runs import Delivery, Usage
 
 
 def delivery_of(slug: str, claims_json: str, usage: Usage, max_claims: int) -> Delivery:
