@@ -3,9 +3,10 @@
 import logging
 from collections.abc import Mapping
 from datetime import datetime
+from os import PathLike
 from typing import Any, Self
 
-from pyoxigraph import NamedNode, Quad, RdfFormat, Store, parse, serialize
+from pyoxigraph import NamedNode, Quad, RdfFormat, parse, serialize
 
 from kgeval.errors import KgevalError
 from kgeval.graph.iris import readable
@@ -41,7 +42,7 @@ class QuerySession:
         self,
         *,
         data: Input | None = None,
-        store: AnyPath | Store | None = None,
+        store: Input | None = None,
         endpoint: str | None = None,
         docs: Documents | None = None,
         doc: AnyPath | None = None,
@@ -53,7 +54,7 @@ class QuerySession:
     ) -> None:
         if sum(each is not None for each in (data, store, endpoint)) != 1:
             raise KgevalError("a query needs one source", "Give one of --data, --store and --endpoint.")
-        if isinstance(store, Store):
+        if store is not None and not isinstance(store, str | PathLike):
             data, store = store, None
         self.folder = optional_path(queries)
         self._store, self._endpoint, self._allow_network = optional_path(store), endpoint, allow_network

@@ -1,10 +1,9 @@
 """`kgeval validate`, as a function."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from os import PathLike
 
-from pyoxigraph import RdfFormat, Store
+from pyoxigraph import Dataset, RdfFormat, Store
 from rdflib import RDF, Graph, URIRef
 
 from kgeval.checks.shape_findings import locate, unused_shapes
@@ -49,7 +48,7 @@ def validate(
     if inference is not None:
         require_one_of(inference, _INFERENCES, "kind of inference")
     path = input_file(input)
-    sources = _shape_files([shapes] if isinstance(shapes, str | PathLike | Graph | Store) else list(shapes))
+    sources = _shape_files(shapes)
     data = _read(path, documents_folder(docs), optional_path(doc), from_format)
     has_pages = (None, RDF.type, URIRef(KG + "Page")) in data.graph
     bundled = ["claims", "anchors"] * (not data.counts.pages) + ["wiki"] * has_pages
@@ -71,7 +70,10 @@ def validate(
     )
 
 
-def _shape_files(given: Sequence[Input]) -> list[SourceFile]:
+def _shape_files(shapes: Input) -> list[SourceFile]:
+    given: list[Input] = [shapes]
+    if isinstance(shapes, Iterable) and not isinstance(shapes, str | Graph | Store | Dataset):
+        given = list(shapes)
     paths: list[File] = []
     for each in given:
         file = as_file(each, "shapes")

@@ -1,15 +1,18 @@
 """What a check is asked to do."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, Self
 
 from kgeval.io.in_memory import Input, optional_file
+from kgeval.io.text import members_of
 from kgeval.model.evaluation import Keep
 from kgeval.model.files import AnyPath, File, InMemory
 from kgeval.model.judging import JudgeSettings
 from kgeval.model.runs import DEFAULT_SOURCE, DEFAULT_TIME_LIMIT
+from kgeval.read.claims.files import CLAIM_SUFFIXES
+from kgeval.read.documents import DOCUMENT_SUFFIXES
 from kgeval.read.registry import documents_folder, input_file
 
 
@@ -53,4 +56,14 @@ class CheckRequest:
         only = options.get("only", ())
         options["only"] = (only,) if isinstance(only, str) else tuple(only)
         options["docs"] = documents_folder(options.get("docs"))
-        return cls(input=input_file(input), **options)
+        file = input_file(input)
+        options["gold"] = _named_for_its_document(options["gold"], options["docs"] or file)
+        return cls(input=file, **options)
+
+
+def _named_for_its_document(gold: File | None, folder: File) -> File | None:
+    """Name gold in memory after the folder's only document: a table that names none is of its file's namesake."""
+    if not isinstance(gold, InMemory) or not folder.is_dir():
+        return gold
+    files = members_of(folder, (*DOCUMENT_SUFFIXES, *CLAIM_SUFFIXES))
+    return replace(gold, stem=files[0].stem) if len(files) == 1 else gold

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from kgeval.errors import KgevalError, require_one_of
-from kgeval.io.in_memory import Documents, Input, as_file, as_folder, optional_file
+from kgeval.io.in_memory import Documents, Input, as_file, as_folder, optional_file, texts_of
 from kgeval.io.json_text import JSON_LINES_SUFFIXES, first_keys
 from kgeval.io.rdf_files import RDF_SUFFIXES
 from kgeval.io.structured import StructuredFile
@@ -52,20 +53,30 @@ def input_file(given: Input | InMemory, name: str = "input") -> File:
     """Return an input as a file. A dict of lists or of replies is by document, and one of Markdown is by page."""
     if not isinstance(given, Mapping):
         return as_file(given, name)
-    if given and all(str(key).lower().endswith(PAGE_SUFFIXES) for key in given):
-        return as_file({"pages": [{"path": path, "body": body} for path, body in given.items()]}, name)
-    if not any(isinstance(value, str | list | tuple | Mapping) for value in given.values()):
-        return as_folder(given, name, ".json")
-    whole = as_file(given, name)
-    is_one_file = not given.keys().isdisjoint(("s", "subject", "claims", "pages")) or importer_for(whole)
-    return whole if is_one_file else as_folder(given, name, ".json")
+    if not given:
+        return as_file([], name)
+    is_by_page = all(str(key).lower().endswith(PAGE_SUFFIXES) for key in given)
+    if is_by_page and any(isinstance(value, str | Path) for value in given.values()):
+        return as_file({"pages": [{"path": path, "body": body} for path, body in texts_of(given, name).items()]}, name)
+    if not given.keys().isdisjoint(("s", "subject", "claims", "pages")):
+        return as_file(given, name)
+    # What can't be one JSON file, such as a dict of DataFrames, is by document.
+    with suppress(KgevalError):
+        whole = as_file(given, name)
+        if importer_for(whole):
+            return whole
+    return as_folder(given, name, ".json")
 
 
 def documents_folder(given: Documents | InMemory | None) -> File | None:
-    return as_folder(given, "docs", ".txt") if isinstance(given, Mapping) else optional_file(given, "docs")
+    if isinstance(given, Mapping):
+        return as_folder(texts_of(given, "docs"), "docs", ".txt")
+    return optional_file(given, "docs")
 
 
 def read_gold(path: File) -> Suite | WikiSuite | QuestionSet:
+    if isinstance(path, InMemory) and path.suffix in RDF_SUFFIXES:
+        raise KgevalError("is a graph", "Give gold as a dict, or as a list or DataFrame of triples.", path)
     if is_table_gold(path):
         return table_suite(path)
     if is_question_set(path):
