@@ -1,6 +1,5 @@
 """The one place where files are found and bytes become text."""
 
-import codecs
 import os
 import re
 import stat
@@ -13,8 +12,8 @@ from kgeval.errors import KgevalError
 from kgeval.limits import MAX_FILE_BYTES, MAX_PIPE_BYTES, too_large
 from kgeval.model.files import AnyPath, File, InMemory
 
-_WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
-_WIDE_OPENING = re.compile(rb"\xff\xfe|\xfe\xff|.?\0", re.DOTALL)
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_CONTROL = re.compile(rb"[\0-\x08\x0e-\x1f]")
 # UTF-8's accented letters and curly quotes, as they look when it is taken for Windows-1252.
 _MOJIBAKE = re.compile("Ã[\u00a1-\u00bf]|â€")
 # Hidden files, Office's lock files, and what macOS adds to an archive.
@@ -33,18 +32,26 @@ def optional_path(path: AnyPath | None) -> Path | None:
 
 
 def read_text(path: File, limit: int = MAX_FILE_BYTES) -> str:
-    """A file's text, with no byte-order mark and with LF line ends. `limit` is in bytes."""
-    try:
-        data = path.text.encode(errors="surrogatepass") if isinstance(path, InMemory) else _read_bytes(path, limit)
-    except OSError as error:
-        raise unreadable(path, error) from error
-    text = _decode(data)
-    if text is None:
-        raise KgevalError("is not text in one of UTF-8, UTF-16 and Windows-1252", _AS_TEXT, path)
+    """Return a file's text, with no byte-order mark and with LF line ends. `limit` is in bytes."""
+    text = path.text.encode(errors="replace").decode() if isinstance(path, InMemory) else _read_decoded(path, limit)
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise KgevalError("has a NUL byte, so it is not text", _AS_TEXT, path, line)
     return _with_line_feeds(text.removeprefix("\ufeff"))
+
+
+def _read_decoded(path: Path, limit: int) -> str:
+    try:
+        data = _read_bytes(path, limit)
+    except OSError as error:
+        raise unreadable(path, error) from error
+    text, encoding = _decode(data)
+    if encoding is None and (control := _CONTROL.search(data)):
+        kind = "a NUL byte" if control[0] == b"\0" else "control characters"
+        raise KgevalError(f"has {kind}, so it is not text", _AS_TEXT, path, data.count(b"\n", 0, control.start()) + 1)
+    if encoding is None or (encoding == "cp1252" and _MOJIBAKE.search(text)):
+        raise KgevalError("is not text in one of UTF-8, UTF-16 and Windows-1252", _AS_TEXT, path)
+    return text
 
 
 def unreadable(path: File, error: OSError) -> KgevalError:
@@ -52,14 +59,14 @@ def unreadable(path: File, error: OSError) -> KgevalError:
 
 
 def opening_of(path: File, size: int = 4000) -> str:
-    """The start of a file, roughly decoded: enough to tell its format by. A pipe has none, as it can be read once."""
+    """Return the start of a file: enough to tell its format by. A pipe has none, as it can be read once."""
     if isinstance(path, InMemory):
         return path.text[:size]
     if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises for a name that is too long)
         return ""
     try:
         with path.open("rb") as file:
-            return file.read(size).replace(b"\0", b"").decode(errors="ignore").lstrip("\ufeff")
+            return _decode(file.read(size))[0]
     except OSError:
         return ""
 
@@ -88,23 +95,16 @@ def _read_pipe(path: Path, limit: int) -> bytes:
     return data
 
 
-def _decode(data: bytes) -> str | None:
-    # Left to choose freely, the library reads short Windows-1252 as UTF-16.
-    is_wide = _WIDE_OPENING.match(data)
-    if not is_wide:
-        try:
-            # Not final, so that output cut in mid-character is still read as UTF-8.
-            text, used = codecs.utf_8_decode(data, "strict", False)
-            if used == len(data):
-                return text
-            if not text.isascii():
-                return text + "\ufffd"
-        except UnicodeDecodeError:
-            pass
-    from charset_normalizer import from_bytes
+def _decode(data: bytes) -> tuple[str, str | None]:
+    """Return the text and its encoding, which is None if the bytes are not text."""
+    import chardet
 
-    best = from_bytes(data, cp_isolation=_WIDE_ENCODINGS if is_wide else ["cp1252"], threshold=1.0).best()
-    return None if best is None or (not is_wide and _MOJIBAKE.search(str(best))) else str(best)
+    # By default it looks at only 200 kB, and would misread UTF-8 whose first accent comes later.
+    encoding = chardet.detect(
+        data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS, no_match_encoding=None, compat_names=False
+    )["encoding"]
+    # Output may be cut in mid-character.
+    return data.decode(encoding, errors="replace") if encoding else "", encoding
 
 
 def _with_line_feeds(text: str) -> str:
@@ -113,7 +113,7 @@ def _with_line_feeds(text: str) -> str:
 
 def composed(text: str) -> str:
     """Text in the form that is compared: NFC, with LF line ends."""
-    return unicodedata.normalize("NFC", _with_line_feeds(text) if "\r" in text else text)
+    return unicodedata.normalize("NFC", _with_line_feeds(text))
 
 
 def name_as_text(name: str) -> str:
