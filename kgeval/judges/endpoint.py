@@ -8,6 +8,7 @@ from typing import get_args
 
 from kgeval.errors import KgevalError
 from kgeval.io.http.chat import ChatClient, missing_credentials
+from kgeval.io.replies import without_leading_reasoning
 from kgeval.model.chat import Exchange, ModelSettings, estimated_tokens
 from kgeval.model.judging import JudgeRequest, JudgeResponse, JudgeSettings, RequestKind
 
@@ -85,7 +86,7 @@ def _ruling(exchange: Exchange) -> JudgeResponse:
     if exchange.text is None or exchange.cut:
         return JudgeResponse(None, exchange.error or "its reply was cut off")
     # Only a reply that is one verdict counts: one found inside other text may be a quote of the submission.
-    text = re.sub(r"(?s)^\s*<think>.*?</think>", "", exchange.text).strip()
+    text = without_leading_reasoning(exchange.text).strip()
     text = re.sub(r"(?s)^```\w*\s*(.*?)\s*```$", r"\1", text)
     try:
         reply = json.loads(text, strict=False)

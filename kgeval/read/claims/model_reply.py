@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 from kgeval.errors import KgevalError
 from kgeval.io.json_repair import Uncounted, decode_at, repair_object
+from kgeval.io.replies import REASONING_TAG, end_of_reasoning
 from kgeval.limits import TOO_DEEP, nests_too_deeply
 
-_THOUGHT = r"think|thinking|thought|reasoning|reflection|scratchpad|analysis"
 _CLAIM_START = r"""\{\s*["']?(?:[spoach]|subject|predicate|object|doc)["']?\s*:"""
 _LANDMARK = re.compile(
-    rf"(?P<thought><(?P<tag>{_THOUGHT})>)|(?P<thought_end></(?:{_THOUGHT})>)|(?P<fence>(?:```|~~~)[\w-]*)"
+    rf"(?P<reasoning>{REASONING_TAG})|(?P<fence>(?:```|~~~)[\w-]*)"
     rf"""|(?P<array>\[)|(?P<object>\{{(?=\s*["']?\w+["']?\s*:))""",
     re.IGNORECASE,
 )
@@ -121,8 +121,8 @@ class _Scanner:
     def _pass(self, found: re.Match[str]) -> int:
         """Read what starts at a landmark, and return where it ends."""
         start = found.start()
-        if found["thought"] or found["thought_end"]:
-            return self._skip_thought(found)
+        if found["reasoning"]:
+            return self._skip_reasoning(found)
         if found["fence"]:
             self._fenced = not self._fenced
             self._fault_once("code_fence", "The JSON is inside a code fence. Return it bare.", start)
@@ -134,20 +134,16 @@ class _Scanner:
         self._note_prose(start, found.end())
         return found.end()
 
-    def _skip_thought(self, found: re.Match[str]) -> int:
-        end = found.end()
-        if found["thought_end"]:
-            # Some chat templates open the block in the prompt: all that came before was reasoning.
-            self._reply, self._prose, self._fenced = Reply(), [], False
-        elif closing := re.compile(f"</{found['tag']}>", re.IGNORECASE).search(self._text, end):
-            end = closing.end()
-        elif any(block.records for block in self._reply.blocks):
-            end = len(self._text)
-        else:
+    def _skip_reasoning(self, found: re.Match[str]) -> int:
+        end = end_of_reasoning(found)
+        if end is None and not any(block.records for block in self._reply.blocks):
             problem = f"{found[0]} is never closed, so the reply was cut before its answer"
             raise KgevalError(problem, "Raise the model's token limit.", self._file, self._line(found.start()))
+        if found["closing_tag"]:
+            # Some chat templates open the block in the prompt: all that came before was reasoning.
+            self._reply, self._prose, self._fenced = Reply(), [], False
         self._fault_once("reasoning_block", "A reasoning block was passed over. Strip it.", found.start())
-        return end
+        return end or len(self._text)
 
     def _new_block(self, position: int, slug: str | None = None, bare: bool = False) -> Block:
         block = Block(self._line(position), self._fenced, slug, bare)
