@@ -17,9 +17,8 @@ from kgeval.model.terms import local_name
 _BUILT_IN = (str(OWL), str(RDFS), "http://www.w3.org/2001/XMLSchema#")
 _PROPERTIES = (RDF.Property, OWL.ObjectProperty, OWL.DatatypeProperty)
 _DATATYPES: dict[Node, str] = dict.fromkeys((XSD.date, XSD.dateTime, XSD.gYear, XSD.gYearMonth), "date")
-_DATATYPES |= dict.fromkeys(
-    (XSD.integer, XSD.int, XSD.nonNegativeInteger, XSD.decimal, XSD.double, XSD.float), "number"
-)
+_NUMBERS = (XSD.integer, XSD.int, XSD.nonNegativeInteger, XSD.decimal, XSD.double, XSD.float)
+_DATATYPES |= dict.fromkeys(_NUMBERS, "number")
 
 
 def ontology_as_lexicon(source: SourceFile) -> LexiconFile:
@@ -28,7 +27,7 @@ def ontology_as_lexicon(source: SourceFile) -> LexiconFile:
     owlrl.DeductiveClosure(owlrl.OWLRL_Semantics, axiomatic_triples=False, datatype_axioms=False).expand(graph)
 
     def is_own(term: object) -> bool:
-        return isinstance(term, URIRef) and term in stated and not str(term).startswith(_BUILT_IN)
+        return isinstance(term, URIRef) and term in stated and not _is_built_in(term)
 
     def pairs(relation: URIRef) -> tuple[tuple[str, str], ...]:
         found = graph.subject_objects(relation)
@@ -55,43 +54,43 @@ def ontology_from_owl(source: SourceFile) -> Ontology:
         return _DATATYPES.get(term) or min(map(str, graph.objects(term, RDFS.label)), default=_name(term))
 
     def one_of(relation: Node, side: URIRef) -> tuple[str, ...]:
-        given = (
-            each
-            for above in graph.transitive_objects(relation, RDFS.subPropertyOf)
-            for each in graph.objects(above, side)
-        )
-        unions = {each: graph.value(each, OWL.unionOf) for each in given}
-        members = (member for each, union in unions.items() for member in (graph.items(union) if union else [each]))
-        return tuple(
-            sorted(label(each) for each in members if each in _DATATYPES or not str(each).startswith(_BUILT_IN))
-        )
+        above = graph.transitive_objects(relation, RDFS.subPropertyOf)
+        members: list[Node] = []
+        for each in {each for parent in above for each in graph.objects(parent, side)}:
+            union = graph.value(each, OWL.unionOf)
+            members += graph.items(union) if union else [each]
+        return tuple(sorted(label(each) for each in members if each in _DATATYPES or not _is_built_in(each)))
 
-    relations = {term for kind in _PROPERTIES for term in graph.subjects(RDF.type, kind)}
-    relations.update(term for side in (RDFS.domain, RDFS.range) for term in graph.subjects(side))
-    classes = {term for kind in (OWL.Class, RDFS.Class) for term in graph.subjects(RDF.type, kind)}
-    classes.update(term for pair in graph.subject_objects(RDFS.subClassOf) for term in pair)
-    classes.update(term for side in (RDFS.domain, RDFS.range) for term in graph.objects(None, side))
-    named = sorted(
-        (term for term in classes if isinstance(term, URIRef) and not str(term).startswith(_BUILT_IN)), key=str
-    )
-    return Ontology(
-        tuple(
-            OntologyRelation((label(each), _name(each)), one_of(each, RDFS.domain), one_of(each, RDFS.range))
-            for each in sorted(relations, key=str)
-        ),
-        {
-            label(each): tuple(
-                sorted(label(above) for above in graph.transitive_objects(each, RDFS.subClassOf) if above)
-            )
-            for each in named
-        },
-    )
+    def relation_of(term: Node) -> OntologyRelation:
+        return OntologyRelation((label(term), _name(term)), one_of(term, RDFS.domain), one_of(term, RDFS.range))
+
+    def ancestors(term: Node) -> tuple[str, ...]:
+        return tuple(sorted(label(above) for above in graph.transitive_objects(term, RDFS.subClassOf) if above))
+
+    relations = _instances(graph, *_PROPERTIES)
+    classes = _instances(graph, OWL.Class, RDFS.Class) | _linked_by(graph, RDFS.subClassOf)
+    for side in (RDFS.domain, RDFS.range):
+        relations.update(graph.subjects(side))
+        classes.update(graph.objects(None, side))
+    named = sorted(term for term in classes if isinstance(term, URIRef) and not _is_built_in(term))
+    ancestors_by_label = {label(each): ancestors(each) for each in named}
+    return Ontology(tuple(map(relation_of, sorted(relations, key=str))), ancestors_by_label)
+
+
+def _instances(graph: Graph, *kinds: URIRef) -> set[Node]:
+    return {term for kind in kinds for term in graph.subjects(RDF.type, kind)}
+
+
+def _linked_by(graph: Graph, *relations: URIRef) -> set[Node]:
+    return {term for relation in relations for pair in graph.subject_objects(relation) for term in pair}
+
+
+def _is_built_in(term: object) -> bool:
+    return str(term).startswith(_BUILT_IN)
 
 
 def _labels(graph: Graph) -> tuple[tuple[str, str], ...]:
-    properties = {term for kind in _PROPERTIES for term in graph.subjects(RDF.type, kind)}
-    for relation in (RDFS.subPropertyOf, OWL.inverseOf):
-        properties.update(term for pair in graph.subject_objects(relation) for term in pair)
+    properties = _instances(graph, *_PROPERTIES) | _linked_by(graph, RDFS.subPropertyOf, OWL.inverseOf)
     labelled = ((term, label) for term, label in graph.subject_objects(RDFS.label) if term in properties)
     return tuple(sorted((_name(term), str(label)) for term, label in labelled if any(map(str.isalnum, str(label)))))
 

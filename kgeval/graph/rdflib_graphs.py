@@ -19,7 +19,7 @@ _XSD_STRING = PREFIXES["xsd"] + "string"
 
 
 def parse_rdf(source: SourceFile) -> rdflib.Graph:
-    """A file's triples. Those of its named graphs are merged, as pySHACL sees them."""
+    """Return a file's triples. Those of its named graphs are merged, as pySHACL sees them."""
     try:
         if source.media_type not in _WITH_GRAPHS:
             return rdflib.Graph().parse(data=source.text, format=source.media_type, publicID=_BASE)
@@ -38,16 +38,16 @@ def parse_rdf(source: SourceFile) -> rdflib.Graph:
         # rdflib reports a broken file with whatever its parser tripped on.
         remedy = "Check that its quotes and brackets close, and that it is not cut short."
         line = error.getLineNumber() if isinstance(error, SAXParseException) else _line_at_fault(source)
-        raise KgevalError(
-            f"is not valid RDF ({' '.join(str(error).split())[:200]})", remedy, source.path, line
-        ) from error
+        cause = " ".join(str(error).split())[:200]
+        raise KgevalError(f"is not valid RDF ({cause})", remedy, source.path, line) from error
 
 
 def _line_at_fault(source: SourceFile) -> int | None:
     form = pyoxigraph.RdfFormat.from_media_type(source.media_type)
     try:
         # Oxigraph knows the place, but can't be given triple terms of any depth.
-        list(pyoxigraph.parse(source.text, form, base_iri=_BASE) if "<<" not in source.text else ())
+        if "<<" not in source.text:
+            list(pyoxigraph.parse(source.text, form, base_iri=_BASE))
     except SyntaxError as error:
         return error.lineno
     return None
@@ -77,4 +77,4 @@ def oxigraph_term(term: rdflib.term.Node) -> RdfTerm:
     if isinstance(term, rdflib.Literal):
         datatype = pyoxigraph.NamedNode(term.datatype) if term.datatype else None
         return pyoxigraph.Literal(str(term), datatype=datatype, language=term.language)
-    return (pyoxigraph.NamedNode if isinstance(term, rdflib.URIRef) else pyoxigraph.BlankNode)(str(term))
+    return pyoxigraph.NamedNode(str(term)) if isinstance(term, rdflib.URIRef) else pyoxigraph.BlankNode(str(term))

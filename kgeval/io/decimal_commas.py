@@ -15,7 +15,7 @@ _DECIMAL_POINT = re.compile(r"(?:\d+|\d{1,3}(?:,\d{3})+)\.\d+")
 
 
 def use_decimal_points(table: Table, columns: Collection[str], path: File) -> None:
-    """The table's other numbers tell how to read 1,500. With none, it is English, unless semicolons cast doubt."""
+    """Rewrite decimal commas as points. Other numbers tell how to read 1,500; with none, only semicolons cast doubt."""
     amounts = [
         (row, column, found)
         for row in table.rows

@@ -11,7 +11,7 @@ from kgeval.errors import KgevalError
 
 @contextmanager
 def locked(folder: Path, holder: str, option: str) -> Iterator[None]:
-    """Makes the folder if need be. The system frees the lock of a process that is killed."""
+    """Lock the folder, making it if need be. The system frees the lock of a process that is killed."""
     with ExitStack() as stack:
         try:
             folder.mkdir(parents=True, exist_ok=True)

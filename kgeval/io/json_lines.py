@@ -13,23 +13,24 @@ Row = dict[str, Any]
 
 
 def json_rows(path: File) -> Iterator[tuple[int, Row | KgevalError]]:
-    """A row that can't be read comes as its error, so that the caller may go on. Numbers stay as written."""
+    """Yield each line's number and its row, or its error so that the caller may go on. Numbers stay as written."""
     text = read_text(path)
     if text.strip() and "{" not in text and "[" not in text:
         raise KgevalError("is not JSON Lines", "Write one JSON object a line.", path, 1)
     if re.match(r"\s*\[\s*[\[{\]]", text):
         rows, lines = _decoded(text, path, 1), lines_in_json(text)
-        for index, row in enumerate(rows if isinstance(rows, list) else [rows]):
-            line = lines.get((index,), 1)
-            yield line, _checked(row, path, line)
-        return
-    for line, written in enumerate(text.split("\n"), 1):
-        if written.strip():
-            yield line, _checked(_decoded(written, path, line), path, line)
+        items = rows if isinstance(rows, list) else [rows]
+        numbered: Iterator[tuple[int, Any]] = ((lines.get((index,), 1), row) for index, row in enumerate(items))
+    else:
+        numbered = ((line, _decoded(row, path, line)) for line, row in enumerate(text.split("\n"), 1) if row.strip())
+    for line, row in numbered:
+        if not isinstance(row, dict | KgevalError):
+            row = KgevalError("is not a JSON object", "Write one object a line.", path, line)
+        yield line, row
 
 
 def sound_json_rows(path: File) -> Iterator[tuple[int, Row]]:
-    """Raises at the first row that can't be read."""
+    """Yield each line's number and its row, and raise at the first row that can't be read."""
     for line, row in json_rows(path):
         if isinstance(row, KgevalError):
             raise row
@@ -41,9 +42,3 @@ def _decoded(text: str, path: File, line: int) -> Any:
         return parse_json(text, path, line)
     except KgevalError as error:
         return error
-
-
-def _checked(row: Any, path: File, line: int) -> Row | KgevalError:
-    if isinstance(row, dict | KgevalError):
-        return row
-    return KgevalError("is not a JSON object", "Write one object a line.", path, line)

@@ -40,7 +40,7 @@ _TEXT_VALUE = re.compile(r'("\w+"\s*:\s*")(.*?)("\s*(?:,\s*(?="\w+"\s*:)|,?\s*\}
 
 
 def decode_at(text: str, position: int) -> tuple[Any, int] | None:
-    """The valid JSON value that starts here, and where it ends."""
+    """Return the valid JSON value that starts here, and where it ends."""
     try:
         # The scanner itself: it is quicker than raw_decode.
         value, end = _STRICT.scan_once(text, position)  # type: ignore[attr-defined]
@@ -50,7 +50,7 @@ def decode_at(text: str, position: int) -> tuple[Any, int] | None:
 
 
 def repair_object(text: str) -> tuple[dict[str, Any], str] | None:
-    """An ill-formed object's content, and what was wrong with it."""
+    """Return an ill-formed object's content, and what was wrong with it."""
     if not text.startswith("{") or len(text) > MAX_REPAIRED_CHARACTERS:
         return None
     for read, fault in _REPAIRS:

@@ -23,6 +23,7 @@ _CAUSES = {
     ("\u00a0",): "There is a no-break space there: type an ordinary one.",
 }
 _TOKEN = re.compile(r'"((?:[^"\\]|\\.)*+)"?(\s*:)?|[{}]')
+_DEPTH_CHANGE = {"{": 1, "}": -1}
 
 
 class RepeatedKeyError(ValueError):
@@ -37,7 +38,7 @@ def unique_keys(pairs: Any) -> dict[str, Any]:
 
 
 def parse_json(text: str, file: File, first_line: int = 1, number: Callable[[str], Any] = str) -> Any:
-    """Dicts, lists, composed text, booleans and None. `number` is given each number as it was written."""
+    """Parse JSON into dicts, lists, composed text, booleans and None. `number` is given each number as written."""
     try:
         value = json.loads(
             text, parse_int=number, parse_float=number, parse_constant=str, object_pairs_hook=unique_keys, strict=False
@@ -48,29 +49,32 @@ def parse_json(text: str, file: File, first_line: int = 1, number: Callable[[str
         return value if unicodedata.is_normalized("NFC", unescaped) else _composed(value)
     except json.JSONDecodeError as error:
         problem = f"is not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}"
-        problem, remedy, line = problem if text.strip() else "is empty", _remedy(error), error.lineno
+        line = first_line + error.lineno - 1
+        raise KgevalError(problem if text.strip() else "is empty", _remedy(error), file, line) from None
     except RepeatedKeyError as error:
-        problem, remedy, line = f"has the key {error.args[0]!r} twice", "Merge the two, or rename one.", _stop(text)
+        problem, remedy = f"has the key {error.args[0]!r} twice", "Merge the two, or rename one."
     except UnicodeEncodeError:
-        problem, remedy, line = "has half of a \\u surrogate pair", "Mend the escape.", _stop(text)
+        problem, remedy = "has half of a \\u surrogate pair", "Mend the escape."
     except RecursionError:
-        problem, remedy, line = TOO_DEEP, "Flatten it.", _stop(text)
-    raise KgevalError(problem, remedy, file, first_line + line - 1)
+        problem, remedy = TOO_DEEP, "Flatten it."
+    raise KgevalError(problem, remedy, file, first_line + _line_at_fault(text) - 1)
 
 
 def lines_in_json(text: str) -> dict[Location, int]:
-    """The line of each key and item. JSON is nearly YAML; from where it is not, there are no lines."""
+    """Return the line of each key and item. JSON is nearly YAML; from where it is not, there are no lines."""
     lines: dict[Location, int] = {}
-    _stop(text, lines)
+    _line_at_fault(text, lines)
     return lines
 
 
 def first_keys(path: File) -> set[str]:
-    """The keys, in lower case, of the JSON object that a file or its array opens with: enough to tell a format by."""
+    """Return the lower-case keys of the JSON object that a file or its array opens with, to tell its format by."""
     opening = opening_of(path, 100_000).lstrip("[ \t\r\n")
+    if not opening.startswith("{"):
+        return set()
     keys, depth = set(), 0
-    for token in _TOKEN.finditer(opening) if opening.startswith("{") else ():
-        depth += (token[0] == "{") - (token[0] == "}")
+    for token in _TOKEN.finditer(opening):
+        depth += _DEPTH_CHANGE.get(token[0], 0)
         if depth == 0:
             break
         if depth == 1 and token[2]:
@@ -78,8 +82,8 @@ def first_keys(path: File) -> set[str]:
     return keys
 
 
-def _stop(text: str, lines: dict[Location, int] | None = None) -> int:
-    """The line at which the YAML reader refuses the text: it finds the same faults, and knows where they are."""
+def _line_at_fault(text: str, lines: dict[Location, int] | None = None) -> int:
+    """Return the line at which the YAML reader refuses the text: it finds the same faults, and knows their place."""
     try:
         parse_yaml(text.replace("\t", " "), "", lines)
     except KgevalError as error:

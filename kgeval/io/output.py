@@ -13,14 +13,14 @@ from kgeval.errors import KgevalError
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only once all of it is on the disk."""
+    """Open a file that takes the place of `path` only once all of it is on the disk."""
     with replacing_together(path) as (file,):
         yield file
 
 
 @contextmanager
 def replacing_together(*paths: Path) -> Iterator[list[BinaryIO]]:
-    """No file is replaced until all are written, so that a failure leaves no new one beside an old one."""
+    """Open files that replace the paths once all are written, so that a failure leaves no new one beside an old."""
     drafts: dict[Path, Path] = {}
     try:
         with ExitStack() as stack:

@@ -47,7 +47,9 @@ def rdf_format_of(path: File) -> RdfFormat | None:
     by_content = next((form for form, pattern in _OPENINGS.items() if re.match(pattern, opening)), None)
     by_name = RDF_SUFFIXES.get(path.suffix.lower())
     # Ontologies are called .owl in any syntax.
-    return by_content or by_name if path.suffix.lower() == ".owl" else by_name or by_content
+    if path.suffix.lower() == ".owl":
+        return by_content or by_name
+    return by_name or by_content
 
 
 def read_rdf_text(path: File, form: RdfFormat) -> str:
@@ -63,10 +65,8 @@ def read_quads(path: File, form: RdfFormat) -> Iterator[Quad]:
     except OSError as error:
         raise unreadable(path, error) from error
     except SyntaxError as error:
-        problem = re.sub(r"^Parser error (?:at|between) line .*?: ", "", error.msg)
-        raise KgevalError(
-            f"is not valid {form.name}: {problem}", "Mend the syntax there.", path, error.lineno
-        ) from None
+        cause = re.sub(r"^Parser error (?:at|between) line .*?: ", "", error.msg)
+        raise KgevalError(f"is not valid {form.name}: {cause}", "Mend the syntax there.", path, error.lineno) from None
 
 
 def _source(path: File, form: RdfFormat) -> dict[str, Any]:
@@ -87,7 +87,11 @@ def _refuse_deep_triple_terms(content: bytes | mmap.mmap, path: File) -> None:
 
 
 def _refuse_remote_contexts(value: Any, path: File) -> None:
-    for key, item in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ():
+    if isinstance(value, list):
+        value = dict(enumerate(value))
+    if not isinstance(value, dict):
+        return
+    for key, item in value.items():
         remote = [each for each in (item if isinstance(item, list) else [item]) if isinstance(each, str)]
         if key in ("@context", "@import") and remote:
             remedy = "kgeval fetches nothing. Paste that context into the file."

@@ -42,7 +42,7 @@ class StructuredFile:
         self.data: Any = self.parsed(str)
 
     def parsed(self, unquoted: Callable[[str], Any]) -> Any:
-        """The content, with each number or unquoted word as `unquoted` reads it. `data` keeps them as text."""
+        """Return the content, with each number or unquoted word as `unquoted` reads it. `data` keeps them as text."""
         if self._is_json:
             return parse_json(self._text, self.path, number=unquoted)
         return parse_yaml(composed(self._text), self.path, unquoted=unquoted)
@@ -110,7 +110,7 @@ class StructuredFile:
 
 
 def _members(value: Any, expected: inspect.Type) -> list[tuple[Any, Any, inspect.Type]] | None:
-    """Each key or index of a container, with its value and the type that it should have."""
+    """Return each key or index of a container, with its value and the type that it should have."""
     match expected, value:
         case inspect.UnionType(types=options), _:
             return next((found for option in options if (found := _members(value, option)) is not None), None)

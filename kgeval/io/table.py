@@ -27,7 +27,7 @@ class Table(NamedTuple):
 
 
 def read_table(path: File, *required: str | tuple[str, ...], optional: Collection[str] = ()) -> Table:
-    """The rows below the first line that has the required columns. A tuple asks for any one of its names."""
+    """Return the rows below the first line that has the required columns. A tuple asks for any one of its names."""
     text = composed(read_text(path))
     wanted = [(names,) if isinstance(names, str) else names for names in required]
     used = {*optional, *(name for names in wanted for name in names)}
@@ -36,8 +36,8 @@ def read_table(path: File, *required: str | tuple[str, ...], optional: Collectio
             header = csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True)
             columns = [column_name(name) for name in next(header, [])]
             if all(set(names) & set(columns) for names in wanted):
-                for name in (name for name in sorted(used) if columns.count(name) > 1):
-                    raise KgevalError(f"has the column '{name}' twice", "Remove or rename one.", path, number)
+                if repeated := [name for name in used if columns.count(name) > 1]:
+                    raise KgevalError(f"has the column '{min(repeated)}' twice", "Remove or rename one.", path, number)
                 body = "".join(text.split("\n", number)[number:])
                 return Table(columns, delimiter, list(_named(body, columns, delimiter, path, number)))
     listed = " and ".join(" or ".join(f"'{name}'" for name in names[:3]) for names in wanted)
@@ -46,12 +46,12 @@ def read_table(path: File, *required: str | tuple[str, ...], optional: Collectio
 
 
 def column_name(written: str) -> str:
-    """`Valid From` and `valid-from` are `valid_from`."""
+    """Return a column's name in lower snake case: `Valid From` and `valid-from` are `valid_from`."""
     return "_".join(written.lower().replace("-", " ").split())
 
 
 def read_rows(path: File, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """The line and the cells of each row of a file that has no header."""
+    """Yield the line and the cells of each row of a file that has no header."""
     return _rows(read_text(path), delimiter, path, 0)
 
 

@@ -112,12 +112,12 @@ def _with_line_feeds(text: str) -> str:
 
 
 def composed(text: str) -> str:
-    """Text in the form that is compared: NFC, with LF line ends."""
+    """Return text in the form that is compared: NFC, with LF line ends."""
     return unicodedata.normalize("NFC", _with_line_feeds(text))
 
 
 def name_as_text(name: str) -> str:
-    """A file's name in the form that is compared, whatever the encoding that it is stored in."""
+    """Return a file's name in the form that is compared, whatever the encoding that it is stored in."""
     if name.isascii():
         return name
     stored = name.encode(errors="surrogateescape")
@@ -128,7 +128,7 @@ def name_as_text(name: str) -> str:
 
 
 def files_in(folder: Path, suffixes: Collection[str], *, recursive: bool = False) -> list[Path]:
-    """The files with one of these suffixes, in any letter case, sorted. Raises if one may not be read."""
+    """Return the files with one of these suffixes, in any letter case, sorted. Raises if one may not be read."""
     listing = list_folder(folder, suffixes, recursive=recursive)
     if listing.refused:
         raise listing.refused[0]
@@ -145,7 +145,7 @@ def members_of(folder: File, suffixes: Collection[str]) -> Sequence[File]:
 
 
 def list_folder(folder: Path, suffixes: Collection[str], *, recursive: bool = False) -> Listing:
-    """Stray files are passed over. A link is followed only to a file that is itself inside the folder."""
+    """List the files with these suffixes, less stray ones. A link is followed only to a file inside the folder."""
     if not folder.is_dir():
         raise KgevalError("is not a folder", "Check the path.", folder)
     listing, endings = Listing([], []), tuple(suffixes)
@@ -188,7 +188,7 @@ def _check_link(link: Path, folder: Path) -> None:
 
 
 def child_named(folder: Path, *names: str) -> Path | None:
-    """The one entry of a folder that has one of these names, in any letter case."""
+    """Return the one entry of a folder that has one of these names, in any letter case."""
     found = [entry.name for entry in _entries(folder) if entry.name.lower() in names]
     if len(found) > 1:
         raise KgevalError(f"has both {found[0]} and {found[1]}", "Keep one of them.", folder)

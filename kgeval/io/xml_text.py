@@ -22,7 +22,7 @@ def read_xml_text(path: File) -> str:
 
 
 def _check_entities(text: str, path: File) -> None:
-    """Ontologies use entities for their namespaces, so short ones are allowed."""
+    """Refuse all but short, plain entities, which ontologies use for their namespaces."""
     sizes = dict.fromkeys(("amp", "lt", "gt", "quot", "apos"), 1)
     too_long = MAX_XML_ENTITY_CHARACTERS + 1
     for entity in _ENTITY.finditer(text):

@@ -4,6 +4,7 @@ PyYAML's own constructors read `NO` as false and `12:30` as 750, so the tree is 
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from typing import Any
 
 import yaml
@@ -34,7 +35,7 @@ def parse_yaml(
     unquoted: Callable[[str], Any] = str,
     max_aliased: int = MAX_ALIASED_VALUES,
 ) -> Any:
-    """Dicts, lists, text and None. `lines`, if given, is filled with the line of each location.
+    """Parse YAML into dicts, lists, text and None. `lines`, if given, is filled with the line of each location.
 
     `unquoted` is given each value that has no quotes round it.
     """
@@ -55,23 +56,16 @@ def parse_yaml(
         raise KgevalError(problem, "Remove the control character.", file, line) from error
 
 
+@dataclass
 class _Builder:
-    def __init__(
-        self,
-        events: Iterator[Any],
-        file: File | str,
-        lines: dict[Location, int] | None,
-        unquoted: Callable[[str], Any],
-        max_aliased: int,
-    ) -> None:
-        self._events = events
-        self._file = file
-        self._lines = lines
-        self._unquoted = unquoted
-        self._max_aliased = max_aliased
-        self._anchors: dict[str, tuple[Any, int]] = {}
-        self._nodes = 0
-        self._aliased = 0
+    _events: Iterator[Any]
+    _file: File | str
+    _lines: dict[Location, int] | None
+    _unquoted: Callable[[str], Any]
+    _max_aliased: int
+    _anchors: dict[str, tuple[Any, int]] = field(default_factory=dict)
+    _nodes: int = 0
+    _aliased: int = 0
 
     def document(self) -> Any:
         root = None
@@ -96,7 +90,9 @@ class _Builder:
         value: Any
         if isinstance(event, yaml.ScalarEvent):
             self._nodes += len(event.value) // _CHARACTERS_PER_VALUE
-            value = event.value if event.style else None if event.value in _NULLS else self._unquoted(event.value)
+            value = event.value
+            if not event.style:
+                value = None if value in _NULLS else self._unquoted(value)
         elif isinstance(event, yaml.SequenceStartEvent):
             value = [self._node(item, (*location, index)) for index, item in enumerate(self._members())]
         else:

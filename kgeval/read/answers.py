@@ -1,6 +1,7 @@
 """Read a benchmark's items and a model's answers, in kgeval's format or in LM-KBC's."""
 
 import re
+from functools import partial
 from typing import Any
 
 from kgeval.errors import KgevalError
@@ -14,10 +15,11 @@ from kgeval.model.output.results import Finding
 from kgeval.read.wiki.front_matter import scalars
 
 _BULLET = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)])\s+")
+_ITEM_REMEDY = "An item has subject, relation and ground_truth; in LM-KBC, SubjectEntity, Relation and ObjectEntities."
 
 
 def is_question_set(path: File) -> bool:
-    """Whether gold is meant as a set of questions, if it is not a table of triples."""
+    """Return whether gold is meant as a set of questions, if it is not a table of triples."""
     is_json_lines = path.is_file() and path.suffix.lower() in JSON_LINES_SUFFIXES
     return is_json_lines or "subject" in first_keys(path) or opens_with_an_item(path)
 
@@ -34,11 +36,8 @@ def read_question_set(path: File) -> QuestionSet:
         try:
             item = _lm_kbc_item(row) if is_lm_kbc else _item(row)
         except (KeyError, AttributeError, TypeError) as error:
-            remedy = (
-                "An item has subject, relation and ground_truth; in LM-KBC, SubjectEntity, Relation and ObjectEntities."
-            )
             cause = f"it has no {error}" if isinstance(error, KeyError) else "a value is of the wrong kind"
-            raise KgevalError(f"this is not an item: {cause}", remedy, path, line) from None
+            raise KgevalError(f"this is not an item: {cause}", _ITEM_REMEDY, path, line) from None
         if items.setdefault((item.subject, item.pid or item.relation), item) != item:
             raise KgevalError(f"{item.subject} has two items for {item.relation}", "Keep one.", path, line)
     if not items:
@@ -56,16 +55,8 @@ def read_answers(path: File) -> tuple[list[GivenAnswer], list[Finding]]:
             errors.append(answer or KgevalError("is not an answer", "Give subject, relation and answer.", path, line))
     if errors and not answers:
         raise errors[0]
-    return answers, [
-        Finding(
-            rule="answer_unreadable",
-            severity="error",
-            file=name_as_text(path.name),
-            line=error.line,
-            message=f"This row {error.advice}",
-        )
-        for error in errors
-    ]
+    unreadable = partial(Finding, rule="answer_unreadable", severity="error", file=name_as_text(path.name))
+    return answers, [unreadable(line=error.line, message=f"This row {error.advice}") for error in errors]
 
 
 def answer_lines(text: str) -> Names:
@@ -77,13 +68,12 @@ def answer_lines(text: str) -> Names:
 
 def _item(row: dict[str, Any]) -> QuestionItem:
     subject, relation = _name(row, "subject"), _name(row, "relation")
+    truth = row.get("augmented_gt") or row["ground_truth"]
     return QuestionItem(
         id=str(row.get("id") or f"{subject} {relation}"),
         subject=subject,
         relation=relation,
-        objects=tuple(
-            tuple(dict.fromkeys(scalars(names))) for names in (row.get("augmented_gt") or row["ground_truth"]).values()
-        ),
+        objects=tuple(tuple(dict.fromkeys(scalars(names))) for names in truth.values()),
         ended=tuple(tuple(scalars(names)) for names in (row.get("ended_answers") or {}).values()),
         examples=str(row.get("icl_examples") or ""),
         question=str(row.get("question") or ""),
@@ -110,9 +100,8 @@ def _lm_kbc_item(row: dict[str, Any]) -> QuestionItem:
 def _answer(row: dict[str, Any], line: int) -> GivenAnswer | None:
     if {"SubjectEntity", "Relation"} <= row.keys() and {"ObjectEntities", "ObjectEntitiesID"} & row.keys():
         lines = tuple(scalars(row.get("ObjectEntities")))
-        return GivenAnswer(
-            subject=_name(row, "SubjectEntity"), relation=_name(row, "Relation"), lines=lines, ids=_ids(row), line=line
-        )
+        subject, relation = _name(row, "SubjectEntity"), _name(row, "Relation")
+        return GivenAnswer(subject=subject, relation=relation, lines=lines, ids=_ids(row), line=line)
     row = {key.lower(): value for key, value in row.items()}
     if not ({"subject", "relation"} <= row.keys() and {"answer", "error"} & row.keys()):
         return None

@@ -9,7 +9,7 @@ DOCUMENT_SUFFIXES = (".txt", ".md", ".markdown")
 
 
 def document_files(folder: File) -> dict[str, File]:
-    """The documents of a folder, by slug."""
+    """Return the documents of a folder, by slug."""
     found: dict[str, File] = {}
     for path in members_of(folder, DOCUMENT_SUFFIXES):
         slug = slug_of(path)

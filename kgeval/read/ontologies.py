@@ -27,7 +27,7 @@ class _File(Struct):
 
 
 def read_ontology(path: File) -> tuple[Ontology, list[str]]:
-    """The ontology, and its classes' labels in order, repeats included."""
+    """Return the ontology, and its classes' labels in order, repeats included."""
     form = rdf_format_of(path)
     if form is None and path.suffix.lower() == ".json":
         file = StructuredFile(path).convert(_File)
@@ -36,9 +36,8 @@ def read_ontology(path: File) -> tuple[Ontology, list[str]]:
             OntologyRelation((each.label,), names.get(each.domain, ()), names.get(each.range, ()))
             for each in file.relations
         )
-        return Ontology(tuple(relations), {concept.label: () for concept in file.concepts}), [
-            each.label for each in file.concepts
-        ]
+        labels = [concept.label for concept in file.concepts]
+        return Ontology(tuple(relations), dict.fromkeys(labels, ())), labels
     from kgeval.graph.ontology import ontology_from_owl
 
     form = form or RdfFormat.TURTLE

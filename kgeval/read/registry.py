@@ -99,7 +99,7 @@ def kind_of(path: File, given: str | None = None) -> str:
 
 
 def importer_for(path: File) -> str | None:
-    """A folder is one extractor's output, or has a file of one format for each document."""
+    """Return the importer of a file, of one extractor's folder, or of a folder whose files share a format."""
     for name, importer in IMPORTERS.items():
         if importer.recognises(path):
             return name
@@ -145,6 +145,6 @@ def _is_a_wiki(path: File) -> bool:
 
 
 def _is_a_page(opening: str) -> bool:
-    """A model's reply may be saved as Markdown too."""
+    """Tell a wiki page from a model's reply that was saved as Markdown."""
     has_json = re.search(r"""(?m)\{\s*+["']?\w+["']?\s*:|^\[\]$""", opening)
     return opening.lstrip().startswith(("---", "#")) and not has_json

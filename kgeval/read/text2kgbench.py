@@ -23,16 +23,15 @@ def is_ground_truth(path: File) -> bool:
 
 
 def read_sentences(path: File) -> dict[str, Sentence]:
-    """By id. As in the benchmark's own script, the last row with an id wins."""
+    """Return the sentences by id. As in the benchmark's own script, the last row with an id wins."""
     sentences = {}
     for line, row in sound_json_rows(path):
         try:
             triples = [_triple(each) for each in row["triples"]]
             sentences[str(row["id"])] = Sentence(str(row.get("sent") or ""), triples, line)
         except (KeyError, TypeError, ValueError):
-            raise KgevalError(
-                "is not a row of Text2KGBench", "Give an `id`, and `triples` of three parts each.", path, line
-            ) from None
+            remedy = "Give an `id`, and `triples` of three parts each."
+            raise KgevalError("is not a row of Text2KGBench", remedy, path, line) from None
     return sentences
 
 
@@ -42,7 +41,7 @@ def _triple(given: Any) -> tuple[str, str, str]:
 
 
 def by_ontology(path: File, suffixes: tuple[str, ...]) -> dict[str, File]:
-    """A folder's files by the name of their ontology, such as `1_movie`."""
+    """Return a folder's files by the name of their ontology, such as `1_movie`."""
     files: dict[str, File] = {}
     for file in members_of(path, suffixes) if path.is_dir() else [path]:
         found = re.search(r"\d+_[a-z]+", file.stem.lower())

@@ -47,7 +47,7 @@ class Shapes:
                 self._graph.bind(prefix, namespace)
 
     def validate(self, data: Graph, inference: str | None = None) -> Conformance:
-        """`inference` adds its conclusions to `data`."""
+        """Validate `data`. `inference` adds its conclusions to that graph."""
         try:
             _, report, _ = pyshacl.validate(
                 data, shacl_graph=self._graph, inference=inference, inplace=True, do_owl_imports=False
@@ -61,14 +61,10 @@ class Shapes:
         return Conformance(tuple(results), report)
 
     def examined(self, data: Graph) -> dict[str, int]:
-        """How many nodes each shape with a target looks at."""
+        """Return how many nodes each shape with a target looks at."""
         counts: dict[str, int] = {}
         for shape in pyshacl.ShapesGraph(self._graph).shapes:
-            is_class = (
-                shape.node,
-                RDF.type,
-                RDFS.Class,
-            ) in self._graph
+            is_class = (shape.node, RDF.type, RDFS.Class) in self._graph
             if is_class or any((shape.node, target, None) in self._graph for target in _TARGETS):
                 rule = self._rule(shape.node)
                 counts[rule] = counts.get(rule, 0) + len(shape.focus_nodes(data))
@@ -88,7 +84,7 @@ class Shapes:
         )
 
     def _rule(self, shape: Node) -> str:
-        """A shape's name. One with no name takes that of the shape it stands in, or of its target."""
+        """Return a shape's name. One with no name takes that of the shape it stands in, or of its target."""
         seen = set()
         while isinstance(shape, BNode) and shape not in seen:
             seen.add(shape)
@@ -106,7 +102,7 @@ def bundled_shapes(*names: str) -> Shapes:
 
 
 def _refuse_network(shapes: Graph, source: SourceFile) -> None:
-    """rdflib runs a shape's SPARQL, and would follow SERVICE and FROM."""
+    """Raise if a shape's SPARQL has SERVICE or FROM, which rdflib would follow."""
     for query in (*shapes.objects(None, SH.select), *shapes.objects(None, SH.ask)):
         from pyparsing import ParseBaseException
         from rdflib.plugins.sparql.parser import parseQuery

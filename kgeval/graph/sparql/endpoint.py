@@ -32,8 +32,10 @@ class EndpointEngine(QueryEngine):
             return run_at_its_times(send, request)
         refuse_updates(request.bound)
         # With the network allowed, a query may use the endpoint's own extensions, which we can't parse.
-        for query in () if request.allow_network else (request.written, request.bound):
-            refuse_unsafe(query, allow_network=False)
-            if uses_keyword(query, "from"):
-                raise KgevalError("FROM could make the endpoint fetch a graph", "Remove it, or pass --allow-network.")
+        if not request.allow_network:
+            for query in (request.written, request.bound):
+                refuse_unsafe(query, allow_network=False)
+                if uses_keyword(query, "from"):
+                    remedy = "Remove it, or pass --allow-network."
+                    raise KgevalError("FROM could make the endpoint fetch a graph", remedy)
         return send(declare_prefixes(request.bound))

@@ -73,18 +73,14 @@ def _with_graphs(view: Store, query: str) -> Store:
         for found in list(view.quads_for_pattern(None, iri("prov:wasDerivedFrom"), None, None)):
             run = str(found.subject).rpartition("-")[2].rstrip(">")
             graph = NamedNode(str(found.object)[1:-1].replace(PREFIXES["doc"], f"urn:kgeval:graph:{run}:"))
-            view.extend(
-                [
-                    Quad(quad.subject, quad.predicate, quad.object, graph)
-                    for quad in view.quads_for_pattern(found.subject, None, None, None)
-                ]
-            )
+            record = view.quads_for_pattern(found.subject, None, None, None)
+            view.extend([Quad(quad.subject, quad.predicate, quad.object, graph) for quad in record])
     return view
 
 
 def _refuse_foreign_graphs(store: Store, query: str) -> None:
-    """Oxigraph would take a graph that it lacks for an empty one, and answer wrongly."""
-    words = [token[0] for token in QueryTemplate("", query).tokens if not token["comment"]]
+    """Raise if FROM names a graph that the store lacks: Oxigraph would take it for empty, and answer wrongly."""
+    words = [token[0] for token in QueryTemplate("", query).tokens]
     for before, word in pairwise(words):
         if before.upper() in ("FROM", "NAMED") and word.upper() != "NAMED":
             prefix, _, local = word.partition(":")

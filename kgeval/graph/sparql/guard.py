@@ -20,7 +20,7 @@ _CHUNK = re.compile(rf"#[^\n]*|[(){{}}]|(?:{QUOTED}|[^\s(){{}}#])+", re.DOTALL)
 
 
 def uses_keyword(query: str, keyword: str) -> bool:
-    """Whether the word is a keyword here, and not part of a name, a string or a comment.
+    """Return whether the word is a keyword here, and not part of a name, a string or a comment.
 
     Only the parser can tell: misspelt, a keyword breaks the query and any other use does not.
     """
@@ -43,7 +43,7 @@ def refuse_unsafe(query: str, allow_network: bool) -> None:
 
 
 def syntax_error(query: str, complaint: str = "") -> KgevalError:
-    """An error that marks the first word with which the query can't go on."""
+    """Return an error that marks the first word with which the query can't go on."""
     chunks = list(_CHUNK.finditer(query))
     index = bisect_left(chunks, True, key=lambda chunk: not _parses_to_its_end(query[: chunk.end()]))
     if index < len(chunks):

@@ -31,7 +31,9 @@ class Parameter:
     purpose: str = ""
 
     def __str__(self) -> str:
-        return self.name if self.required else f"[{self.name}{f'={self.default}' if self.default else ''}]"
+        if self.required:
+            return self.name
+        return f"[{self.name}={self.default}]" if self.default else f"[{self.name}]"
 
 
 def declared_parameters(template: QueryTemplate) -> list[Parameter]:
@@ -47,14 +49,16 @@ def declared_parameters(template: QueryTemplate) -> list[Parameter]:
 
 
 def parameter_terms(template: QueryTemplate, given: Mapping[str, object]) -> dict[str, RdfTerm]:
-    """A query that declares no parameters takes any of its variables as one."""
+    """Return each parameter's RDF term. A query that declares no parameters takes any of its variables as one."""
     declared = {parameter.name: parameter for parameter in declared_parameters(template)}
     valid = declared or dict.fromkeys(token["variable"] for token in template.tokens if token["variable"])
-    for name in (name for name in given if name not in valid):
-        raise KgevalError(f"this query has no parameter '{name}'", choose_from(name, valid, "parameters"))
-    for each in (each for each in declared.values() if each.required and each.name not in given):
-        remedy = f"Give it as --param {each.name}=VALUE" + (f": {each.purpose}." if each.purpose else ".")
-        raise KgevalError(f"the query {template.name} needs the parameter '{each.name}'", remedy)
+    for name in given:
+        if name not in valid:
+            raise KgevalError(f"this query has no parameter '{name}'", choose_from(name, valid, "parameters"))
+    for each in declared.values():
+        if each.required and each.name not in given:
+            remedy = f"Give it as --param {each.name}=VALUE" + (f": {each.purpose}." if each.purpose else ".")
+            raise KgevalError(f"the query {template.name} needs the parameter '{each.name}'", remedy)
     values = {**{name: each.default for name, each in declared.items() if each.default}, **given}
     return {name: term_for(value, declared[name].kind if declared else "term") for name, value in values.items()}
 
@@ -95,13 +99,13 @@ class _Group:
 
 
 def bind_parameters(template: QueryTemplate, terms: Mapping[str, RdfTerm]) -> str:
-    """`$name` in a pattern becomes its term. `?name`, which may be projected, is bound with VALUES."""
+    """Replace each `$name` in a pattern with its term, and bind each `?name`, which may be projected, with VALUES."""
     edits: list[tuple[int, int, str]] = []
     groups: list[_Group] = []
     projected: set[str] = set()
     keyword = previous = ""
     trailing = in_having = False
-    for token in (token for token in template.tokens if not token["comment"]):
+    for token in template.tokens:
         name, word = token["variable"], token[0].upper()
         if word == "{":
             short_construct = (previous, keyword) == ("CONSTRUCT", "WHERE")

@@ -6,17 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, cast
 
-from pyoxigraph import (
-    BlankNode,
-    Literal,
-    NamedNode,
-    QueryBoolean,
-    QuerySolutions,
-    QueryTriples,
-    RdfFormat,
-    Triple,
-    parse,
-)
+import pyoxigraph
+from pyoxigraph import BlankNode, Literal, NamedNode, QueryBoolean, QuerySolutions, QueryTriples, RdfFormat, Triple
 
 from kgeval.graph.iris import RdfTerm, iri
 
@@ -37,7 +28,7 @@ class QueryResult:
         return [{name: term for name, term in row if term is not None} for row in pairs]
 
     def to_dict(self) -> dict[str, Any]:
-        """SPARQL 1.1 results JSON."""
+        """Return the result as SPARQL 1.1 results JSON."""
         if self.form == "ask":
             return {"head": {}, "boolean": self.boolean}
         bindings = [{name: _binding(term) for name, term in record.items()} for record in self.records()]
@@ -57,14 +48,12 @@ def result_from_json(results: dict[str, Any]) -> QueryResult:
     if "boolean" in results:
         return QueryResult("ask", boolean=bool(results["boolean"]))
     variables = tuple(results["head"]["vars"])
-    bindings = results["results"]["bindings"]
-    return QueryResult(
-        "select", variables, tuple(tuple(_term(row.get(name)) for name in variables) for row in bindings)
-    )
+    rows = (tuple(_term(row.get(name)) for name in variables) for row in results["results"]["bindings"])
+    return QueryResult("select", variables, tuple(rows))
 
 
 def result_from_turtle(turtle: bytes) -> QueryResult:
-    return _graph(quad.triple for quad in parse(turtle, RdfFormat.TURTLE, lenient=True))
+    return _graph(quad.triple for quad in pyoxigraph.parse(turtle, RdfFormat.TURTLE, lenient=True))
 
 
 def _graph(triples: Iterable[Triple]) -> QueryResult:

@@ -11,10 +11,11 @@ from kgeval.io.text import files_in, read_text
 
 _SUFFIXES = (".rq", ".sparql")
 _PROJECT_FOLDER = Path("queries")
+_SPARQL = re.compile(r"[{\n]|^\s*(?:#|(?i:select|ask|construct|describe|prefix|base|load|clear|drop)(?:\s|$))")
 
 
 def saved_queries(folder: Path | None = None) -> dict[str, QueryTemplate]:
-    """The bundled queries, and the project's own, which take the place of any with the same name."""
+    """Return the bundled queries, and the project's own, which take the place of any with the same name."""
     found = {path.stem: bundled_text(path) for path in sorted((QUERIES / "saved").glob("*.rq"))}
     own = folder or _PROJECT_FOLDER
     # In kgeval's own checkout, that folder holds the checks.
@@ -24,9 +25,7 @@ def saved_queries(folder: Path | None = None) -> dict[str, QueryTemplate]:
 
 
 def is_sparql(text: str) -> bool:
-    return bool(
-        re.search(r"[{\n]|^\s*(?:#|(?i:select|ask|construct|describe|prefix|base|load|clear|drop)(?:\s|$))", text)
-    )
+    return bool(_SPARQL.search(text))
 
 
 def find_query(given: str, folder: Path | None = None) -> QueryTemplate:

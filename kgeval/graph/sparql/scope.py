@@ -19,7 +19,7 @@ class _UnboundedError(Exception):
 
 
 def scope_of(query: str, about: RdfTerm | None) -> Scope | None:
-    """None if it could read any record. A query's `about` is taken at its word."""
+    """Return the claims that a query could read, or None for any record. Its `about` is taken at its word."""
     if about is not None:
         return {("rdf:subject", about), ("rdf:object", about)}
     from pyparsing import ParseBaseException
@@ -41,7 +41,7 @@ def scope_of(query: str, about: RdfTerm | None) -> Scope | None:
 
 
 def parts_of(tree: Any) -> Iterator[Any]:
-    """Every named part of a query that rdflib has parsed."""
+    """Yield every named part of a query that rdflib has parsed."""
     if isinstance(tree, dict):
         yield tree
         tree = list(tree.values())
@@ -51,7 +51,7 @@ def parts_of(tree: Any) -> Iterator[Any]:
 
 
 def _node(term: Any, prefixes: Mapping[str, str]) -> NamedNode | None:
-    """None for a variable, a blank node or a literal."""
+    """Return a parsed term's IRI, or None for a variable, a blank node or a literal."""
     from rdflib import URIRef
 
     match getattr(term, "name", None):
@@ -67,7 +67,7 @@ def _node(term: Any, prefixes: Mapping[str, str]) -> NamedNode | None:
 
 
 def _narrowest(subject: NamedNode | None, predicate: NamedNode | None, value: NamedNode | None) -> tuple[str, RdfTerm]:
-    """Of a pattern that only plain triples can match."""
+    """Return the role and term that narrow a pattern most. Raises unless only plain triples can match it."""
     if subject and not subject.value.startswith("urn:kgeval:"):
         return "rdf:subject", subject
     if predicate == iri("rdf:type") and value and not value.value.startswith(KG):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import takewhile
 from pathlib import Path
 
 from kgeval.bundled import QUERIES
@@ -32,12 +33,7 @@ class QueryTemplate:
     @cached_property
     def _header(self) -> list[str]:
         lines = (line.strip() for line in self.text.strip().splitlines())
-        header = []
-        for line in lines:
-            if line and not line.startswith("#"):
-                break
-            header.append(line)
-        return header
+        return list(takewhile(lambda line: not line or line.startswith("#"), lines))
 
     @cached_property
     def _prose(self) -> list[str]:
@@ -53,15 +49,15 @@ class QueryTemplate:
         return " ".join(self._prose)
 
     def settings(self, key: str) -> list[str]:
-        """The value of each `# key: value` line of the header."""
+        """Return the value of each `# key: value` line of the header."""
         return [found[2] for line in self._header if (found := _SETTING.match(line)) and found[1] == key]
 
     @cached_property
     def tokens(self) -> tuple[re.Match[str], ...]:
-        return tuple(_TOKEN.finditer(self.text))
+        return tuple(token for token in _TOKEN.finditer(self.text) if not token["comment"])
 
     def bind(self, terms: Mapping[str, RdfTerm]) -> str:
-        """The query with each `$name` that has a term replaced by that term, serialised.
+        """Return the query with each `$name` that has a term replaced by that term, serialised.
 
         Oxigraph's own `substitutions` are hidden from its planner, and other engines have none.
         """
@@ -82,7 +78,7 @@ class QueryTemplate:
 
 @cache
 def bundled_query(name: str) -> QueryTemplate:
-    """A query that kgeval runs itself, with its parts included and without its comments."""
+    """Return a query that kgeval runs itself, with its parts included and without its comments."""
     bare = _TOKEN.sub(lambda token: "" if token["comment"] else token[0], bundled_text(QUERIES / f"{name}.rq"))
     lines = (line.rstrip() for line in declare_prefixes(bare).splitlines())
     return QueryTemplate(name, "\n".join(filter(None, lines)))
@@ -93,7 +89,7 @@ def bundled_text(path: Path) -> str:
 
 
 def declare_prefixes(query: str) -> str:
-    """The query, led by a declaration of each preloaded prefix that it uses and does not declare."""
+    """Return the query, led by a declaration of each preloaded prefix that it uses and does not declare."""
     prefixed = [token for token in _TOKEN.finditer(query) if token["colon"]]
     declared = {token["prefix"] for token in prefixed if token["declared"]}
     missing = sorted(({token["prefix"] for token in prefixed} & PREFIXES.keys()) - declared)

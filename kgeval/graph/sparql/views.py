@@ -27,7 +27,7 @@ class Times:
 
 
 def view_at(construct: Callable[[str], QueryResult], times: Times, scope: Scope | None) -> Store:
-    """Of the claims in the scope, or of every record."""
+    """Build the view at these times, of the claims in the scope or else of every record."""
     terms: dict[str, RdfTerm] = {
         "known": date_time(times.known or END_OF_TIME),
         "from": date_time(times.valid.start if times.valid else START_OF_TIME),

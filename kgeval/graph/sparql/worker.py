@@ -15,7 +15,7 @@ from kgeval.errors import KgevalError
 
 State = TypeVar("State")
 Result = TypeVar("Result")
-Arguments = ParamSpec("Arguments")
+P = ParamSpec("P")
 
 
 class Worker(Generic[State]):
@@ -30,22 +30,12 @@ class Worker(Generic[State]):
     def running(self) -> bool:
         return self._process is not None
 
-    def call(
-        self,
-        method: Callable[Concatenate[State, Arguments], Result],
-        *args: Arguments.args,
-        **kwargs: Arguments.kwargs,
-    ) -> Result:
+    def call(self, method: Callable[Concatenate[State, P], Result], *args: P.args, **kwargs: P.kwargs) -> Result:
         """Run a method of the state, within the time limit."""
         result: Result = self._request(self.time_limit, method, args, kwargs)
         return result
 
-    def prepare(
-        self,
-        method: Callable[Concatenate[State, Arguments], None],
-        *args: Arguments.args,
-        **kwargs: Arguments.kwargs,
-    ) -> None:
+    def prepare(self, method: Callable[Concatenate[State, P], None], *args: P.args, **kwargs: P.kwargs) -> None:
         """Run a method that is no query of a user's, however long it takes."""
         self._request(0, method, args, kwargs)
 
@@ -126,6 +116,6 @@ def serve() -> None:
 
 
 def _die_after(seconds: int) -> None:
-    """So that a query does not run for ever when the parent has been killed."""
+    """Set an alarm that ends this process, so that a query does not run for ever when the parent has been killed."""
     if hasattr(signal, "alarm"):
         signal.alarm(seconds)

@@ -13,7 +13,7 @@ from kgeval.model.files import File
 
 
 def claims_in_export(quads: Iterable[Quad], path: File) -> int | None:
-    """How many claims the export holds; None for other RDF."""
+    """Return how many claims the export holds; None for other RDF."""
     version: int | str | None = None
     claims = in_view = in_graphs = 0
     graphs, described = set(), set()
@@ -26,7 +26,8 @@ def claims_in_export(quads: Iterable[Quad], path: File) -> int | None:
         elif isinstance(quad.subject, NamedNode) and quad.subject.value.startswith("urn:kgeval:"):
             if isinstance(quad.graph_name, NamedNode):
                 in_graphs += 1
-                claims += quad.object == iri("kg:Claim")
+                if quad.object == iri("kg:Claim"):
+                    claims += 1
                 graphs.add(quad.graph_name)
             else:
                 in_view += 1

@@ -58,9 +58,10 @@ def with_store(
         raise KgevalError(f"can't be used ({error.with_traceback(None)})", remedy, folder) from None
     finally:
         del store
-        # The bulk loader leaves its files behind when it fails or is killed.
-        for leftover in (folder / _DATA).glob("bulk-*.sst") if write else ():
-            leftover.unlink()
+        if write:
+            # The bulk loader leaves its files behind when it fails or is killed.
+            for leftover in (folder / _DATA).glob("bulk-*.sst"):
+                leftover.unlink()
         lock.release()
 
 
@@ -121,9 +122,8 @@ def _open(folder: Path, write: bool, create: bool) -> Store:
     try:
         store = Store(folder / _DATA) if write else Store.read_only(os.fspath(folder / _DATA))
     except (OSError, RuntimeError) as error:
-        raise KgevalError(
-            f"can't be opened ({error})", "Check the disk, or restore it from an export.", folder
-        ) from None
+        remedy = "Check the disk, or restore it from an export."
+        raise KgevalError(f"can't be opened ({error})", remedy, folder) from None
     if is_new:
         draft = folder / f".{_MARKER}"
         draft.write_text(json.dumps({"format": FORMAT_VERSION}) + "\n", encoding="utf-8")

@@ -24,12 +24,13 @@ Messages = list[dict[str, str]]
 # After this many calls in a row have failed, each with its retries, the server is taken to be down.
 _OUTAGE = 8
 _RENAMED = re.compile(r"(?i)\buse\W+([a-z]+(?:_[a-z]+)+)\W+instead")
+_ABOUT_FORMAT = re.compile(r"(?i)response.format|json.(schema|object|mode)|structured")
 
 _log = logging.getLogger(__name__)
 
 
 def missing_credentials(settings: ModelSettings, api_key: str | None = None) -> KgevalError | None:
-    """A server of one's own needs no key, unless a variable was named for it."""
+    """Return the error for a missing key. A server of one's own needs none, unless a variable was named for it."""
     is_own = (settings.base_url or os.environ.get("OPENAI_BASE_URL")) and settings.api_key_env == "OPENAI_API_KEY"
     if api_key or os.environ.get(settings.api_key_env) or is_own:
         return None
@@ -65,7 +66,7 @@ class ChatClient:
         self._lock = threading.Lock()
 
     def complete(self, messages: Sequence[dict[str, str]], schema: dict[str, Any] | None = None) -> Exchange:
-        """A failure comes back as an exchange with an error. Only a refused key or an unknown model raises."""
+        """Call the model. A failure is returned in the exchange; only a refused key or an unknown model raises."""
         import openai
 
         while True:
@@ -81,22 +82,23 @@ class ChatClient:
                 said = self._redacted(error.response.text)
                 if error.status_code in (400, 422) and self._adapt(said, request):
                     continue
+                answered = f"server answered {error.status_code}: {_gist(said)}"
                 if error.status_code in (401, 403, 404):
                     remedy = f"Check the model's name, the base URL and the key ({self._settings.api_key_env})."
-                    raise KgevalError(
-                        f"the model's server answered {error.status_code}: {_gist(said)}", remedy
-                    ) from None
-                return self._failed(
-                    request, f"the server answered {error.status_code}: {_gist(said)}", error.status_code != 400
-                )
+                    raise KgevalError(f"the model's {answered}", remedy) from None
+                if error.status_code != 400:
+                    self._failures += 1
+                return Exchange(request=request, error=f"the {answered}")
             except openai.APIError as error:
+                self._failures += 1
                 late = isinstance(error, openai.APITimeoutError)
-                return self._failed(request, "the call timed out" if late else "the server could not be reached", True)
+                problem = "the call timed out" if late else "the server could not be reached"
+                return Exchange(request=request, error=problem)
             self._failures = 0
             return _exchange(request, self._redacted(raw.text), time.perf_counter() - started, adapted)
 
     def each(self, call: Callable[[Item], Exchange], items: Sequence[Item]) -> Iterator[tuple[Item, Exchange]]:
-        """As the calls finish. The first goes alone, so that a bad key or parameter costs one call."""
+        """Yield the calls as they finish. The first goes alone, so that a bad key or parameter costs one call."""
         if items:
             yield items[0], call(items[0])
         if len(items) < 2:
@@ -123,15 +125,16 @@ class ChatClient:
         with self._lock:
             names = {name: self._renamed.get(name, name) for name in self._settings.sampling}
             form = self._formats[0] if self._formats else None
-        request |= {new: self._settings.sampling[name] for name, new in names.items() if new}
-        adapted = [
-            f"{name} was {f'sent as {new}' if new else 'left out'}" for name, new in names.items() if new != name
-        ]
+        adapted = []
+        for name, sent_as in names.items():
+            if sent_as:
+                request[sent_as] = self._settings.sampling[name]
+            if sent_as != name:
+                adapted.append(f"{name} was sent as {sent_as}" if sent_as else f"{name} was left out")
         if schema and form:
-            detail = (
-                {"json_schema": {"name": "reply", "strict": True, "schema": schema}} if form == "json_schema" else {}
-            )
-            request["response_format"] = {"type": form, **detail}
+            request["response_format"] = {"type": form}
+        if schema and form == "json_schema":
+            request["response_format"]["json_schema"] = {"name": "reply", "strict": True, "schema": schema}
         if schema and form != "json_schema":
             adapted.append(f"response_format was {form or 'left out'}")
         return request, tuple(adapted)
@@ -139,33 +142,20 @@ class ChatClient:
     def _adapt(self, complaint: str, request: dict[str, Any]) -> bool:
         """Drop or rename the parameter that the server names. False if it names none that was sent."""
         with self._lock:
-            sent = {
-                new: name
-                for name in self._settings.sampling
-                for new in (name, self._renamed.get(name))
-                if new in request
-            }
-            mentions = [
-                (found.start(), name)
-                for name in sent
-                if name and (found := re.search(rf"\b{re.escape(name)}\b", complaint))
-            ]
+            # Each setting's own name, by the name under which it was sent.
+            sampling = self._settings.sampling
+            sent = {new: name for name in sampling for new in (name, self._renamed.get(name)) if new and new in request}
+            mentions = [found for name in sent if (found := re.search(rf"\b{re.escape(name)}\b", complaint))]
             if mentions:
-                refused = min(mentions)[1]
+                refused = min(mentions, key=lambda found: (found.start(), found[0]))[0]
                 other = _RENAMED.search(complaint)
                 is_first_try = refused == sent[refused] and other and other[1] not in request
                 self._renamed[sent[refused]] = other[1] if other and is_first_try else None
                 return True
-            if "response_format" in request and re.search(
-                r"(?i)response.format|json.(schema|object|mode)|structured", complaint
-            ):
+            if "response_format" in request and _ABOUT_FORMAT.search(complaint):
                 self._formats = [form for form in self._formats if form != request["response_format"]["type"]]
                 return True
         return False
-
-    def _failed(self, request: dict[str, Any], error: str, is_outage: bool) -> Exchange:
-        self._failures += is_outage
-        return Exchange(request=request, error=error)
 
     def _redacted(self, text: str) -> str:
         # Some servers quote the key back. One of a few letters is a placeholder, and would match real words.
@@ -197,7 +187,7 @@ def _gist(body: str) -> str:
 
 
 def _decoded(body: str) -> Any:
-    """None unless it is JSON that can be stored and read back."""
+    """Return the body's JSON, or None unless it can be stored and read back."""
     try:
         # Python's own parser, since some servers write NaN or -Infinity among their figures.
         return None if json_nests_too_deeply(body) else msgspec.json.decode(msgspec.json.encode(json.loads(body)))

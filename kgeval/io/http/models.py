@@ -40,9 +40,9 @@ def check_settings(settings: ModelSettings) -> None:
         raise KgevalError("the base URL is not an http address", "Write it like http://localhost:8080/v1.")
     if settings.concurrency < 1 or settings.retries < 0 or not settings.timeout > 0:
         raise KgevalError("a limit is out of range", "Keep concurrency and timeout above 0, and retries at 0 or more.")
-    for name in (name for name in _NOT_SAMPLING if name in settings.sampling):
-        raise KgevalError(f"'{name}' is not a sampling setting", "Leave it out.")
     for name, value in settings.sampling.items():
+        if name in _NOT_SAMPLING:
+            raise KgevalError(f"'{name}' is not a sampling setting", "Leave it out.")
         # In {temperature: 0,2}, the comma ends the value, and 2 becomes a name.
         if name.isdigit() or (isinstance(value, str) and re.fullmatch(r"-?\d+,\d+", value)):
             raise KgevalError("a sampling value has a decimal comma", COMMA_REMEDY)
@@ -53,7 +53,7 @@ def check_settings(settings: ModelSettings) -> None:
 
 
 def sampling_from(pairs: list[str]) -> dict[str, Any]:
-    """From NAME=VALUE, where a value is JSON, or else text."""
+    """Parse NAME=VALUE pairs, where a value is JSON, or else text."""
     sampling: dict[str, Any] = {}
     for name, equals, value in (pair.partition("=") for pair in pairs):
         if not name or not equals:

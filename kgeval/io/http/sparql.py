@@ -31,7 +31,7 @@ class Endpoint:
         self._user_agent = user_agent
 
     def results(self, query: str) -> dict[str, Any]:
-        """The SPARQL results JSON of a SELECT or an ASK."""
+        """Return the SPARQL results JSON of a SELECT or an ASK."""
         body = self._send(query, "application/sparql-results+json")
         try:
             results: dict[str, Any] = json.loads(body, strict=False)
@@ -46,7 +46,7 @@ class Endpoint:
         raise self._error("did not send whole SPARQL results", body=body)
 
     def turtle(self, query: str) -> bytes:
-        """The graph of a CONSTRUCT or a DESCRIBE."""
+        """Return the graph of a CONSTRUCT or a DESCRIBE."""
         return self._send(query, "text/turtle, application/n-triples")
 
     def _send(self, query: str, accept: str) -> bytes:
@@ -67,9 +67,8 @@ class Endpoint:
             said = str(error).partition("Response:")[2].strip().removeprefix("b").strip("'\"")
             raise self._error(f"answered {status}", status, said.encode()) from None
         except HTTPError as error:
-            raise self._error(
-                f"answered {error.code}", error.code, error.read(), error.headers["Retry-After"]
-            ) from None
+            retry_after = error.headers["Retry-After"]
+            raise self._error(f"answered {error.code}", error.code, error.read(), retry_after) from None
         except (OSError, http.client.HTTPException) as error:
             reason = error.reason if isinstance(error, URLError) else error
             raise self._error(f"gave no whole answer ({str(reason) or type(reason).__name__})") from None

@@ -4,7 +4,7 @@ import json
 import logging
 import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -40,9 +40,18 @@ class _Draft:
     def readable(self) -> bool:
         return bool(self.claims) or all(fault.lost is None for _, fault in self.faults)
 
+    def add_faults(self, file: str, faults: Iterable[Fault]) -> None:
+        self.faults += [(file, fault) for fault in faults]
+
+    def add_record(self, file: str, read: RecordReader) -> None:
+        self.add_faults(file, read.faults)
+        self.stray.append(read.stray_text)
+        if read.claim is not None:
+            self.claims.append(read.claim)
+
 
 def read_claims(path: File, known_slugs: Collection[str] = ()) -> dict[str, Submission]:
-    """The submission for each document. Raises if nothing at all can be read."""
+    """Return the submission for each document. Raises if nothing at all can be read."""
     drafts: dict[str, _Draft] = {}
     if path.is_dir():
         files = claim_files(path)
@@ -67,7 +76,7 @@ def claim_files(folder: File) -> list[File]:
 
 
 def file_of_reply(slug: str, reply: str) -> str:
-    """The text of SLUG.json for a model's reply: the reply itself, wherever that is safe.
+    """Return the text of SLUG.json for a model's reply: the reply itself, wherever that is safe.
 
     Any other goes inside a row, from where it can't speak for another document or pass for a failed call.
     """
@@ -113,7 +122,7 @@ def _read_reply(text: str, path: File, default_slug: str, drafts: dict[str, _Dra
     arrays: dict[str, list[Block]] = defaultdict(list)
     for block in reply.blocks:
         if block.slug is not None:
-            draft_for(block.slug).faults += [(name, fault) for fault in block.faults]
+            draft_for(block.slug).add_faults(name, block.faults)
         else:
             homeless += block.faults
         if not block.bare:
@@ -129,20 +138,12 @@ def _read_reply(text: str, path: File, default_slug: str, drafts: dict[str, _Dra
             if read.claim is None and not (read.slug or block.slug):
                 homeless += read.faults
             else:
-                _add(read, name, draft_for(read.slug or block.slug or default_slug))
+                draft_for(read.slug or block.slug or default_slug).add_record(name, read)
 
-    faults = reply.faults + homeless + _layout_faults(reply.blocks, arrays, path)
     # Faults of the file as a whole go to its own document, or else to the first that it speaks of.
     owner = slugs.get(default_slug) or next(iter(slugs.values()), None) or draft_for(default_slug)
-    owner.faults += [(name, fault) for fault in faults]
+    owner.add_faults(name, reply.faults + homeless + _layout_faults(reply.blocks, arrays, path))
     owner.stray.append(reply.prose)
-
-
-def _add(read: RecordReader, file: str, draft: _Draft) -> None:
-    draft.faults += [(file, fault) for fault in read.faults]
-    draft.stray.append(read.stray_text)
-    if read.claim is not None:
-        draft.claims.append(read.claim)
 
 
 def _is_row_with_reply(record: Record) -> bool:
@@ -157,7 +158,7 @@ def _is_failed_call(record: Record) -> bool:
 
 
 def _read_row_with_reply(row: Record, file: str, draft: _Draft) -> None:
-    """A row whose `claims` is a model's reply, as text, or whose row stands inside an array."""
+    """Read a row whose `claims` is a model's reply as text, or a row that stands inside an array."""
     claims = row.value["claims"]
     draft.has_reply |= isinstance(claims, str)
     faults: list[Fault] = []
@@ -176,9 +177,9 @@ def _read_row_with_reply(row: Record, file: str, draft: _Draft) -> None:
     for other in sorted({*named, *(read.slug for read in records)} - {None, composed(row.value["slug"])}, key=str):
         message = f"These claims name the document {other!r}, but count for this one only. Leave that name out."
         faults.append(Fault("document_mismatch", message, row.line))
-    draft.faults += [(file, fault._replace(line=row.line)) for fault in faults]
+    draft.add_faults(file, (fault._replace(line=row.line) for fault in faults))
     for read in records:
-        _add(read, file, draft)
+        draft.add_record(file, read)
 
 
 def _layout_faults(blocks: list[Block], arrays: dict[str, list[Block]], path: File) -> list[Fault]:
@@ -207,9 +208,7 @@ def _submission(slug: str, draft: _Draft) -> Submission:
         )
         for file, fault in draft.faults
     )
-    stray = [*draft.stray, *(fault.lost for _, fault in draft.faults if fault.lost)]
+    stray = "\n".join(filter(None, [*draft.stray, *(fault.lost for _, fault in draft.faults)]))
     # A call that failed and was then made again leaves both rows in a log.
     failed = None if draft.claims or draft.has_reply else draft.call_failed
-    return Submission(
-        slug, draft.file, tuple(draft.claims), findings, draft.readable, "\n".join(filter(None, stray)), failed
-    )
+    return Submission(slug, draft.file, tuple(draft.claims), findings, draft.readable, stray, failed)

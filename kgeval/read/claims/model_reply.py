@@ -71,7 +71,7 @@ class Reply:
 
 
 def scan_reply(text: str, file: str) -> Reply:
-    """Every block of records in a reply. Raises if there is none."""
+    """Return every block of records in a reply. Raises if there is none."""
     return _Scanner(text, file).scan()
 
 
@@ -89,7 +89,7 @@ class _Scanner:
         position = 0
         while found := _LANDMARK.search(self._text, position):
             self._note_prose(position, found.start())
-            position = self._pass(found)
+            position = self._read_landmark(found)
         self._note_prose(position, len(self._text))
         if not self._reply.blocks:
             problem = "holds no JSON array of claims" if self._text.strip() else "is empty"
@@ -118,7 +118,7 @@ class _Scanner:
             start += len(prose) - len(prose.lstrip())
             self._fault_once("surrounding_text", "Text outside the JSON was passed over. Return JSON alone.", start)
 
-    def _pass(self, found: re.Match[str]) -> int:
+    def _read_landmark(self, found: re.Match[str]) -> int:
         """Read what starts at a landmark, and return where it ends."""
         start = found.start()
         if found["reasoning"]:
@@ -151,10 +151,12 @@ class _Scanner:
         return block
 
     def _read_object(self, start: int) -> int:
-        """An object outside an array: a row of JSON Lines, a wrapper round the array, or a lone claim."""
+        """Read an object outside an array: a row of JSON Lines, a wrapper round the array, or a lone claim."""
         value, end = self._decode(start) or (None, len(self._text))
         claims_key = _CLAIMS_KEY.search(self._text, start, end) if value and "claims" in value else None
-        inner = claims_key or (None if _RECORD_START.match(self._text, start) else _WRAPPER.match(self._text, start))
+        inner = claims_key
+        if inner is None and not _RECORD_START.match(self._text, start):
+            inner = _WRAPPER.match(self._text, start)
         if inner is None:
             return self._read_record(start, self._new_block(start, bare=True))
         block = self._new_block(start, self._slug(start, inner.end(), value))
@@ -177,7 +179,7 @@ class _Scanner:
         return str(slug) if isinstance(slug, str) else None
 
     def _read_array(self, start: int, block: Block) -> int:
-        position, commas_due = start + 1, 0
+        position, separator = start + 1, ""
         while gap := _GAP.match(self._text, position):
             position = gap.end()
             if self._is_cut_at(position):
@@ -186,12 +188,12 @@ class _Scanner:
                     block.faults.append(Fault("truncated", message, self._line(gap.start()), ""))
                 break
             closed = self._text[position] == "]"
-            if gap[0].strip() != ("" if closed else "," * commas_due):
+            if gap[0].strip() != ("" if closed else separator):
                 message = "A comma is missing or spare here, or there is a comment. Return strict JSON."
                 block.faults.append(Fault("json_repaired", message, self._line(gap.start())))
             if closed:
                 return position + 1
-            position, commas_due = self._read_record(position, block), 1
+            position, separator = self._read_record(position, block), ","
         return position
 
     def _is_cut_at(self, position: int) -> bool:
@@ -213,9 +215,8 @@ class _Scanner:
             message = "The reply ends inside this claim, which is not used. Raise the token limit."
             block.faults.append(Fault("truncated", message, line, text))
         else:
-            block.faults.append(
-                Fault("claim_unreadable", f"This is not a JSON object. {_remedy_for(text)}", line, text)
-            )
+            message = f"This is not a JSON object. {_remedy_for(text)}"
+            block.faults.append(Fault("claim_unreadable", message, line, text))
         return start + max(len(text), 1)
 
     def _keep(self, value: Any, start: int, end: int, line: int, block: Block) -> None:
@@ -225,14 +226,14 @@ class _Scanner:
             block.records.append(Record(value, line))
 
     def _end_of_broken_record(self, start: int) -> int:
-        """Its quotes can't be trusted, so it runs to the next claim or to the end of the array."""
-        found = _AFTER_RECORD.search(self._text, start + (self._text[start] == "{"))
+        """Return where the next claim starts or the array ends, since a broken record's quotes can't be trusted."""
+        found = _AFTER_RECORD.search(self._text, start + 1 if self._text[start] == "{" else start)
         if found is None:
             return len(self._text)
         return found.start() if found["next"] else found.end() - 1
 
     def _prefer_fenced_blocks(self) -> None:
-        """Beside a fenced answer, an array in the prose is an example or a draft."""
+        """Drop the arrays in the prose if there is a fenced answer: they are examples or drafts."""
         blocks = self._reply.blocks
         if any(block.fenced and block.records for block in blocks):
             message = "JSON outside the code fence was passed over. Return one array."
@@ -241,10 +242,9 @@ class _Scanner:
 
 
 def _later_arrays(wrapper: dict[str, Any]) -> list[str]:
-    """The keys of the arrays of objects that follow the one that is read."""
-    arrays = [
-        key for key, item in wrapper.items() if isinstance(item, list) and (not item or isinstance(item[0], dict))
-    ]
+    """Return the keys of the arrays of objects that follow the one that is read."""
+    lists = {key: item for key, item in wrapper.items() if isinstance(item, list)}
+    arrays = [key for key, items in lists.items() if not items or isinstance(items[0], dict)]
     return [key for key in arrays[1:] if wrapper[key]]
 
 

@@ -40,7 +40,7 @@ def read_source(path: Path) -> SourceFile:
 
 
 def gold_file(path: Path) -> Path:
-    """The gold file of a folder, or of a bundled suite that is given by its name."""
+    """Return the gold file of a folder, or of a bundled suite that is given by its name."""
     if not path.exists() and len(path.parts) == 1 and (FIXTURES / path).is_dir():
         path = FIXTURES / path
     if not path.exists():
@@ -99,8 +99,8 @@ def _check_item(item: Item, location: Location, file: StructuredFile) -> None:
         raise file.error(location, "commas cut its numbers apart", COMMA_REMEDY)
     if len(set(values)) < len(values):
         raise file.error(location, "a value is listed twice", "List each conflicting value once.")
-    for value in filter(is_ambiguous_date, values):
-        raise file.error(location, why_not_a_date(value), DATE_REMEDY)
+    if ambiguous := next(filter(is_ambiguous_date, values), None):
+        raise file.error(location, why_not_a_date(ambiguous), DATE_REMEDY)
     if isinstance(item, GoldClaim | Temporal):
         for time in (getattr(item, "at", None), item.valid_from, item.valid_to):
             if time and parse_period(time) is None:

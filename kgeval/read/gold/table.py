@@ -15,7 +15,7 @@ from kgeval.read.importers.triples import triple_rows
 
 
 def table_suite(path: File) -> Suite:
-    """Rows are numbered G1, G2 and so on. With no `document` column, they are all one document's."""
+    """Read rows as the gold claims G1, G2 and so on. With no `document` column, they are all one document's."""
     claims: dict[str, list[GoldClaim]] = defaultdict(list)
     for number, (line, row) in enumerate(triple_rows(path), 1):
         slug, claim = _gold_claim(row, f"G{number}", path, line)

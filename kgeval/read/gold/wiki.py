@@ -17,7 +17,8 @@ from kgeval.model.wiki import WikiAnswer
 from kgeval.read.gold.suite import corpus_beside, extensions_beside
 
 SECTIONS = ("expected_entities", "expected_facts", "expected_relationships", "known_distractors", "canned_questions")
-_KEYS = (*SECTIONS, "idempotence", "schema_version", "weights", "unreviewed")
+_SETTINGS = ("schema_version", "weights", "unreviewed")
+_KEYS = (*SECTIONS, "idempotence", *_SETTINGS)
 
 
 class _Settings(Struct):
@@ -27,7 +28,8 @@ class _Settings(Struct):
 
 
 def is_wiki_gold(file: StructuredFile) -> bool:
-    return isinstance(file.data, dict) and "documents" not in file.data and any(key in file.data for key in _KEYS[:-2])
+    telling = {*SECTIONS, "idempotence", "schema_version"}
+    return isinstance(file.data, dict) and "documents" not in file.data and not telling.isdisjoint(file.data)
 
 
 def wiki_suite(file: StructuredFile) -> WikiSuite:
@@ -35,7 +37,7 @@ def wiki_suite(file: StructuredFile) -> WikiSuite:
         # A note about the file is harmless; a misspelt section would lose its checks.
         if key not in _KEYS and (difflib.get_close_matches(key.lower(), _KEYS, cutoff=0.8) or "'check" in repr(value)):
             raise file.error((key,), f"unknown key '{key}'", choose_from(key.lower(), _KEYS, "keys"))
-    settings = file.convert_part({key: file.data[key] for key in _KEYS[-3:] if key in file.data}, _Settings, ())
+    settings = file.convert_part({key: file.data[key] for key in _SETTINGS if key in file.data}, _Settings, ())
     if settings.schema_version.partition(".")[0] != "1":
         raise file.error(("schema_version",), f"schema {settings.schema_version} is not known", "kgeval reads 1.0.")
     items: dict[str, WikiItem] = {}
@@ -81,17 +83,17 @@ def _item(file: StructuredFile, location: Location, value: Any) -> WikiItem:
     checks = []
     for key in ("checks", "check"):
         given = value.get(key) or []
-        for index, check in enumerate(given if isinstance(given, list) else [given]):
-            checks.append(
-                _check(file, (*location, key, index) if isinstance(given, list) else (*location, key), check, fields)
-            )
+        if isinstance(given, list):
+            checks += [_check(file, (*location, key, index), check, fields) for index, check in enumerate(given)]
+        else:
+            checks.append(_check(file, (*location, key), given, fields))
     if any(isinstance(check, schema.CorrectAnswer) and not check.must_contain for _, check in checks):
         _refuse_misspelt(file, location, value, "expected_answer")
     return WikiItem(fields, tuple(checks))
 
 
 def _refuse_misspelt(file: StructuredFile, location: Location, given: Collection[str], key: str) -> None:
-    """Unknown keys are taken for notes, but the verdict hangs on this one."""
+    """Raise if `key` is misspelt. Other unknown keys are taken for notes, but the verdict hangs on this one."""
     if key not in given and (near := difflib.get_close_matches(key, given, cutoff=0.85)):
         raise file.error((*location, near[0]), f"unknown key '{near[0]}'", f"Did you mean '{key}'?")
 
@@ -118,10 +120,10 @@ def _fault(check: Check, item: ItemFields) -> tuple[str, str] | None:
             return "this check forbids nothing", "Give must_not_equal or must_not_contain."
         case schema.FactInWiki(expected_value=value) if is_ambiguous_date(value):
             return why_not_a_date(value), DATE_REMEDY
-        case schema.EventDate(event_start=start, event_end=end):
-            return next(
-                ((why_not_a_date(each), DATE_REMEDY) for each in (start, end) if each and not parse_period(each)), None
-            )
+        case schema.EventDate(event_start=date) if date and not parse_period(date):
+            return why_not_a_date(date), DATE_REMEDY
+        case schema.EventDate(event_end=date) if date and not parse_period(date):
+            return why_not_a_date(date), DATE_REMEDY
         case schema.CorrectAnswer() | schema.Rubric() if not item.question:
             return "this check is of an answer, and its item has no question", "Give it a `question`."
     return None

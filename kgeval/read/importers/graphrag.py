@@ -7,6 +7,7 @@ from typing import Any, TypeGuard
 from kgeval.errors import KgevalError
 from kgeval.io.table import read_table
 from kgeval.io.text import composed, files_in
+from kgeval.model.claims import Capability
 from kgeval.model.files import File, is_folder
 from kgeval.model.imports import Imported
 from kgeval.read.documents import slug_of
@@ -41,13 +42,8 @@ def read(folder: File) -> Imported:
         add_record(imported, fields, name, line, imported.lacks | {"anchors", "times"}, _text(row, "description"))
     name, rows = _rows(folder, "covariates", "subject_id", "type")
     for line, row in rows:
-        add_record(
-            imported,
-            _claim(row, units),
-            name,
-            line,
-            frozenset() if _given(row, "source_text") else frozenset({"anchors"}),
-        )
+        lacks: frozenset[Capability] = frozenset() if _given(row, "source_text") else frozenset({"anchors"})
+        add_record(imported, _claim(row, units), name, line, lacks)
     return imported
 
 
@@ -55,17 +51,14 @@ def _claim(row: dict[str, Any], units: dict[str, str | None]) -> dict[str, Any]:
     status = _given(row, "status")
     # GraphRAG writes every date as a midnight, whatever the text said.
     start, end = (re.sub(r"T00:00:00Z?$", "", _given(row, key) or "") for key in ("start_date", "end_date"))
-    fields = {
-        "s": _given(row, "subject_id"),
-        "p": _given(row, "type"),
-        "o": _given(row, "object_id") or _given(row, "description"),
-    }
+    value = _given(row, "object_id") or _given(row, "description")
+    fields = {"s": _given(row, "subject_id"), "p": _given(row, "type"), "o": value}
     flags = {"not": status == "FALSE", "h": status == "SUSPECTED", "from": start, "to": end}
     return {**fields, **flags, "a": _given(row, "source_text"), "doc": units.get(_text(row, "text_unit_id"))}
 
 
 def _document_id(unit: dict[str, Any]) -> str:
-    """The first, where there is a list of them. In CSV, that list is written as Python prints it."""
+    """Return the id of a text unit's first document. In CSV, a list of ids is written as Python prints it."""
     found = re.search(r"""[^\s,'"\[\]]+""", _text(unit, "document_ids"))
     return _text(unit, "document_id") or (found[0] if found else "")
 
@@ -85,7 +78,7 @@ def _file(folder: Path, table: str) -> Path | None:
 
 
 def _rows(folder: Path, table: str, *columns: str) -> tuple[str, list[Row]]:
-    """A table's file and rows; a parquet row's number stands for its line."""
+    """Return a table's file and rows; a parquet row's number stands for its line."""
     path = _file(folder, table)
     if path is None:
         return "", []

@@ -32,16 +32,13 @@ def read(path: File) -> Imported:
     for edge in graph.iterfind(".//{*}edge"):
         data = {keys.get(each.get("key")): _plain(each.text) for each in edge}
         keywords = data.get("keywords", "")
-        fields = {
-            "s": _plain(edge.get("source")),
-            "p": keywords.split(",")[0] or "relatedTo",
-            "o": _plain(edge.get("target")),
-        }
+        predicate = keywords.split(",")[0] or "relatedTo"
+        fields = {"s": _plain(edge.get("source")), "p": predicate, "o": _plain(edge.get("target"))}
         lacks = imported.lacks if keywords else frozenset[Capability]({*imported.lacks, "predicates"})
         add_record(imported, fields, name, next(lines, None), lacks, f"{keywords}. {data.get('description', '')}")
     return imported
 
 
 def _plain(text: str | None) -> str:
-    """Older versions keep quotes round each value."""
+    """Join a value's parts with commas, without the quotes that older versions keep round each."""
     return ", ".join(part.strip().strip('"') for part in (text or "").split("<SEP>"))

@@ -18,8 +18,8 @@ def parquet_rows(path: Path, required: Collection[str], optional: Collection[str
     try:
         with path.open("rb") as source:
             file = pyarrow.parquet.ParquetFile(source)
-            for column in (column for column in required if column not in file.schema_arrow.names):
-                raise KgevalError(f"has no column '{column}'", "Give a table that GraphRAG wrote.", path)
+            if missing := [column for column in required if column not in file.schema_arrow.names]:
+                raise KgevalError(f"has no column '{missing[0]}'", "Give a table that GraphRAG wrote.", path)
             columns = [name for name in file.schema_arrow.names if name in required or name in optional]
             leaves = _checked_leaves(file.metadata, columns, path)
             # As dictionaries, a value that is repeated takes no more memory until it has been counted.
@@ -33,7 +33,7 @@ def parquet_rows(path: Path, required: Collection[str], optional: Collection[str
 
 
 def _checked_leaves(metadata: Any, columns: Collection[str], path: Path) -> list[str]:
-    """The stored columns that hold these, if their declared sizes are within the limits."""
+    """Return the stored columns that hold these, if their declared sizes are within the limits."""
     groups = map(metadata.row_group, range(metadata.num_row_groups))
     chunks = [group.column(index) for group in groups for index in range(group.num_columns)]
     chunks = [chunk for chunk in chunks if chunk.path_in_schema.partition(".")[0] in columns]

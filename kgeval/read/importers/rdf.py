@@ -36,24 +36,17 @@ def read(path: File) -> Imported:
     def term(node: object) -> Term:
         if isinstance(node, Literal):
             return Term(composed(node.value), _KINDS.get(node.datatype.value.rpartition("#")[2], "text"))
+        if isinstance(node, NamedNode):
+            return Term(_short(node.value), "node")
         # A parser's labels for blank nodes change from run to run.
-        return Term(
-            _short(node.value)
-            if isinstance(node, NamedNode)
-            else f"ex:blank-{blanks.setdefault(node, len(blanks) + 1)}",
-            "node",
-        )
+        return Term(f"ex:blank-{blanks.setdefault(node, len(blanks) + 1)}", "node")
 
     for quad in quads:
-        predicate = (
-            camel_case(labels[quad.predicate])
-            if quad.predicate in labels
-            else _short(quad.predicate.value).removeprefix("ex:")
-        )
+        label = labels.get(quad.predicate)
+        predicate = _short(quad.predicate.value).removeprefix("ex:") if label is None else camel_case(label)
         claim = Claim(term(quad.subject), predicate, term(quad.object), lacks=imported.lacks, file=name)
-        imported.claims.append(
-            (claim, local_name(_short(quad.graph_name.value)) if isinstance(quad.graph_name, NamedNode) else None)
-        )
+        slug = local_name(_short(quad.graph_name.value)) if isinstance(quad.graph_name, NamedNode) else None
+        imported.claims.append((claim, slug))
     return imported
 
 

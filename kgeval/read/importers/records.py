@@ -21,7 +21,7 @@ _AMOUNT = re.compile(
 
 
 def read_record(fields: dict[str, Any], file: str, line: int | None) -> tuple[Claim | None, str | None, list[Fault]]:
-    """The claim as it is written, its document, and what could not be used. Flags and numbers may be text."""
+    """Return the claim as it is written, its document, and what could not be used. Flags and numbers may be text."""
     read = RecordReader(Record(fields, line or 0), file)
     return read.claim, read.slug, [fault for fault in read.faults if fault.rule != "field_repaired"]
 
@@ -34,23 +34,20 @@ def add_record(
     lacks: frozenset[Capability] | None = None,
     description: str = "",
 ) -> None:
-    """`fields` has the keys of a claim. A record that can't be one becomes a finding."""
+    """Add the claim that has these fields, or a finding if they can't be one."""
     claim, slug, faults = read_record(fields, file, line)
     for fault in faults:
         value = fault.lost[:200] if fault.lost else None
-        imported.findings.append(
-            Finding(rule=fault.rule, severity="error", file=file, line=line, value=value, message=fault.message)
-        )
+        finding = Finding(rule=fault.rule, severity="error", file=file, line=line, value=value, message=fault.message)
+        imported.findings.append(finding)
     if claim:
         text = claim.object.text
-        is_value = (
-            claim.object.kind != "text" or parse_period(text) or is_ambiguous_date(text) or _AMOUNT.fullmatch(text)
-        )
+        reads_as_value = parse_period(text) or is_ambiguous_date(text) or _AMOUNT.fullmatch(text)
         converted = replace(
             claim,
             subject=node_named(claim.subject.text),
             predicate=camel_case(claim.predicate),
-            object=claim.object if is_value else node_named(text),
+            object=claim.object if claim.object.kind != "text" or reads_as_value else node_named(text),
             lacks=imported.lacks if lacks is None else lacks,
             description=composed(description),
             line=line,
@@ -59,7 +56,7 @@ def add_record(
 
 
 def triple_fields(row: object) -> dict[str, Any]:
-    """A list of subject, predicate and object, as the fields of a claim. `add_record` reports anything else."""
+    """Return [subject, predicate, object] as the fields of a claim. `add_record` reports anything else."""
     return dict(zip("spo", row, strict=False)) if isinstance(row, list) and len(row) <= 3 else {"s": row}
 
 

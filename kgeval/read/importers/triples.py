@@ -10,7 +10,7 @@ from kgeval.io.decimal_commas import use_decimal_points
 from kgeval.io.json_lines import sound_json_rows
 from kgeval.io.json_text import JSON_LINES_SUFFIXES, first_keys
 from kgeval.io.structured import StructuredFile
-from kgeval.io.table import column_name, read_table
+from kgeval.io.table import Row, column_name, read_table
 from kgeval.io.text import name_as_text, opening_of
 from kgeval.model.claims import Capability
 from kgeval.model.files import File
@@ -45,13 +45,12 @@ _log = logging.getLogger(__name__)
 
 def recognises(path: File) -> bool:
     opening = opening_of(path)
-    return path.suffix.lower() in TABLE_SUFFIXES or bool(
-        _JSON.match(opening) and not re.search(r'"(?:s|claims)"\s*:', opening)
-    )
+    is_json = _JSON.match(opening) and not re.search(r'"(?:s|claims)"\s*:', opening)
+    return path.suffix.lower() in TABLE_SUFFIXES or bool(is_json)
 
 
 def opens_with_a_triple(path: File) -> bool:
-    """Whether the first object of a JSON file has a subject, a predicate and an object."""
+    """Return whether the first object of a JSON file has a subject, a predicate and an object."""
     return _columns_among(first_keys(path)).keys() >= set("spo")
 
 
@@ -65,7 +64,7 @@ def read(path: File) -> Imported:
 
 
 def triple_rows(path: File) -> Iterator[tuple[int | None, dict[str, Any]]]:
-    """Each row's line, and its cells by the keys of a claim."""
+    """Yield each row's line, and its cells by the keys of a claim."""
     for line, row in _rows(path):
         if isinstance(row, dict):
             cells = {column_name(key): value for key, value in row.items()}
@@ -75,7 +74,7 @@ def triple_rows(path: File) -> Iterator[tuple[int | None, dict[str, Any]]]:
 
 
 def _columns_among(present: Collection[str]) -> dict[str, str]:
-    """The column that is used for each key of a claim."""
+    """Return the column that is used for each key of a claim."""
     return {key: name for key, names in _COLUMNS.items() for name in reversed(names) if name in present}
 
 
@@ -83,21 +82,29 @@ def _rows(path: File) -> Iterator[tuple[int | None, Any]]:
     if path.suffix.lower() in JSON_LINES_SUFFIXES:
         yield from sound_json_rows(path)
     elif opening_of(path).lstrip().startswith(("[", "{")) and path.suffix.lower() not in TABLE_SUFFIXES:
-        file = StructuredFile(path)
-        at = [key for key in (file.data if isinstance(file.data, dict) else ()) if key.lower() in _WRAPPERS][:1]
-        rows = file.data[at[0]] if at else file.data
-        yield from (
-            (file.line((*at, index)), row) for index, row in enumerate(rows if isinstance(rows, list) else [rows])
-        )
+        yield from _json_rows(StructuredFile(path))
     else:
-        optional = [name for names in _COLUMNS.values() for name in names]
-        table = read_table(path, *(_COLUMNS[key] for key in "spo"), optional=optional)
-        for column in (column for column in table.columns if column not in optional):
-            for meant in difflib.get_close_matches(column, set(optional) - set(table.columns), n=1, cutoff=0.85):
-                _log.warning("%s: the column '%s' is not read. Did you mean '%s'?", path.name, column, meant)
-        numeric = [name for key, name in _columns_among(table.columns).items() if key in ("o", "c")]
-        use_decimal_points(table, numeric, path)
-        yield from table.rows
+        yield from _table_rows(path)
+
+
+def _json_rows(file: StructuredFile) -> list[tuple[int | None, Any]]:
+    rows, location = file.data, []
+    if isinstance(rows, dict) and (wrappers := [key for key in rows if key.lower() in _WRAPPERS]):
+        rows, location = rows[wrappers[0]], wrappers[:1]
+    rows = rows if isinstance(rows, list) else [rows]
+    return [(file.line((*location, index)), row) for index, row in enumerate(rows)]
+
+
+def _table_rows(path: File) -> list[Row]:
+    known = {name for names in _COLUMNS.values() for name in names}
+    table = read_table(path, *(_COLUMNS[key] for key in "spo"), optional=known)
+    absent = known.difference(table.columns)
+    for column in table.columns:
+        if column not in known and (meant := difflib.get_close_matches(column, absent, n=1, cutoff=0.85)):
+            _log.warning("%s: the column '%s' is not read. Did you mean '%s'?", path.name, column, meant[0])
+    numeric = [name for key, name in _columns_among(table.columns).items() if key in ("o", "c")]
+    use_decimal_points(table, numeric, path)
+    return table.rows
 
 
 def _cell(value: Any) -> Any:

@@ -21,6 +21,7 @@ _FORMS = [
 ]
 _BRACKETS = re.compile(r"(?<!\[)\[\^?([^\[\]\n]+)\](?!\])(?:\([^()\s]*\))?|\((?i:sources?:\s*)?([^()\n]+)\)")
 _SOURCE_ID = re.compile(r"[^\W\d][\w./-]*?[-_ ]?\d[\w./#:§-]*(?:,? (?:pp?\.|§|line) ?[\d–.-]+)?")
+_BETWEEN_SOURCES = re.compile(r";|,(?! ?(?:pp?\.|§|line))")
 _LONGEST_SOURCE_ID = 200
 _LAST_LINK = re.compile(r"\[\[([^\[\]|]+)\]\]\W*$")
 _STRUCK = re.compile(r"~~(.+?)~~|<(?:del|s)>(.+?)</(?:del|s)>")
@@ -33,13 +34,13 @@ _FOOTNOTE = re.compile(r"^\[\^?([^\[\]\n]+)\]:[ \t]*(\S.*)", re.MULTILINE)
 
 
 def footnotes_in(body: str) -> dict[str, str]:
-    """What each `[^1]: DOC-01` cites, by its label. A label such as `[^DOC-01]` says so itself."""
+    """Return what each `[^1]: DOC-01` cites, by its label. A label such as `[^DOC-01]` says so itself."""
     notes = ((label, text.strip("[] \t.")) for label, text in _FOOTNOTE.findall(body))
     return {label: text for label, text in notes if not _is_source_id(label)}
 
 
 def facts_in(line: Line, footnotes: Mapping[str, str]) -> list[Fact]:
-    """None, one, or two where an old value is struck through beside the new: `owner: ~~Bo~~ Ana`."""
+    """Return a line's facts: two where an old value is struck through beside the new, as in `owner: ~~Bo~~ Ana`."""
     if len(line.text) > MAX_FACT_CHARACTERS:
         if facts_in(replace(line, text=line.text[:MAX_FACT_CHARACTERS]), footnotes):
             raise KgevalError(f"is longer than {MAX_FACT_CHARACTERS:,} characters", "Split it.", line=line.number)
@@ -62,40 +63,29 @@ def facts_in(line: Line, footnotes: Mapping[str, str]) -> list[Fact]:
     values = [(*_citations(each), True) for each in old]
     is_disowned = _DISOWNED.search(value) and value.partition(" (")[0].count("[[") < 2
     values.append((value.lstrip("→>- ") if old else value, citations, bool(struck or line.in_history or is_disowned)))
-    return [
-        Fact(
-            key,
-            text,
-            line.number,
-            tuple(footnotes.get(each, each) for each in cited or citations),
-            tuple(link for link in line.links if link.written in text),
-            ended,
-        )
-        for text, cited, ended in values
-        if text
-    ]
+    facts = []
+    for text, cited, ended in values:
+        sources = tuple(footnotes.get(each, each) for each in cited or citations)
+        links = tuple(link for link in line.links if link.written in text)
+        if text:
+            facts.append(Fact(key, text, line.number, sources, links, ended))
+    return facts
 
 
 def _citations(text: str) -> tuple[str, tuple[str, ...]]:
-    """The text without its citations, and the citations."""
+    """Return the text without its citations, and the citations."""
     cited: list[str] = []
     indent = len(text) - len(text.lstrip())
 
     def take(found: re.Match[str]) -> str:
-        parts = [
-            part.strip()
-            for part in re.split(r";|,(?! ?(?:pp?\.|§|line))", re.sub(r"(?i)^sources?:", "", found[1] or found[2]))
-        ]
-        is_link = found[1] is not None and found[0].endswith(")")
+        parts = [part.strip() for part in _BETWEEN_SOURCES.split(re.sub(r"(?i)^sources?:", "", found[1] or found[2]))]
+        is_in_square_brackets = found[1] is not None and not found[0].endswith(")")
+        names_sources = found[0].lower().startswith("(source") or all(map(_is_source_id, parts))
         has_value_before = found.start() > indent
-        if found[1] is not None and not is_link:
-            is_citation = has_value_before
-        else:
-            is_named = found[0].lower().startswith("(source")
-            is_citation = has_value_before and (is_named or all(_is_source_id(part) for part in parts))
-        if is_citation:
+        if has_value_before and (is_in_square_brackets or names_sources):
             cited.extend(filter(None, parts))
-        return "" if is_citation else found[0]
+            return ""
+        return found[0]
 
     rest = _BRACKETS.sub(take, text)
     # A source may be cited by a link that follows the value: `12,000 [[DOC-01]]`.

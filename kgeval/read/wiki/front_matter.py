@@ -24,7 +24,7 @@ class FrontMatter:
 
 
 def split_front_matter(text: str) -> tuple[FrontMatter, str]:
-    """The front matter, and the text with empty lines in its place, so that line numbers hold."""
+    """Return the front matter, and the text with empty lines in its place, so that line numbers hold."""
     matter, found = FrontMatter(), _BLOCK.match(text)
     if not found or not (_KEY.match(found[2].strip().partition("\n")[0]) or found[2].strip()[:1] in "#\"'"):
         if re.match(r"---[ \t]*\n\w+:", text):
@@ -50,8 +50,10 @@ def split_front_matter(text: str) -> tuple[FrontMatter, str]:
 
 
 def scalars(value: Any) -> list[str]:
-    if isinstance(value, dict | list):
-        return [text for item in (value.values() if isinstance(value, dict) else value) for text in scalars(item)]
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list):
+        return [text for item in value for text in scalars(item)]
     return [] if value is None or not str(value).strip() else [str(value).strip()]
 
 
@@ -74,9 +76,8 @@ def _entries_one_by_one(text: str, first_line: int, faults: list[tuple[int, str]
             entries += _entries(entry, line)
         except KgevalError as error:
             found = _KEY.match(entry.partition("\n")[0])
-            faults.append(
-                (line, f"this line {error.problem}; {'its value was read as text' if found else 'it was left out'}")
-            )
+            outcome = "its value was read as text" if found else "it was left out"
+            faults.append((line, f"this line {error.problem}; {outcome}"))
             if found:
                 entries.append((found[1], " ".join(entry.partition(":")[2].split()), line))
         line += entry.count("\n") + 1

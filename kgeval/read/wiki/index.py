@@ -40,29 +40,31 @@ class WikiIndex:
             tails = {"/".join(parts[start:]) for start in range(len(parts))}
             for name in tails | {unquote(parts[-1]).replace(mark, "/") for mark in ("___", ".")}:
                 self._by_file[name].append(page)
-        for rank in range(3):
-            for page in pages:
-                for name in ((page.title,), (unquote(page.stem),), page.aliases)[rank]:
-                    if not any(each is page for each in self._by_name[name_of(name).key]):
-                        self._by_name[name_of(name).key].append(page)
+        # Titles come before file names, and those before aliases.
+        names = [(page.title, page) for page in pages] + [(unquote(page.stem), page) for page in pages]
+        names += [(alias, page) for page in pages for alias in page.aliases]
+        for name, page in names:
+            namesakes = self._by_name[name_of(name).key]
+            if not any(each is page for each in namesakes):
+                namesakes.append(page)
         sides = [link.written.split("|", 1) for page in pages for link in page.links if "|" in link.written]
         left, right = (sum(self._is_file(pair[side]) for pair in sides) for side in (0, 1))
         self.is_hierarchy = sum("." in page.stem for page in pages) > len(pages) / 2
         self._label_first = right > left and (self.is_hierarchy or right > 2 + 2 * left)
 
     def named(self, names: Iterable[str]) -> list[Page]:
-        """The pages with one of these as path, file name, title or alias."""
-        found = (
-            self._by_file.get(_slug(name).casefold(), []) + self._by_name.get(name_of(name).key, []) for name in names
-        )
-        return list({page.path: page for pages in found for page in pages}.values())
+        """Return the pages with one of these as path, file name, title or alias."""
+        found = []
+        for name in names:
+            found += self._by_file.get(_slug(name).casefold(), []) + self._by_name.get(name_of(name).key, [])
+        return list({page.path: page for page in found}.values())
 
     def node(self, page: Page) -> Term:
-        """What a page is about. Its whole path tells it from a page of the same name elsewhere."""
+        """Return the node that a page is about. Its whole path tells it from a page of the same name elsewhere."""
         return Term(f"ex:{page.stem if self._stems[page.stem] == 1 else page.slug}", "node")
 
     def target(self, link: Link, origin: Page) -> Target | None:
-        """None if it is no link to a page: an attachment, or a place on the same page."""
+        """Return where a link leads, or None for an attachment or a place on the same page."""
         if link.is_markdown:
             name = unquote(re.split("[#?]", link.written)[0])
             page = self._find(name, origin)
@@ -79,7 +81,7 @@ class WikiIndex:
         return None if page is None and _ATTACHMENT.search(name) else Target(name, page)
 
     def _target_side(self, written: str) -> str:
-        """Obsidian writes [[target|label]] and Dendron [[label|target]]. A wiki is mostly one or the other."""
+        """Return the target of Obsidian's [[target|label]] or Dendron's [[label|target]]. Most wikis keep to one."""
         left, bar, right = (part.strip() for part in written.partition("|"))
         if not bar:
             return left
@@ -104,7 +106,7 @@ class WikiIndex:
 
 
 def _bare(written: str) -> str:
-    """Without its vault, heading or block."""
+    """Return a link's target without its vault, heading or block."""
     return re.split(r"[#^]", _VAULT.sub("", written.strip()))[0].strip()
 
 

@@ -33,7 +33,7 @@ def _without_comments(lines: Sequence[Line]) -> Iterator[Line]:
 
 
 def _rows_joined(lines: Iterator[Line]) -> Iterator[Line]:
-    """The cells of a table's row share a line number. `| **Depth** | 45 m |` is a key and its value."""
+    """Join a table's row such as `| **Depth** | 45 m |` into a key and its value. Its cells share a line number."""
     for _, row in groupby(lines, key=lambda line: line.number):
         first, *rest = row
         if len(rest) == 1 and _KEY_CELL.fullmatch(first.text) and not _KEY_CELL.fullmatch(rest[0].text):
@@ -43,13 +43,13 @@ def _rows_joined(lines: Iterator[Line]) -> Iterator[Line]:
 
 
 def _with_their_keys(lines: Iterator[Line]) -> Iterator[Line]:
-    """Each link in a list under `**Owners:**` is a value of that key."""
+    """Put a key such as `**Owners:**` before each link in the list under it."""
     key = None
     for line in lines:
         if _KEY_ALONE.fullmatch(line.text):
             key = line
-        elif key and not 0 < line.depth - key.depth <= 2:
-            key = key if line.depth > key.depth else None
-        elif key and WIKI_LINK.match(line.text):
+        elif key and line.depth <= key.depth:
+            key = None
+        elif key and line.depth <= key.depth + 2 and WIKI_LINK.match(line.text):
             line = replace(line, text=f"{key.text} {line.text}")
         yield line

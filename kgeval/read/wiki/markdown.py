@@ -42,7 +42,7 @@ class Line:
 
     @property
     def is_nested(self) -> bool:
-        """Inside a list, a quote or a table."""
+        """Whether the line is inside a list, a quote or a table."""
         return self.depth > 1
 
 
@@ -68,8 +68,10 @@ def prose_lines(body: str) -> Iterator[Line]:
 
 
 def _refuse_open_brackets(body: str) -> None:
+    if body.count("[") <= MAX_OPEN_BRACKETS:
+        return
     depth = 0
-    for found in re.finditer(r"[\[\]]", body) if body.count("[") > MAX_OPEN_BRACKETS else ():
+    for found in re.finditer(r"[\[\]]", body):
         depth = depth + 1 if found[0] == "[" else max(0, depth - 1)
         if depth > MAX_OPEN_BRACKETS:
             line = body.count("\n", 0, found.start()) + 1
@@ -93,7 +95,8 @@ def _add_links(inline: Token, lines: list[Line]) -> None:
     for child in inline.children or ():
         if child.type == "wiki_link":
             index = bisect_right(line_ends, child.meta["position"])
-        index += child.type in ("softbreak", "hardbreak")
+        elif child.type in ("softbreak", "hardbreak"):
+            index += 1
         line, address = lines[min(index, len(lines) - 1)], str(child.attrGet("href") or "")
         if child.type == "wiki_link":
             line.links.append(Link(child.content, line.number))

@@ -29,12 +29,14 @@ _FENCED = re.compile(
     r"(\s*)(`{3,}+|~{3,}+)[ \t]*+(?:markdown|md|yaml|text)?[ \t]*\n(.*\n)\2\s*", re.DOTALL | re.IGNORECASE
 )
 _LOGSEQ_COPIES = re.compile(r"(?:^|/)logseq/(?:bak|version-files)/")
+# Chinese and Japanese have no spaces, so two of their characters count as a word.
+_WORD = re.compile(r"[\u3040-\u9fff]{1,2}|\w[^\s\u3040-\u9fff]*")
 _BODY_KEYS = ("body", "content", "markdown")
 _PAGE_KEYS = ("path", *_BODY_KEYS)
 
 
 def read_wiki(path: File, leave_out: File | None = None) -> Wiki:
-    """`leave_out` is the folder of source documents, which may lie inside the wiki's."""
+    """Read a folder, a page or an export. `leave_out` is the folder of sources, which may lie inside the wiki's."""
     refused: list[Finding] = []
     if is_folder(path):
         readers, refused = _read_folder(path, leave_out if isinstance(leave_out, Path) else None)
@@ -53,9 +55,8 @@ def _read_folder(folder: Path, leave_out: Path | None) -> tuple[list["_PageReade
         return "/".join(map(name_as_text, file.relative_to(folder).parts))
 
     def is_page(file: Path) -> bool:
-        return not _LOGSEQ_COPIES.search(file.as_posix()) and not (
-            inner and file.parent.resolve().is_relative_to(inner)
-        )
+        is_a_source = inner and file.parent.resolve().is_relative_to(inner)
+        return not is_a_source and not _LOGSEQ_COPIES.search(file.as_posix())
 
     listing = list_folder(folder, PAGE_SUFFIXES, recursive=True)
     readers: dict[str, _PageReader] = {}
@@ -96,9 +97,8 @@ def _unreadable_page(name: str, error: KgevalError) -> "_PageReader":
 def _read_export(file: StructuredFile) -> list["_PageReader"]:
     pages = file.data.get("pages") if isinstance(file.data, dict) else None
     if not isinstance(pages, list):
-        raise file.error(
-            (), "is not a wiki's export", 'Give a folder of Markdown, or {"pages": [{"path", "body"}, …]}.'
-        )
+        remedy = 'Give a folder of Markdown, or {"pages": [{"path", "body"}, …]}.'
+        raise file.error((), "is not a wiki's export", remedy)
     readers: dict[str, _PageReader] = {}
     for index, written in enumerate(pages):
         pairs = written.items() if isinstance(written, dict) else ()
@@ -116,6 +116,7 @@ def _read_export(file: StructuredFile) -> list["_PageReader"]:
 class _PageReader:
     def __init__(self, path: str, text: str, given: FrontMatter | None = None) -> None:
         self._path = path
+        self._slug = Page(path=path, title="").slug
         self.findings: list[Finding] = []
         self._fields: dict[str, tuple[list[str], int]] = {}
         self._facts: list[Fact] = []
@@ -123,12 +124,8 @@ class _PageReader:
         # Text that was copied from a web page has no-break spaces, after which `#` and `-` mark nothing.
         matter, body = split_front_matter(self._unfenced(composed(text).removeprefix("\ufeff").replace("\u00a0", " ")))
         for line, problem in matter.faults:
-            self.note(
-                "front_matter_invalid",
-                "warning",
-                line,
-                f"In the front matter, {problem}. Put quotes round such values.",
-            )
+            message = f"In the front matter, {problem}. Put quotes round such values."
+            self.note("front_matter_invalid", "warning", line, message)
         for key, (values, line) in ((given.values if given else {}) | matter.values).items():
             self._take_property(key, values, line)
         lines = list(prose_lines(body))
@@ -137,11 +134,9 @@ class _PageReader:
         self.page = self._page(lines)
 
     def note(self, rule: str, severity: Severity, line: int, message: str, value: str | None = None) -> None:
-        slug = Page(path=self._path, title="").slug
+        slug, file = self._slug, self._path
         self.findings.append(
-            Finding(
-                rule=rule, severity=severity, document=slug, file=self._path, line=line, value=value, message=message
-            )
+            Finding(rule=rule, severity=severity, document=slug, file=file, line=line, value=value, message=message)
         )
 
     def _unfenced(self, text: str) -> str:
@@ -156,10 +151,12 @@ class _PageReader:
     def _take_property(self, written: str, values: list[str], line: int) -> None:
         key = _field_name(written)
         if key in ("aliases", "sources"):
-            values = [part.strip() for value in values for part in _items(value, len(values) == 1)]
+            values = [part.strip() for part in (_items(values[0]) if len(values) == 1 else values)]
         if key in _FIELDS:
             self._fields[key] = ([WIKI_LINK.sub(r"\1", value) for value in values if value], line)
-        for value in values if key != "aliases" else ():
+        if key == "aliases":
+            return
+        for value in values:
             links = tuple(Link(inner, line) for inner in WIKI_LINK.findall(value))
             self._links += links
             if (key not in _FIELDS or (links and key == "type")) and not _HOUSEKEEPING.fullmatch(key):
@@ -177,57 +174,49 @@ class _PageReader:
                 self._links += line.links
                 statements.append(line)
         for line in one_fact_each(statements):
-            self._take_facts(line, is_property="::" in line.text)
-
-    def _take_facts(self, line: Line, is_property: bool) -> None:
-        try:
-            facts = facts_in(line, self._footnotes)
-        except KgevalError as error:
-            self.note("fact_unreadable", "error", line.number, f"This fact {error.advice}")
-        else:
-            self._facts += (
-                each for each in facts if not (is_property and _HOUSEKEEPING.fullmatch(_field_name(each.key)))
-            )
+            try:
+                facts = facts_in(line, self._footnotes)
+            except KgevalError as error:
+                self.note("fact_unreadable", "error", line.number, f"This fact {error.advice}")
+                continue
+            if "::" in line.text:
+                facts = [fact for fact in facts if not _HOUSEKEEPING.fullmatch(_field_name(fact.key))]
+            self._facts += facts
 
     def _page(self, lines: list[Line]) -> Page:
-        name = unquote(PurePosixPath(Page(path=self._path, title="").slug).name).replace("___", "/")
-        sources = tuple(each.strip("[]") for each in self._values("sources"))
+        name = unquote(PurePosixPath(self._slug).name).replace("___", "/")
         return Page(
             path=self._path,
             title=", ".join(self._values("title")) or title_heading(lines) or name,
-            type=next(iter(self._values("type")), None),
+            type=self._first("type"),
             aliases=tuple(self._values("aliases")),
-            sources=sources,
+            sources=tuple(each.strip("[]") for each in self._values("sources")),
             updated=self._date("updated"),
             event_start=self._event_date("event_start"),
             event_end=self._event_date("event_end"),
             facts=tuple(self._facts),
             links=tuple(self._links),
-            words=sum(
-                len(re.findall(r"[\u3040-\u9fff]{1,2}|\w[^\s\u3040-\u9fff]*", line.text))
-                for line in lines
-                if not line.heading_level
-            ),
+            words=sum(len(_WORD.findall(line.text)) for line in lines if not line.heading_level),
         )
 
     def _values(self, key: str) -> list[str]:
         return self._fields.get(key, ([], 0))[0]
 
+    def _first(self, key: str) -> str | None:
+        return next(iter(self._values(key)), None)
+
     def _date(self, key: str) -> Period | None:
-        for text in self._values(key)[:1]:
-            if period := parse_period(text) or parse_epoch(text):
-                return period
-            self.note(
-                "date_unreadable",
-                "warning",
-                self._fields[key][1],
-                f"{key}: {why_not_a_date(text)}. {DATE_REMEDY}",
-                text,
-            )
-        return None
+        text = self._first(key)
+        if text is None:
+            return None
+        period = parse_period(text) or parse_epoch(text)
+        if period is None:
+            message = f"{key}: {why_not_a_date(text)}. {DATE_REMEDY}"
+            self.note("date_unreadable", "warning", self._fields[key][1], message, text)
+        return period
 
     def _event_date(self, key: str) -> Period | None:
-        period, precision = self._date(key), next(iter(self._values("date_precision")), None)
+        period, precision = self._date(key), self._first("date_precision")
         if period is None or precision is None:
             return period
         cut = at_precision(period, precision.lower())
@@ -242,10 +231,7 @@ def _field_name(key: str) -> str:
     return _OTHER_SPELLINGS.get(name, name)
 
 
-def _items(value: str, may_be_a_list: bool) -> list[str]:
-    """`alias:: Page, Pages` is two names; so is `sources: DOC-01, DOC-02`."""
-    if not may_be_a_list:
-        return [value]
-    return re.split(r",(?![^\[\]]{0,200}+\]\])", value) + (
-        [value] if re.fullmatch(r"[^,\[\d]+, [^,\[\d]+", value) else []
-    )
+def _items(value: str) -> list[str]:
+    """Split a value at its commas, as in `sources: DOC-01, DOC-02`. `Ruiz, Ana` is also kept whole."""
+    items = re.split(r",(?![^\[\]]{0,200}+\]\])", value)
+    return [*items, value] if re.fullmatch(r"[^,\[\d]+, [^,\[\d]+", value) else items

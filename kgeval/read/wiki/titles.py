@@ -15,7 +15,7 @@ _SECTION = re.compile(
 
 
 def title_heading(lines: list[Line]) -> str | None:
-    """The heading that opens the page, or else its one heading of level 1. Never the name of a usual section."""
+    """Return the heading that opens the page, or else its one heading of level 1, but never a usual section's."""
     named = [line for line in lines if line.heading_level and not _SECTION.fullmatch(_plain(line).rstrip(":"))]
     if named and named[0] is lines[0]:
         return _plain(named[0])
