@@ -15,7 +15,6 @@ from kgeval.io.text import read_text
 from kgeval.language.values.dates import parse_period, why_not_a_date
 from kgeval.model.answers import QuestionSet
 from kgeval.read.answers import read_answers
-from kgeval.read.claims.files import file_of_reply, read_claims
 from kgeval.read.claims.inputs import read_claim_inputs
 from kgeval.read.documents import read_documents
 from kgeval.read.gold.suite import read_lexicon
@@ -135,16 +134,14 @@ def test_short_windows_text_is_not_taken_for_utf_16(write, text):
     assert read_text(write("d.txt", text.encode("cp1252"))) == text
 
 
-def test_utf_8_whose_first_accent_comes_late(write):
-    text = "plain words\n" * 50_000 + "Zoë"
-    assert read_text(write("d.txt", text)) == text
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_file_whose_first_accent_comes_late(write, encoding):
+    text = "plain words\n" * 50_000 + "Zoë is here"
+    assert read_text(write("d.txt", text.encode(encoding))) == text
 
 
-def test_a_reply_with_colours_is_saved_so_that_it_can_be_read(write):
-    reply = '\x1b[0m[{"s": "ex:ana", "p": "owns", "o": "ex:kiln"}]\x1b[0m'
-    assert len(read_claims(write("d.json", file_of_reply("d", reply)))["d"].claims) == 1
-    with pytest.raises(KgevalError, match=r"raw\.json:1: has control characters"):
-        read_text(write("raw.json", reply))
+def test_ascii_with_colour_codes_is_text(write):
+    assert read_text(write("d.txt", "\x1b[32mAna\x1b[0m")) == "\x1b[32mAna\x1b[0m"
 
 
 @pytest.mark.parametrize("stored", [b"caf\xe9", b"cafe\xcc\x81"])
@@ -273,7 +270,7 @@ def test_dates_that_are_not_guessed(written, cause):
         ("g.csv", "s,p,o,quote,Quote\nAna,owns,Kiln,a,b\n", read_gold, "the column 'quote' twice"),
         ("g.yaml", "documents: {d: {claims: [{id: G1, s: a, p: b, o: 12,5}]}}", read_gold, "a comma cuts '5' off"),
         ("g.yaml", "DOCUMENTS: {}", read_gold, "Did you mean 'documents'?"),
-        ("g.yaml", "name: a\nnotes: \x1b[0m" + "# a note\n" * 20, read_gold, "g.yaml:2: is not valid YAML"),
+        ("g.yaml", "name: a\nnotes: \x1b[0m", read_gold, "g.yaml:2: is not valid YAML"),
         ("g.json", '```json\n{"documents": {}}\n```', read_gold, "Remove the code fence"),
         ("g.json", '{"documents": {},\n}', read_gold, "Remove the comma"),
         ("g.json", '{\n// mine\n"documents": {}}', read_gold, "Remove the comment"),

@@ -5,6 +5,7 @@ import re
 import stat
 import unicodedata
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,8 +13,7 @@ from kgeval.errors import KgevalError
 from kgeval.limits import MAX_FILE_BYTES, MAX_PIPE_BYTES, too_large
 from kgeval.model.files import AnyPath, File, InMemory
 
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-_CONTROL = re.compile(rb"[\0-\x08\x0e-\x1f]")
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 # UTF-8's accented letters and curly quotes, as they look when it is taken for Windows-1252.
 _MOJIBAKE = re.compile("Ã[\u00a1-\u00bf]|â€")
 # Hidden files, Office's lock files, and what macOS adds to an archive.
@@ -46,9 +46,6 @@ def _read_decoded(path: Path, limit: int) -> str:
     except OSError as error:
         raise unreadable(path, error) from error
     text, encoding = _decode(data)
-    if encoding is None and (control := _CONTROL.search(data)):
-        kind = "a NUL byte" if control[0] == b"\0" else "control characters"
-        raise KgevalError(f"has {kind}, so it is not text", _AS_TEXT, path, data.count(b"\n", 0, control.start()) + 1)
     if encoding is None or (encoding == "cp1252" and _MOJIBAKE.search(text)):
         raise KgevalError("is not text in one of UTF-8, UTF-16 and Windows-1252", _AS_TEXT, path)
     return text
@@ -97,11 +94,16 @@ def _read_pipe(path: Path, limit: int) -> bytes:
 
 def _decode(data: bytes) -> tuple[str, str | None]:
     """Return the text and its encoding, which is None if the bytes are not text."""
+    # chardet would slow a check of many small files by a quarter, and takes ASCII with colour codes for binary.
+    # UTF-16 with no byte-order mark can be valid UTF-8, but opens with a NUL.
+    if b"\0" not in data[:2]:
+        with suppress(UnicodeDecodeError):
+            return data.decode("utf-8-sig"), "utf-8"
     import chardet
 
-    # By default it looks at only 200 kB, and would misread UTF-8 whose first accent comes later.
+    # By default it looks at only 200 kB, and would misread a file whose first accent comes later.
     encoding = chardet.detect(
-        data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS, no_match_encoding=None, compat_names=False
+        data, max_bytes=len(data), include_encodings=_ENCODINGS, no_match_encoding=None, compat_names=False
     )["encoding"]
     # Output may be cut in mid-character.
     return data.decode(encoding, errors="replace") if encoding else "", encoding

@@ -2,7 +2,6 @@
 
 import json
 import logging
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from contextlib import suppress
@@ -84,8 +83,7 @@ def file_of_reply(slug: str, reply: str) -> str:
     with suppress(KgevalError):
         _read_reply(reply, Path(f"{slug}.json"), slug, drafts)
     own = drafts[slug] if list(drafts) == [slug] else None
-    # A file with control characters in it may be refused as binary.
-    if own and own.readable and own.call_failed is None and not re.search(r"[\0-\x08\x0e-\x1f]", reply):
+    if own and own.readable and own.call_failed is None and "\0" not in reply:
         return reply
     return json.dumps({"slug": slug, "claims": reply}, ensure_ascii=False) + "\n"
 
