@@ -92,7 +92,8 @@ def _refuse_remote_contexts(value: Any, path: File) -> None:
     if not isinstance(value, dict):
         return
     for key, item in value.items():
-        remote = [each for each in (item if isinstance(item, list) else [item]) if isinstance(each, str)]
+        members = item if isinstance(item, list) else [item]
+        remote = [each for each in members if isinstance(each, str)]
         if key in ("@context", "@import") and remote:
             remedy = "kgeval fetches nothing. Paste that context into the file."
             raise KgevalError(f"uses the remote context {remote[0]}", remedy, path)

@@ -43,7 +43,8 @@ def _triple(given: Any) -> tuple[str, str, str]:
 def by_ontology(path: File, suffixes: tuple[str, ...]) -> dict[str, File]:
     """Return a folder's files by the name of their ontology, such as `1_movie`."""
     files: dict[str, File] = {}
-    for file in members_of(path, suffixes) if path.is_dir() else [path]:
+    members = members_of(path, suffixes) if path.is_dir() else [path]
+    for file in members:
         found = re.search(r"\d+_[a-z]+", file.stem.lower())
         other = files.setdefault(found[0] if found else name_as_text(file.stem), file)
         # An ontology may come in two syntaxes, and the first is used.

@@ -151,7 +151,8 @@ class _PageReader:
     def _take_property(self, written: str, values: list[str], line: int) -> None:
         key = _field_name(written)
         if key in ("aliases", "sources"):
-            values = [part.strip() for part in (_items(values[0]) if len(values) == 1 else values)]
+            items = _items(values[0]) if len(values) == 1 else values
+            values = [item.strip() for item in items]
         if key in _FIELDS:
             self._fields[key] = ([WIKI_LINK.sub(r"\1", value) for value in values if value], line)
         if key == "aliases":
