@@ -134,6 +134,16 @@ def test_short_windows_text_is_not_taken_for_utf_16(write, text):
     assert read_text(write("d.txt", text.encode("cp1252"))) == text
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_file_whose_first_accent_comes_late(write, encoding):
+    text = "plain words\n" * 50_000 + "Zoë is here"
+    assert read_text(write("d.txt", text.encode(encoding))) == text
+
+
+def test_ascii_with_colour_codes_is_text(write):
+    assert read_text(write("d.txt", "\x1b[32mAna\x1b[0m")) == "\x1b[32mAna\x1b[0m"
+
+
 @pytest.mark.parametrize("stored", [b"caf\xe9", b"cafe\xcc\x81"])
 def test_a_page_name_in_any_encoding(write, tmp_path, stored):
     try:

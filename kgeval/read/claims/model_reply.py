@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 from kgeval.errors import KgevalError
 from kgeval.io.json_repair import Uncounted, decode_at, repair_object
+from kgeval.io.replies import REASONING_TAG, end_of_reasoning
 from kgeval.limits import TOO_DEEP, nests_too_deeply
 
-_THOUGHT = r"think|thinking|thought|reasoning|reflection|scratchpad|analysis"
 _CLAIM_START = r"""\{\s*["']?(?:[spoach]|subject|predicate|object|doc)["']?\s*:"""
 _LANDMARK = re.compile(
-    rf"(?P<thought><(?P<tag>{_THOUGHT})>)|(?P<thought_end></(?:{_THOUGHT})>)|(?P<fence>(?:```|~~~)[\w-]*)"
+    rf"(?P<reasoning>{REASONING_TAG})|(?P<fence>(?:```|~~~)[\w-]*)"
     rf"""|(?P<array>\[)|(?P<object>\{{(?=\s*["']?\w+["']?\s*:))""",
     re.IGNORECASE,
 )
@@ -71,7 +71,7 @@ class Reply:
 
 
 def scan_reply(text: str, file: str) -> Reply:
-    """Every block of records in a reply. Raises if there is none."""
+    """Return every block of records in a reply. Raises if there is none."""
     return _Scanner(text, file).scan()
 
 
@@ -89,7 +89,7 @@ class _Scanner:
         position = 0
         while found := _LANDMARK.search(self._text, position):
             self._note_prose(position, found.start())
-            position = self._pass(found)
+            position = self._read_landmark(found)
         self._note_prose(position, len(self._text))
         if not self._reply.blocks:
             problem = "holds no JSON array of claims" if self._text.strip() else "is empty"
@@ -118,11 +118,11 @@ class _Scanner:
             start += len(prose) - len(prose.lstrip())
             self._fault_once("surrounding_text", "Text outside the JSON was passed over. Return JSON alone.", start)
 
-    def _pass(self, found: re.Match[str]) -> int:
+    def _read_landmark(self, found: re.Match[str]) -> int:
         """Read what starts at a landmark, and return where it ends."""
         start = found.start()
-        if found["thought"] or found["thought_end"]:
-            return self._skip_thought(found)
+        if found["reasoning"]:
+            return self._skip_reasoning(found)
         if found["fence"]:
             self._fenced = not self._fenced
             self._fault_once("code_fence", "The JSON is inside a code fence. Return it bare.", start)
@@ -134,20 +134,16 @@ class _Scanner:
         self._note_prose(start, found.end())
         return found.end()
 
-    def _skip_thought(self, found: re.Match[str]) -> int:
-        end = found.end()
-        if found["thought_end"]:
-            # Some chat templates open the block in the prompt: all that came before was reasoning.
-            self._reply, self._prose, self._fenced = Reply(), [], False
-        elif closing := re.compile(f"</{found['tag']}>", re.IGNORECASE).search(self._text, end):
-            end = closing.end()
-        elif any(block.records for block in self._reply.blocks):
-            end = len(self._text)
-        else:
+    def _skip_reasoning(self, found: re.Match[str]) -> int:
+        end = end_of_reasoning(found)
+        if end is None and not any(block.records for block in self._reply.blocks):
             problem = f"{found[0]} is never closed, so the reply was cut before its answer"
             raise KgevalError(problem, "Raise the model's token limit.", self._file, self._line(found.start()))
+        if found["closing_tag"]:
+            # Some chat templates open the block in the prompt: all that came before was reasoning.
+            self._reply, self._prose, self._fenced = Reply(), [], False
         self._fault_once("reasoning_block", "A reasoning block was passed over. Strip it.", found.start())
-        return end
+        return end or len(self._text)
 
     def _new_block(self, position: int, slug: str | None = None, bare: bool = False) -> Block:
         block = Block(self._line(position), self._fenced, slug, bare)
@@ -155,10 +151,12 @@ class _Scanner:
         return block
 
     def _read_object(self, start: int) -> int:
-        """An object outside an array: a row of JSON Lines, a wrapper round the array, or a lone claim."""
+        """Read an object outside an array: a row of JSON Lines, a wrapper round the array, or a lone claim."""
         value, end = self._decode(start) or (None, len(self._text))
         claims_key = _CLAIMS_KEY.search(self._text, start, end) if value and "claims" in value else None
-        inner = claims_key or (None if _RECORD_START.match(self._text, start) else _WRAPPER.match(self._text, start))
+        inner = claims_key
+        if inner is None and not _RECORD_START.match(self._text, start):
+            inner = _WRAPPER.match(self._text, start)
         if inner is None:
             return self._read_record(start, self._new_block(start, bare=True))
         block = self._new_block(start, self._slug(start, inner.end(), value))
@@ -181,7 +179,7 @@ class _Scanner:
         return str(slug) if isinstance(slug, str) else None
 
     def _read_array(self, start: int, block: Block) -> int:
-        position, commas_due = start + 1, 0
+        position, separator = start + 1, ""
         while gap := _GAP.match(self._text, position):
             position = gap.end()
             if self._is_cut_at(position):
@@ -190,12 +188,12 @@ class _Scanner:
                     block.faults.append(Fault("truncated", message, self._line(gap.start()), ""))
                 break
             closed = self._text[position] == "]"
-            if gap[0].strip() != ("" if closed else "," * commas_due):
+            if gap[0].strip() != ("" if closed else separator):
                 message = "A comma is missing or spare here, or there is a comment. Return strict JSON."
                 block.faults.append(Fault("json_repaired", message, self._line(gap.start())))
             if closed:
                 return position + 1
-            position, commas_due = self._read_record(position, block), 1
+            position, separator = self._read_record(position, block), ","
         return position
 
     def _is_cut_at(self, position: int) -> bool:
@@ -217,9 +215,8 @@ class _Scanner:
             message = "The reply ends inside this claim, which is not used. Raise the token limit."
             block.faults.append(Fault("truncated", message, line, text))
         else:
-            block.faults.append(
-                Fault("claim_unreadable", f"This is not a JSON object. {_remedy_for(text)}", line, text)
-            )
+            message = f"This is not a JSON object. {_remedy_for(text)}"
+            block.faults.append(Fault("claim_unreadable", message, line, text))
         return start + max(len(text), 1)
 
     def _keep(self, value: Any, start: int, end: int, line: int, block: Block) -> None:
@@ -229,14 +226,14 @@ class _Scanner:
             block.records.append(Record(value, line))
 
     def _end_of_broken_record(self, start: int) -> int:
-        """Its quotes can't be trusted, so it runs to the next claim or to the end of the array."""
-        found = _AFTER_RECORD.search(self._text, start + (self._text[start] == "{"))
+        """Return where the next claim starts or the array ends, since a broken record's quotes can't be trusted."""
+        found = _AFTER_RECORD.search(self._text, start + 1 if self._text[start] == "{" else start)
         if found is None:
             return len(self._text)
         return found.start() if found["next"] else found.end() - 1
 
     def _prefer_fenced_blocks(self) -> None:
-        """Beside a fenced answer, an array in the prose is an example or a draft."""
+        """Drop the arrays in the prose if there is a fenced answer: they are examples or drafts."""
         blocks = self._reply.blocks
         if any(block.fenced and block.records for block in blocks):
             message = "JSON outside the code fence was passed over. Return one array."
@@ -245,10 +242,9 @@ class _Scanner:
 
 
 def _later_arrays(wrapper: dict[str, Any]) -> list[str]:
-    """The keys of the arrays of objects that follow the one that is read."""
-    arrays = [
-        key for key, item in wrapper.items() if isinstance(item, list) and (not item or isinstance(item[0], dict))
-    ]
+    """Return the keys of the arrays of objects that follow the one that is read."""
+    lists = {key: item for key, item in wrapper.items() if isinstance(item, list)}
+    arrays = [key for key, items in lists.items() if not items or isinstance(items[0], dict)]
     return [key for key in arrays[1:] if wrapper[key]]
 
 
