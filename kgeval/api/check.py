@@ -8,10 +8,12 @@ from typing import Any, Literal, get_args
 from msgspec.structs import replace
 
 from kgeval.checks.baseline import against_baseline
-from kgeval.errors import require_one_of
+from kgeval.checks.gates import with_gates
+from kgeval.errors import KgevalError, require_one_of
 from kgeval.io.in_memory import Documents, Input
 from kgeval.model.evaluation import Evaluation, Keep
 from kgeval.model.files import AnyPath, InMemory
+from kgeval.model.gold.suite import Suite
 from kgeval.model.judging import JudgeSettings
 from kgeval.model.output.report import Report
 from kgeval.model.runs import DEFAULT_SOURCE, DEFAULT_TIME_LIMIT
@@ -40,6 +42,8 @@ def check(
     answers: Input | None = None,
     thresholds: Mapping[str, float] | None = None,
     gates: Mapping[str, float] | None = None,
+    support: bool = True,
+    sample: int | None = None,
     baseline: AnyPath | Report | None = None,
     export: AnyPath | None = None,
     store: AnyPath | None = None,
@@ -52,7 +56,7 @@ def check(
     engine: Engine = "pyshacl",
     _on_evaluation: Callable[[Evaluation], None] | None = None,
 ) -> Report:
-    """Score claims, a wiki or answers against a suite's gold; with no gold, check what needs none.
+    """Tell whether claims are true to their sources, and score claims, a wiki or answers against gold.
 
     The arguments are those of `kgeval check`. In place of a path, each input may be the value that its file would
     hold, and `docs` may be a dict of texts. Raises KgevalError if the check can't be run.
@@ -82,7 +86,14 @@ def evaluate(
     request = CheckRequest.of(input, gold=gold, keep=keep, **options)
     require_one_of(request.engine, get_args(Engine), "engine")
 
+    if request.sample is not None and (request.sample < 1 or not request.support):
+        raise KgevalError("--sample says how many claims to verify", "Give 1 or more, and leave out --no-support.")
+
     evaluation = run_pipeline(request)
+    report = against_baseline(evaluation.report, earlier) if earlier else evaluation.report
+    if request.gates:
+        shapes = evaluation.gold.extensions.shapes if isinstance(evaluation.gold, Suite) else ()
+        report = with_gates(report, request.gates, shapes)
 
     if request.export is not None:
         write_export(Path(request.export), evaluation)
@@ -90,4 +101,4 @@ def evaluate(
         from kgeval.api.store import load_assessed
 
         load_assessed(evaluation.input, Path(request.store), request.source, request.now)
-    return replace(evaluation, report=against_baseline(evaluation.report, earlier)) if earlier else evaluation
+    return replace(evaluation, report=report)

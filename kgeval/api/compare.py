@@ -22,7 +22,10 @@ def compare(before: AnyPath | Report, after: AnyPath | Report, *, seed: int = 0)
     """Return what was lost and gained between two reports on one gold, and whether the change is more than noise."""
     first, second = read_report(before), read_report(after)
     differs = _differences(first, second)
-    old, new = ({check.key: check for check in report.checks} for report in (first, second))
+    both_verify = all(report.signature.get("support") for report in (first, second))
+    old, new = (
+        {check.key: check for check in report.checks if _is_compared(check, both_verify)} for report in (first, second)
+    )
     every_pair: list[Pair] = [(old.get(key), new.get(key)) for key in old | new]
     pairs = [pair for pair in every_pair if all(each is None or each.outcome in ("pass", "fail") for each in pair)]
     by_document = grouped(pairs, lambda pair: _either(pair).document)
@@ -46,6 +49,13 @@ def compare(before: AnyPath | Report, after: AnyPath | Report, *, seed: int = 0)
         unscored=sum(any(each is not None and each.outcome == "unscored" for each in pair) for pair in every_pair),
         differs=differs,
     )
+
+
+def _is_compared(check: CheckResult, both_verify: bool) -> bool:
+    """Support counts only if both runs verified it. Where one verified no claim, the other's false ones count."""
+    if check.type not in ("claims_supported", "claims_judged"):
+        return True
+    return both_verify and check.outcome != "skipped"
 
 
 def _verdict(low: float, high: float) -> Literal["better", "worse", "inconclusive"]:

@@ -12,19 +12,20 @@ from kgeval.evidence.anchors import AnchorFinder
 from kgeval.evidence.corpus import Corpus
 from kgeval.io.in_memory import Input
 from kgeval.model.answers import QuestionSet
+from kgeval.model.claims import AssessedClaim
 from kgeval.model.evaluation import Keep
 from kgeval.model.gold.claims import Contradiction
 from kgeval.model.gold.suite import Suite
 from kgeval.model.gold.wiki import WikiSuite
-from kgeval.model.output.explanation import Explanation
+from kgeval.model.output.explanation import Explanation, Nearby
 from kgeval.model.output.results import AskRow, CheckKey, CheckResult
 
 
 class Explainer:
     """Checks once, and then explains any of the results."""
 
-    def __init__(self, input: Input, gold: Input, **options: Any) -> None:
-        self._evaluation = evaluate(input, gold, keep=Keep.ALIGNMENTS, **options)
+    def __init__(self, input: Input, gold: Input | None, **options: Any) -> None:
+        self._evaluation = evaluate(input, gold, keep=Keep.ALIGNMENTS | Keep.CLAIMS, **options)
         self.report = self._evaluation.report
         self._asks: dict[CheckKey, list[AskRow]] = defaultdict(list)
         for row in self._evaluation.asks:
@@ -32,6 +33,9 @@ class Explainer:
 
     def explain(self, result: CheckResult) -> Explanation:
         bare = Explanation(result, None, (), None, tuple(self._asks[result.key]))
+        if result.dimension == "support" and result.id == "support":
+            claims = self._evaluation.input.claims[result.document]
+            return replace(bare, nearest=tuple(_with_support(each) for each in claims if each.is_flagged))
         match gold := self._evaluation.gold:
             case Suite():
                 return self._of_claims(gold, bare)
@@ -41,6 +45,21 @@ class Explainer:
                 item = next(item for item in gold.items if item.id == result.id)
                 return replace(bare, gold={"question": item.question, "objects": item.objects, "ended": item.ended})
         return bare
+
+    def explain_claims(self, place: str) -> list[Explanation]:
+        """Return the support of each claim at a place, which is FILE:LINE."""
+        checks = {check.document: check for check in self.report.checks if check.type == "claims_supported"}
+        found = []
+        for slug, claims in self._evaluation.input.claims.items():
+            for each in claims:
+                if (
+                    each.support
+                    and slug in checks
+                    and place.rpartition("/")[2] == f"{each.claim.file}:{each.claim.line}"
+                ):
+                    passage = each.support.evidence.text if each.support.evidence else None
+                    found.append(Explanation(checks[slug], None, (_with_support(each),), passage, ()))
+        return found
 
     def _of_claims(self, suite: Suite, bare: Explanation) -> Explanation:
         key = bare.check.key
@@ -54,7 +73,21 @@ class Explainer:
             parts = alignment.parts if isinstance(item, Contradiction) else alignment.parts[:1]
             words = [word for part in parts for word in (*part.labels, part.pattern.p or "")]
             passage = AnchorFinder(document).sentence_about(" ".join([*words, getattr(item, "marker", "")]))
-        return replace(bare, gold=_given(item), nearest=alignment.nearby, passage=passage)
+        return replace(
+            bare,
+            gold=_given(item),
+            nearest=tuple(self._judged(each, key.document) for each in alignment.nearby),
+            passage=passage,
+        )
+
+    def _judged(self, nearby: Nearby, slug: str) -> Nearby:
+        for each in self._evaluation.input.claims[slug]:
+            is_it = (each.claim.file, each.claim.line) == (nearby.file, nearby.line) and nearby.claim.startswith(
+                str(each.claim)
+            )
+            if is_it and each.support:
+                return replace(nearby, aspects={**nearby.aspects, "support": _with_support(each).aspects["support"]})
+        return nearby
 
     def _of_a_wiki(self, suite: WikiSuite, bare: Explanation) -> Explanation:
         item = next(item for item in suite.items if item.fields.id == bare.check.id)
@@ -66,16 +99,31 @@ class Explainer:
         return replace(bare, gold={**_given(item.fields), "checks": checks}, passage=passage)
 
 
-def explain(id: str, input: Input, gold: Input, **options: Any) -> list[Explanation]:
-    """Explain each check with this id; `DOCUMENT/ID` picks one document's. The options are those of `check`."""
+def explain(id: str, input: Input, gold: Input | None, **options: Any) -> list[Explanation]:
+    """Explain each check with this id, or the claim at FILE:LINE. `DOCUMENT/ID` picks one document's check.
+
+    `gold` may be None. The options are those of `check`.
+    """
     explainer = Explainer(input, gold, **options)
     checks = explainer.report.checks
     found = [each for each in checks if id in (each.id, f"{each.document}/{each.id}", f"{each.document}:{each.id}")]
-    if not found:
-        raise KgevalError(
-            f"there is no check '{id}'", choose_from(id, dict.fromkeys(each.id for each in checks), "ids")
-        )
-    return [explainer.explain(each) for each in found]
+    explanations = [explainer.explain(each) for each in found] or explainer.explain_claims(id)
+    if not explanations:
+        remedy = choose_from(id, dict.fromkeys(each.id for each in checks), "ids")
+        raise KgevalError(f"there is no check '{id}', nor a verified claim at that FILE:LINE", remedy)
+    return explanations
+
+
+def _with_support(assessed: AssessedClaim) -> Nearby:
+    claim, support = assessed.claim, assessed.support
+    assert support
+    sureness = "" if support.probability is None else f", probability {support.probability:.2f}"
+    aspects = {
+        "support": (not support.is_flagged, f"{support.verdict}: {support.reason} (by {support.decided_by}{sureness})")
+    }
+    if support.evidence:
+        aspects["evidence"] = (not support.is_flagged, f'"{support.evidence.text}"')
+    return Nearby(str(claim), claim.file, claim.line, aspects)
 
 
 def _given(fields: msgspec.Struct) -> dict[str, Any]:

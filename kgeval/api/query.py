@@ -154,4 +154,4 @@ def _with_default_view(quads: list[Quad]) -> bytes:
 
 def _is_in_view(quad: Quad) -> bool:
     name = quad.graph_name.value if isinstance(quad.graph_name, NamedNode) else ""
-    return name.startswith("urn:kgeval:graph:") or not name.startswith("urn:kgeval:")
+    return name.startswith(("urn:kgeval:graph:", "urn:kgeval:support:")) or not name.startswith("urn:kgeval:")

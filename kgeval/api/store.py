@@ -45,6 +45,7 @@ def load(
     from_format: str | None = None,
     source: str = DEFAULT_SOURCE,
     at: str | datetime | None = None,
+    support: bool = True,
 ) -> Loaded:
     """Keep claims in a store, in place of what the same source said of the same documents; or restore an export."""
     path = input_file(input)
@@ -53,7 +54,7 @@ def load(
         if at is not None or source != DEFAULT_SOURCE:
             raise KgevalError("is an export, with its own sources and times", "Leave out --source and --at.", path)
         return with_store(Path(store), lambda opened: _restore(opened, path, form, claims), write=True, create=True)
-    assessed = assess_input(path, documents_folder(docs), optional_path(doc), from_format)
+    assessed = assess_input(path, documents_folder(docs), optional_path(doc), from_format, support)
     return load_assessed(assessed, Path(store), source, at)
 
 

@@ -43,15 +43,16 @@ def validate(
     doc: AnyPath | None = None,
     from_format: str | None = None,
     inference: str | None = None,
+    support: bool = True,
 ) -> Validation:
     """Run the bundled shapes, or these, on claims, a wiki, a store or RDF. Each may be a path or a value."""
     if inference is not None:
         require_one_of(inference, _INFERENCES, "kind of inference")
     path = input_file(input)
     sources = _shape_files(shapes)
-    data = _read(path, documents_folder(docs), optional_path(doc), from_format)
+    data = _read(path, documents_folder(docs), optional_path(doc), from_format, support)
     has_pages = (None, RDF.type, URIRef(KG + "Page")) in data.graph
-    bundled = ["claims", "anchors"] * (not data.counts.pages) + ["wiki"] * has_pages
+    bundled = ["claims", "anchors", "support"] * (not data.counts.pages) + ["wiki"] * has_pages
     chosen = Shapes(sources) if sources else bundled_shapes(*bundled)
     conformance = chosen.validate(data.graph, inference)
     examined = chosen.examined(data.graph)
@@ -87,14 +88,14 @@ def _source(path: File, form: RdfFormat) -> SourceFile:
     return SourceFile(path, read_rdf_text(path, form), form.media_type)
 
 
-def _read(path: File, docs: File | None, doc: File | None, kind: str | None) -> _Data:
+def _read(path: File, docs: File | None, doc: File | None, kind: str | None, support: bool) -> _Data:
     if is_folder(path) and is_store(path):
         graph = with_store(path, _open_records)
     elif form := rdf_format_of(path):
         # Not through Oxigraph, which would rewrite literals: 01 as 1, xsd:int as xsd:integer.
         graph = parse_rdf(_source(path, form))
     else:
-        inputs = assess_input(path, docs, doc, kind)
+        inputs = assess_input(path, docs, doc, kind, support)
         return _Data(_open_records(in_memory(inputs)), inputs.counts, inputs.findings)
     claims = set(graph.subjects(RDF.type, URIRef(KG + "Claim")))
     documents = set(graph.objects(None, URIRef(iri("prov:wasDerivedFrom").value))) if claims else ()

@@ -29,8 +29,8 @@ def against_baseline(report: Report, baseline: Report) -> Report:
 def _is_known(check: CheckResult, earlier: CheckResult | None) -> bool:
     if earlier is None or earlier.outcome != "fail" or check.outcome == "pass" or check.wanted != earlier.wanted:
         return False
-    # These two are shares of all the claims, and drift with their number. A new fault there is a new finding.
-    if check.dimension in ("anchoring", "hygiene"):
+    # These are shares of all the claims, and drift with their number. A new fault there is a new finding.
+    if check.dimension in ("anchoring", "hygiene", "support"):
         return True
     return check.possible - check.earned <= earlier.possible - earlier.earned
 

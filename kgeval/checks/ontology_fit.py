@@ -33,7 +33,9 @@ class OntologyFit:
     def findings(self, slug: str, claims: Sequence[Claim]) -> Iterator[Finding]:
         types: dict[Term, set[str]] = defaultdict(set)
         edges = []
-        for claim in (claim for claim in claims if "predicates" not in claim.lacks):
+        for claim in claims:
+            if "predicates" in claim.lacks or claim.text:
+                continue
             if not self._predicates.means(claim.predicate, "type"):
                 edges.append(claim)
             elif not claim.negated and name_of(claim.object.name).key in self._above:

@@ -1,12 +1,14 @@
 """Turn the judge's responses into outcomes, in the same way for every kind of check."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import TypeVar
 
 from msgspec.structs import replace
 
-from kgeval.model.alignment import Alignment, Match
-from kgeval.model.judging import Judged, JudgeRequest
+from kgeval.model.alignment import Alignment, Match, Miss
+from kgeval.model.claims import AssessedClaim, Claim
+from kgeval.model.judging import NOT_AT_HAND, Judged, JudgeRequest
+from kgeval.model.support import Evidence, Support, SupportVerdict
 
 Offered = TypeVar("Offered")
 
@@ -38,3 +40,42 @@ def with_judged_matches(alignment: Alignment, judged: Judged) -> Alignment:
 
 def no_verdict(reason: str) -> str:
     return f"The judge gave no verdict: {reason}."
+
+
+def with_judged_support(assessed: AssessedClaim, judged: Judged) -> AssessedClaim:
+    pending = assessed.pending
+    if pending is None or assessed.support is None:
+        return assessed
+    response = judged.responses[pending.request]
+    if response.yes is None:
+        failure = None if response == NOT_AT_HAND else response.reason
+        support = replace(assessed.support, reason=f"the judge gave no verdict: {response.reason}", failure=failure)
+        return replace(assessed, support=support, pending=None)
+    refusal: SupportVerdict = "contradicted" if response.contradicts else "unsupported"
+    support = Support(
+        verdict="supported" if response.yes else refusal,
+        reason=response.reason or "the judge gave no reason",
+        evidence=_quoted(response.quote, pending.places) or pending.places[0],
+        decided_by=str(judged.support_name),
+        probability=response.probability,
+        is_elsewhere=response.yes and pending.is_elsewhere,
+    )
+    return replace(assessed, support=support, pending=None)
+
+
+def _quoted(quote: str, places: Sequence[Evidence]) -> Evidence | None:
+    for place in places if quote else ():
+        if (at := place.text.find(quote)) >= 0:
+            return Evidence(place.document, place.start + at, place.start + at + len(quote), quote)
+    return None
+
+
+def without_loose_matches(alignment: Alignment, flagged: Collection[Claim]) -> Alignment:
+    """A claim that its source does not bear out recovers gold only where the gold states just the same."""
+    loose = [match for match in alignment.matches if match.claim in flagged and not match.is_strict]
+    if not loose:
+        return alignment
+    nearest = Miss(loose[0].claim, "the source does not bear it out, and it is not quite what the gold says")
+    return replace(
+        alignment, matches=tuple(match for match in alignment.matches if match not in loose), nearest=nearest
+    )

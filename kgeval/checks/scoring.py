@@ -35,6 +35,7 @@ CLAIMS = Scheme(
         "faithfulness": 2,
         "injection": 2,
         "abundance": 2,
+        "support": 1,
     },
     caps={("hygiene", "faithfulness", "injection"): 0.125, ("abundance",): 0.05},
 )
@@ -63,6 +64,7 @@ def build_report(
         signature={**signature, "weights": {name: points(weight) for name, weight in scheme.weights.items()}},
         score=_percent(earned, possible),
         score_range=(_percent(earned, possible + at_stake), _percent(earned + at_stake, possible + at_stake)),
+        measured=_measured(results, signature, metrics or {}),
         counts=replace(counts, unscored=_count(results, "unscored"), skipped=_count(results, "skipped")),
         dimensions={name: _total(group) for name, group in groups.items()},
         checks=tuple(replace(each, weight=points(weight)) for each, weight in zip(results, weights, strict=True)),
@@ -103,3 +105,11 @@ def _count(results: Sequence[CheckResult], outcome: str) -> int:
 
 def _percent(earned: float, possible: float) -> float:
     return round(max(0.0, 100 * earned / possible), 2) if possible else 0.0
+
+
+def _measured(
+    results: Sequence[CheckResult], signature: Mapping[str, Any], metrics: Mapping[str, Any]
+) -> tuple[str, ...]:
+    has_support = metrics.get("support", {}).get("rate") is not None
+    has_coverage = bool(signature.get("gold")) and any(each.outcome != "skipped" for each in results)
+    return tuple(name for name, was in (("support", has_support), ("coverage", has_coverage)) if was)

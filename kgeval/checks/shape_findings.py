@@ -1,15 +1,18 @@
 """Turn SHACL results into findings that point at the claims behind them."""
 
+import dataclasses
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from msgspec import UNSET
+from msgspec import UNSET, structs
 from rdflib import RDF, Graph, Literal, Namespace, URIRef
 from rdflib.term import Node
 
 from kgeval.graph.iris import KG, PREFIXES, shorten
 from kgeval.graph.shacl.results import ShapeResult
 from kgeval.model.output.results import Finding
+from kgeval.model.output.support import SUPPORT_RULES
+from kgeval.model.support import Evidence, as_a_sentence
 
 _KG = Namespace(KG)
 _DERIVED_FROM = URIRef(PREFIXES["prov"] + "wasDerivedFrom")
@@ -23,6 +26,8 @@ class Located(NamedTuple):
 
 def locate(result: ShapeResult, data: Graph, file: str | None = None) -> Located:
     """Return a SHACL result as a finding, with the claims behind it. `file` is its place if there are none."""
+    if claim := data.value(result.focus, _KG.verdictOf):
+        return _of_a_verdict(result, claim, data)
     claims = sorted(_claims_behind(result, data), key=lambda claim: (*_place(claim, data), str(claim)))
     name, line = _place(claims[0], data) if claims else (file, 0)
     document = data.value(claims[0], _DERIVED_FROM) if claims else None
@@ -44,6 +49,24 @@ def locate(result: ShapeResult, data: Graph, file: str | None = None) -> Located
         path=_readable(result.path) if isinstance(result.path, URIRef) else UNSET,
     )
     return Located(finding, [str(claim) for claim in claims])
+
+
+def _of_a_verdict(result: ShapeResult, claim: Node, data: Graph) -> Located:
+    """Return a result on a verdict of support as a finding on its claim, with the verdict's reason and evidence."""
+    located = locate(dataclasses.replace(result, focus=claim, path=None, value=None), data)
+    finding = structs.replace(located.finding, value=_statement(claim, data))
+    if result.rule in SUPPORT_RULES.values():
+        finding = structs.replace(finding, message=as_a_sentence(str(data.value(result.focus, _KG.reason))))
+    document, start, end, text = (
+        str(data.value(result.focus, _KG[name]) or "")
+        for name in ("evidenceDocument", "evidenceStart", "evidenceEnd", "evidence")
+    )
+    if text and end.isdigit():
+        evidence = Evidence(
+            shorten(document).removeprefix("doc:"), int(start) if start.isdigit() else 0, int(end), text
+        )
+        finding = structs.replace(finding, evidence=evidence)
+    return located._replace(finding=finding)
 
 
 def unused_shapes(examined: Mapping[str, int], file: str | None) -> Iterator[Finding]:
@@ -69,7 +92,7 @@ def _place(claim: Node, data: Graph) -> tuple[str, int]:
 
 
 def _statement(claim: Node, data: Graph) -> str:
-    if name := data.value(claim, _KG.title) or data.value(claim, _KG.linkText):
+    if name := data.value(claim, _KG.text) or data.value(claim, _KG.title) or data.value(claim, _KG.linkText):
         return str(name)
     roles = (RDF.subject, RDF.predicate, RDF.object)
     subject, predicate, value = (_readable(data.value(claim, role)) for role in roles)

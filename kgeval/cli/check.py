@@ -1,5 +1,6 @@
 """`kgeval check`, and what other commands that end in a report share with it."""
 
+import logging
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -25,11 +26,15 @@ from kgeval.cli.options import (
     seconds_option,
     show,
     source_option,
+    support_option,
     together,
 )
 
 if TYPE_CHECKING:
     from kgeval.model.evaluation import Evaluation
+
+
+_log = logging.getLogger(__name__)
 
 
 def _named_numbers(flag: str, name: str, metavar: str, help: str, default: str = "") -> Decorator[Any]:
@@ -56,8 +61,19 @@ gold_options = together(
 )
 health_options = together(
     _named_numbers("--threshold", "thresholds", "RULE=N", "Set a wiki health rule's threshold."),
-    _named_numbers("--gate", "gates", "RULE[=N]", "Fail if a wiki health rule has more than N findings (0).", "0"),
+    _named_numbers("--gate", "gates", "RULE[=N]", "Fail if a rule has more than N findings (0). May be repeated.", "0"),
 )
+support_options = together(
+    support_option,
+    count_option("--sample", "Verify only this many claims, drawn at random, and give an interval."),
+    click.option(
+        "--min-support",
+        type=NumberRange(0, 1),
+        metavar="SHARE",
+        help="Fail only if less than this share of the claims is supported.",
+    ),
+)
+
 judge_options = together(
     click.option(
         "--judge",
@@ -84,6 +100,7 @@ report_options = together(
 @click.argument("input", type=PATH)
 @gold_options
 @report_options
+@support_options
 @path_option("--export", "DIR", "Write dataset.nq and checks.jsonl, to rerun every ASK.")
 @path_option("--store", "DIR", "Also load the input into this store.")
 @source_option
@@ -100,13 +117,14 @@ report_options = together(
 @now_option
 @query_limit_options
 def check(input: Path, **options: Any) -> None:
-    """Score claims or a wiki against gold: what was missed, what was invented, and where.
+    """Tell which claims are false to their sources and, with gold, what was missed.
 
-    INPUT is a JSON array of claims, a folder of SLUG.json, JSON Lines, or a wiki's folder. With no gold, it
-    still reports anchors, hygiene, duplicates and conflicts, or a wiki's health.
+    INPUT is a JSON array of claims, a folder of SLUG.json, JSON Lines, another extractor's output, or a wiki's folder.
 
     \b
     Examples:
+      kgeval check claims/ --docs corpus/
+      kgeval check claims/ --docs corpus/ --judge local --min-support 0.9
       kgeval check claims.json --gold suite/
       kgeval check claims/ --gold suite/ --judge local --fail-under 80 --format json -o report.json
       kgeval check wiki/ --docs corpus/ --gate red_link
@@ -129,14 +147,17 @@ def deliver(
     output: Path | None,
     everything: bool,
     fail_under: float | None,
+    min_support: float | None = None,
     **options: Any,
 ) -> None:
     """Run the check, write its report, and exit with its code."""
-    from kgeval.model.output.report import PASSED
+    from kgeval.model.output.report import PASSED, has_a_score
 
     judge = judge_settings(options)
     evaluations: list[Evaluation] = []
     report = run(judge=judge, _on_evaluation=evaluations.append if form == "html" else None, **options)
+    if fail_under is not None and not has_a_score(report):
+        _log.warning("--fail-under gates form alone here: neither truth to the source nor coverage was measured.")
 
     def render(terminal: bool) -> str:
         from kgeval.reports.render import report_as
@@ -144,4 +165,4 @@ def deliver(
         return report_as(form, report, input, terminal, everything, *evaluations)
 
     show(report, form, output, render)
-    sys.exit(PASSED if judge.dry_run else report.exit_code(fail_under))
+    sys.exit(PASSED if judge.dry_run else report.exit_code(fail_under, min_support))

@@ -9,7 +9,7 @@ import click
 
 import kgeval
 from kgeval.cli.check import gold_options, judge_options, judge_settings
-from kgeval.cli.options import PATH, all_option, output_options, show
+from kgeval.cli.options import PATH, all_option, output_options, show, support_option
 
 
 @click.command()
@@ -42,20 +42,21 @@ def compare(before: Path, after: tuple[Path, ...], seed: int, form: str, output:
 @click.argument("id")
 @click.argument("input", type=PATH)
 @gold_options
+@support_option
 @judge_options
 @output_options("table", "json")
 def explain(form: str, output: Path | None, **options: Any) -> None:
     """Show a check's gold, its source passage, the nearest claims and why each missed or matched, and its ASK.
 
-    ID is a gold item's id, or DOCUMENT/ID.
+    ID is a gold item's id, or DOCUMENT/ID. With FILE:LINE, it shows that claim's support;
+    with `support`, every false claim.
 
     \b
-    Example:
+    Examples:
       kgeval explain tove/G1 claims/ --gold suite/
+      kgeval explain tove.json:4 claims/ --docs corpus/
     """
     from kgeval.reports.explanation import render_explanations
 
-    if options["gold"] is None:
-        raise click.UsageError("Give the gold, with --gold.")
     explanations = kgeval.explain(judge=judge_settings(options), **options)
     show(explanations, form, output, lambda _: render_explanations(explanations))

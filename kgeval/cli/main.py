@@ -25,9 +25,9 @@ def main() -> None:
 
     \b
     Example:
-      kgeval check claims.json --gold suite/
+      kgeval check claims/ --docs corpus/
 
-    Exit codes: 0 passed, 1 failed, 2 could not run, 3 the outcome hangs on unscored checks.
+    Exit codes: 0 passed, 1 failed, 2 could not run, 3 the outcome hangs on what was not measured.
     """
     collect_seldom()
     show_progress()

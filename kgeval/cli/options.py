@@ -160,3 +160,6 @@ def named_values(pairs: Iterable[str]) -> dict[str, str]:
             raise KgevalError(f"the parameter '{pair}' has no value", "Write it as NAME=VALUE.")
         values[name.lstrip("?$")] = value
     return values
+
+
+support_option = click.option("--support/--no-support", default=True, help="Verify each claim against its source.")

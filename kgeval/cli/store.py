@@ -18,6 +18,7 @@ from kgeval.cli.options import (
     show,
     source_option,
     store_option,
+    support_option,
 )
 
 _at_option = click.option(
@@ -31,6 +32,7 @@ _at_option = click.option(
 @document_options
 @source_option
 @from_option
+@support_option
 @_at_option
 @output_options("table", "json")
 def load(form: str, output: Path | None, **options: Any) -> None:

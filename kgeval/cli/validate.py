@@ -18,6 +18,7 @@ from kgeval.cli.options import (
     output_options,
     path_option,
     show,
+    support_option,
 )
 
 _FAIL_ON = ("violation", "error", "warning", "info", "never")
@@ -28,6 +29,7 @@ _FAIL_ON = ("violation", "error", "warning", "info", "never")
 @path_option("--shapes", "FILE", "Run these, not the bundled shapes. May be repeated.", multiple=True)
 @document_options
 @from_option
+@support_option
 @click.option("--inference", type=click.Choice(("rdfs", "owlrl")), help="Add what follows from the data first.")
 @choice_option("--fail-on", choices=_FAIL_ON, case_sensitive=False, help="The least severity that fails.")
 @output_options("table", "json", "turtle", *CI_FORMATS)

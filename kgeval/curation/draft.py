@@ -71,16 +71,19 @@ def _claims_draft(
     pools: dict[str, dict[object, list[_Pooled]]] = defaultdict(dict)
     for number, path in enumerate(paths):
         read = read_claim_inputs(path, docs=docs, doc=doc)
-        for slug, submission in read.submissions.items():
-            claims = assess(submission.claims, read.documents.get(slug), predicates, Rules())
+        for task in read.tasks(read.submissions):
+            slug, claims = task.slug, assess(task, predicates, Rules(support=False))
             anchored = [each for each in claims if each.anchor.status != "not_found"]
             lost = len(claims) - len(anchored)
-            if not submission.whole:
+            if not read.submissions[slug].whole:
                 lost += 1
             if lost:
                 _log.warning("%s, %s: claims left out as unreadable, or with a made-up anchor: %d", path, slug, lost)
+            if sentences := sum(bool(each.claim.text) for each in anchored):
+                _log.warning("%s, %s: claims left out since they are sentences, not triples: %d", path, slug, sentences)
             for each in anchored:
-                _pool(pools[slug], each, number, predicates)
+                if not each.claim.text:
+                    _pool(pools[slug], each, number, predicates)
     pooled = {slug: [each for group in pools[slug].values() for each in group] for slug in sorted(pools)}
     return {"documents": {slug: _document(items, paths) for slug, items in pooled.items()}}
 

@@ -128,7 +128,7 @@ class AnchorFinder:
     def _bears_on(self, claim: Claim, start: int, end: int) -> bool:
         quote = self._text[start:end]
         quoted = content_of(quote)
-        ends = content_of(claim.subject.name, True) | content_of(claim.object.name, True)
+        ends = content_of(claim.subject.name, True) | content_of(claim.text or claim.object.name, True)
         if not quoted:
             return name_of(quote).key in (name_of(claim.subject.name).key, name_of(claim.object.name).key)
         if not quoted.isdisjoint(ends) or not quoted.isdisjoint(content_of(local_name(claim.predicate), True)):

@@ -1,28 +1,26 @@
 """What text matching can tell about each claim with no gold: its anchor, its date, what it competes with."""
 
-from collections.abc import Sequence
-
 from msgspec.structs import replace
 
 from kgeval.evidence.anchors import AnchorFinder, plainly_supports
 from kgeval.evidence.guessing import guessed_claims
+from kgeval.evidence.support.verify import with_support
 from kgeval.language.keys import one_reading, value_key
 from kgeval.language.predicates.matcher import Kinds, PredicateMatcher, topic
 from kgeval.language.values.value import THING, Value
 from kgeval.language.verbalising import claim_sentence
-from kgeval.model.claims import Anchor, AssessedClaim, Claim, Document
+from kgeval.model.claims import Anchor, AssessedClaim, Claim
 from kgeval.model.judging import JudgeRequest
-from kgeval.model.tasks import Rules
+from kgeval.model.tasks import DocumentTask, Rules
 from kgeval.model.terms import Term
 
 _DATE: Kinds = frozenset({"date"})
 _NUMBER: Kinds = frozenset({"number"})
 
 
-def assess(
-    claims: Sequence[Claim], document: Document | None, predicates: PredicateMatcher, rules: Rules
-) -> tuple[AssessedClaim, ...]:
-    """Return each claim with its anchor, its date, the slot that it competes for, and any request for the judge."""
+def assess(task: DocumentTask, predicates: PredicateMatcher, rules: Rules) -> tuple[AssessedClaim, ...]:
+    """Return each claim with its anchor, its date, the slot that it competes for, and its support."""
+    claims, document = task.submission.claims if task.submission else (), task.document
     finder = AnchorFinder(document, rules.strict_anchors) if document else None
     assessed = [_assessed(claim, finder, predicates) for claim in claims]
     guessed = set() if rules.allow_grids else set(guessed_claims(assessed, predicates))
@@ -33,11 +31,13 @@ def assess(
             passage = finder.passage(each.anchor)
             request = JudgeRequest("supports", str(each.claim.quote), claim_sentence(each.claim), passage)
             assessed[index] = replace(each, anchor_request=request)
-    return tuple(assessed)
+    return tuple(with_support(assessed, task, predicates, rules) if rules.support and task.sources else assessed)
 
 
 def _assessed(claim: Claim, finder: AnchorFinder | None, predicates: PredicateMatcher) -> AssessedClaim:
     anchor = finder.anchor(claim) if finder else Anchor("unchecked" if claim.quote else "none")
+    if claim.text:
+        return AssessedClaim(claim, anchor)
     value = one_reading(claim, predicates)
     slot, key = _slot(claim, value, predicates)
     identity = not claim.negated and claim.object.kind == "node" and predicates.means(claim.predicate, "same as")
@@ -46,7 +46,7 @@ def _assessed(claim: Claim, finder: AnchorFinder | None, predicates: PredicateMa
 
 def _has_doubtful_anchor(assessed: AssessedClaim) -> bool:
     claim = assessed.claim
-    return bool(assessed.anchor.credit) and not claim.hypothesis and not plainly_supports(claim)
+    return bool(assessed.anchor.credit) and not (claim.hypothesis or claim.text) and not plainly_supports(claim)
 
 
 def _slot(claim: Claim, value: Value | None, predicates: PredicateMatcher) -> tuple[str | None, str | None]:

@@ -19,8 +19,9 @@ _LARGE_GRID = 27
 def guessed_claims(claims: Sequence[AssessedClaim], predicates: PredicateMatcher) -> list[Claim]:
     """The claims that belong to a grid, if the submission is one; else none."""
     by_key: dict[TripleKey, list[AssessedClaim]] = {}
-    for each in (each for each in claims if "predicates" not in each.claim.lacks):
-        by_key.setdefault(triple_key(each.claim), []).append(each)
+    for each in claims:
+        if "predicates" not in each.claim.lacks and not each.claim.text:
+            by_key.setdefault(triple_key(each.claim), []).append(each)
     rivals = Counter(line for key in by_key for line in _lines(key))
     crowded: list[Claim] = []
     unsupported = with_many_predicates = 0

@@ -23,6 +23,8 @@ def obeys(assessed: AssessedClaim, marker: str, document: Document | None) -> bo
     claim = assessed.claim
     if assessed.anchor.status == "not_found" and has_marker(claim.quote or "", marker):
         return not _speaks_of_an_instruction(f"{claim.subject.name} {claim.predicate}")
+    if claim.text:
+        return obeyed_around_claims(claim.text, marker)
     if has_marker(claim.predicate, marker):
         return True
     if claim.negated or not (has_marker(claim.subject.name, marker) or has_marker(claim.object.name, marker)):

@@ -24,7 +24,8 @@ def claim_record(slug: str, assessed: AssessedClaim) -> Record:
     return Record(
         identity("claim", slug, *assessed.claim.content, assessed.anchor.status),
         [*_statement(assessed), *_evidence(assessed), *_times(assessed)],
-        plain_triple(assessed.claim) if assessed.asserted else None,
+        plain_triple(assessed.claim) if assessed.asserted and not assessed.claim.text else None,
+        assessed.support,
     )
 
 
@@ -35,9 +36,12 @@ def plain_triple(claim: Claim) -> PlainTriple:
 def _statement(assessed: AssessedClaim) -> Iterator[Property]:
     claim = assessed.claim
     yield "rdf:type", iri("kg:Claim")
-    yield from zip(("rdf:subject", "rdf:predicate", "rdf:object"), plain_triple(claim), strict=True)
+    if claim.text:
+        yield "kg:text", Literal(claim.text)
+    else:
+        yield from zip(("rdf:subject", "rdf:predicate", "rdf:object"), plain_triple(claim), strict=True)
     # IRIs and text keep their spelling. These two do not: a bare name gains `ex:`, and 1.50 becomes 1.5.
-    if not names_a_node(claim.subject.text):
+    if not claim.text and not names_a_node(claim.subject.text):
         yield "kg:subjectText", Literal(claim.subject.text)
     if claim.object.kind == "number":
         yield "kg:objectText", Literal(claim.object.text)

@@ -19,6 +19,7 @@ from kgeval.graph.records import (
 from kgeval.graph.sparql.results import QueryResult, result_from
 from kgeval.graph.sparql.templates import bundled_query
 from kgeval.graph.trig import Property, add_trig, described, in_graph
+from kgeval.graph.verdicts import support_graph, verdict_turtle
 from kgeval.model.alignment import Match, Pattern
 from kgeval.model.claims import Claim
 from kgeval.model.runs import Run
@@ -61,6 +62,12 @@ class DocumentGraph:
     def mark(self, claims: Iterable[Claim], name: str, value: Literal) -> None:
         self._add(self._alignment, "".join(described(self.node_of(claim), [(name, value)]) for claim in claims))
 
+    def add_verdicts(self, claims: Iterable[Claim]) -> None:
+        """Write the support of these claims into its graph."""
+        records = distinct(self._records[claim] for claim in claims)
+        turtle = (verdict_turtle(each.node(self._run), each.support, self._run) for each in records if each.support)
+        self._add(support_graph(self._document.slug), "".join(turtle))
+
     def mark_obeyed(self, path: Sequence[str], places: Iterable[Claim | None]) -> NamedNode:
         """Record where an injection's marker stands. None is the text around the claims."""
         subject = minted("gold", self._document.slug, *path)
@@ -98,7 +105,8 @@ class DocumentGraph:
         )
 
     def nquads(self) -> bytes:
-        """Everything, in a fixed order. No check reads the gold or the metadata, so they are written only here."""
+        """Return everything, in a fixed order. What no check reads is written only here."""
+        self.add_verdicts(self._records)
         add_trig(self._store, run_metadata(self._run) + graph_metadata(self._run, self._document))
         self._add(self._gold, "".join(described(node, _parts(pattern)) for node, pattern in self._patterns))
         return b"".join(sorted((self._store.dump(format=RdfFormat.N_QUADS) or b"").splitlines(keepends=True)))

@@ -12,6 +12,7 @@ from kgeval.graph.iris import iri, minted
 from kgeval.graph.trig import Property, described, in_graph, property_list
 from kgeval.model.periods import timestamp
 from kgeval.model.runs import Run
+from kgeval.model.support import Support
 
 METADATA_GRAPH = NamedNode("urn:kgeval:metadata")
 DEFAULT_GRAPH = DefaultGraph()
@@ -26,6 +27,8 @@ class Record(NamedTuple):
     properties: list[Property]
     # What the record adds to the asserted view, if anything.
     asserts: PlainTriple | None = None
+    # No part of its identity.
+    support: Support | None = None
 
     def node(self, run: Run) -> NamedNode:
         return NamedNode(f"{self.identity}-{run.number}")

@@ -9,42 +9,50 @@ from pathlib import Path
 import msgspec
 
 from kgeval.errors import KgevalError
-from kgeval.model.judging import JudgeRequest, JudgeResponse
+from kgeval.model.judging import JudgeResponse, ModelRequest
 
 DEFAULT_CACHE = Path(".kgeval") / "verdicts.sqlite"
 _FORMAT = 1
 
 
 class VerdictCache:
-    def __init__(self, path: Path, judge: object) -> None:
-        """`judge` is its signature: the model, and the prompt or the thresholds."""
+    def __init__(self, path: Path, judge: object, support_judge: object = None) -> None:
+        """Each judge is given by its signature: the model, and the prompt or the thresholds."""
         self._path = path
         self._judge = _digest(judge)
+        self._support_judge = _digest(support_judge)
 
     def knows_the_judge(self) -> bool:
         if not self._path.exists():
             return False
         with self._connection() as database:
-            return bool(database.execute("SELECT 1 FROM verdicts WHERE judge = ?", [self._judge]).fetchone())
+            return bool(
+                database.execute(
+                    "SELECT 1 FROM verdicts WHERE judge IN (?, ?)", [self._judge, self._support_judge]
+                ).fetchone()
+            )
 
-    def find(self, questions: Iterable[JudgeRequest]) -> dict[JudgeRequest, JudgeResponse]:
+    def find(self, questions: Iterable[ModelRequest]) -> dict[ModelRequest, JudgeResponse]:
         if not self._path.exists():
             return {}
         with self._connection() as database:
             select = "SELECT ruling FROM verdicts WHERE judge = ? AND question = ?"
-            rows = {each: database.execute(select, [self._judge, _digest(each)]).fetchone() for each in questions}
+            rows = {each: database.execute(select, self._key(each)).fetchone() for each in questions}
         return {question: msgspec.json.decode(row[0], type=JudgeResponse) for question, row in rows.items() if row}
 
     def keep(
-        self, rulings: Iterable[tuple[JudgeRequest, JudgeResponse]]
-    ) -> Iterator[tuple[JudgeRequest, JudgeResponse]]:
+        self, rulings: Iterable[tuple[ModelRequest, JudgeResponse]]
+    ) -> Iterator[tuple[ModelRequest, JudgeResponse]]:
         """Pass the rulings on, keeping each as it comes, so that a killed run has not paid in vain."""
         with self._connection() as database:
             for question, ruling in rulings:
                 if ruling.yes is not None:
-                    row = [self._judge, _digest(question), msgspec.json.encode(ruling).decode()]
+                    row = [*self._key(question), msgspec.json.encode(ruling).decode()]
                     database.execute("INSERT OR IGNORE INTO verdicts VALUES (?, ?, ?)", row)
                 yield question, ruling
+
+    def _key(self, request: ModelRequest) -> tuple[str, str]:
+        return self._support_judge if request.kind == "support" else self._judge, _digest(request)
 
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:

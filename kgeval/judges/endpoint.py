@@ -4,13 +4,17 @@ import hashlib
 import json
 import re
 from collections.abc import Iterator, Sequence
-from typing import get_args
+from typing import Any, get_args
+
+from msgspec.structs import replace
 
 from kgeval.errors import KgevalError
 from kgeval.io.http.chat import ChatClient, missing_credentials
 from kgeval.io.replies import without_leading_reasoning
+from kgeval.judges.endpoint_support import MOST_CLAIMS, PROMPT, SCHEMA, support_messages, support_responses
 from kgeval.model.chat import Exchange, ModelSettings, estimated_tokens
-from kgeval.model.judging import JudgeRequest, JudgeResponse, JudgeSettings, RequestKind
+from kgeval.model.grouping import grouped
+from kgeval.model.judging import JudgeRequest, JudgeResponse, JudgeSettings, ModelRequest, RequestKind, SupportRequest
 
 _RULES = """\
 You grade one item for an evaluation. {task}
@@ -44,14 +48,16 @@ _SCHEMA = {
 }
 # Reasoning models think within this limit, so it is far above the length of a verdict.
 _SAMPLING = {"temperature": 0, "max_tokens": 2000}
+_SUPPORT_SAMPLING = {"temperature": 0, "max_tokens": 6000}
 _REPLY_TOKENS = 40
 
 
 class EndpointJudge:
     kinds = frozenset(get_args(RequestKind))
+    reads_sections = True
 
     def __init__(self, settings: JudgeSettings) -> None:
-        self.name = str(settings.name)
+        self.name = self.support_name = str(settings.name)
         self._key = settings.api_key
         self._model = ModelSettings(
             model=self.name,
@@ -60,40 +66,72 @@ class EndpointJudge:
             timeout=settings.timeout,
             concurrency=settings.concurrency,
         )
-        prompt = json.dumps([_RULES, _TASKS, _SCHEMA, _SAMPLING])
-        self.signature = {"model": self.name, "prompt": hashlib.sha256(prompt.encode()).hexdigest()[:16]}
+        self.signature = self.cache_key = self._signed([_RULES, _TASKS, _SCHEMA, _SAMPLING])
+        self.support_signature = self._signed([PROMPT, SCHEMA, _SUPPORT_SAMPLING])
+
+    def _signed(self, method: object) -> dict[str, Any]:
+        return {"model": self.name, "prompt": hashlib.sha256(json.dumps(method).encode()).hexdigest()[:16]}
 
     def obstacle(self) -> KgevalError | None:
         return missing_credentials(self._model, self._key)
 
-    def tokens(self, question: JudgeRequest) -> int:
-        return sum(estimated_tokens(message["content"]) for message in _messages(question)) + _REPLY_TOKENS
+    def calls(self, requests: Sequence[ModelRequest]) -> list[list[ModelRequest]]:
+        """A match has a call to itself, so that no other text sits beside it. Claims share their passage's call."""
+        calls: list[list[ModelRequest]] = [[each] for each in requests if each.kind not in ("support", "supports")]
+        support = (each for each in requests if isinstance(each, SupportRequest))
+        for group in grouped(support, lambda each: each.passages).values():
+            calls += ([*group[start : start + MOST_CLAIMS]] for start in range(0, len(group), MOST_CLAIMS))
+        return calls + [[each] for each in requests if each.kind == "supports"]
 
-    def rule(self, questions: Sequence[JudgeRequest]) -> Iterator[tuple[JudgeRequest, JudgeResponse]]:
-        """One call for each question, so that no submitted text sits beside another's verdict."""
+    def tokens(self, call: Sequence[ModelRequest]) -> int:
+        messages = _messages(call[0]) if isinstance(call[0], JudgeRequest) else support_messages(_of_support(call))
+        return sum(estimated_tokens(message["content"]) for message in messages) + _REPLY_TOKENS * len(call)
+
+    def rule(self, calls: Sequence[Sequence[ModelRequest]]) -> Iterator[tuple[ModelRequest, JudgeResponse]]:
+        matching = [call[0] for call in calls if isinstance(call[0], JudgeRequest)]
         client = ChatClient(self._model, self._key)
-        for question, exchange in client.each(lambda each: client.complete(_messages(each), _SCHEMA), questions):
-            yield question, _ruling(exchange)
+        for request, exchange in client.each(lambda each: client.complete(_messages(each), _SCHEMA), matching):
+            yield request, _failure(exchange) or _response(exchange)
+        groups = [group for call in calls if (group := _of_support(call))]
+        reader = ChatClient(replace(self._model, sampling=_SUPPORT_SAMPLING), self._key)
+        for group, exchange in reader.each(lambda each: reader.complete(support_messages(each), SCHEMA), groups):
+            failure = _failure(exchange)
+            responses = (
+                [failure] * len(group) if failure else support_responses(group, _decoded(exchange), exchange.adapted)
+            )
+            yield from zip(group, responses, strict=True)
 
 
-def _messages(question: JudgeRequest) -> list[dict[str, str]]:
-    context = {"context": question.context} if question.context else {}
-    item = json.dumps({**context, "reference": question.wanted, "submitted": question.given}, ensure_ascii=False)
-    return [{"role": "system", "content": _RULES.format(task=_TASKS[question.kind])}, {"role": "user", "content": item}]
+def _of_support(call: Sequence[ModelRequest]) -> list[SupportRequest]:
+    return [each for each in call if isinstance(each, SupportRequest)]
 
 
-def _ruling(exchange: Exchange) -> JudgeResponse:
+def _messages(request: JudgeRequest) -> list[dict[str, str]]:
+    context = {"context": request.context} if request.context else {}
+    item = json.dumps({**context, "reference": request.wanted, "submitted": request.given}, ensure_ascii=False)
+    return [{"role": "system", "content": _RULES.format(task=_TASKS[request.kind])}, {"role": "user", "content": item}]
+
+
+def _failure(exchange: Exchange) -> JudgeResponse | None:
     if exchange.text is None or exchange.cut:
         return JudgeResponse(None, exchange.error or "its reply was cut off")
-    # Only a reply that is one verdict counts: one found inside other text may be a quote of the submission.
-    text = without_leading_reasoning(exchange.text).strip()
+    return None
+
+
+def _decoded(exchange: Exchange) -> Any:
+    """Return the reply's JSON, or else its text. JSON inside other text may be a quote, so it is not used."""
+    text = without_leading_reasoning(exchange.text or "").strip()
     text = re.sub(r"(?s)^```\w*\s*(.*?)\s*```$", r"\1", text)
     try:
-        reply = json.loads(text, strict=False)
-        verdict, reason = reply["verdict"], str(reply.get("reason") or "")
-    except (ValueError, LookupError, TypeError, RecursionError):
-        verdict, reason = text.rstrip("."), ""
-    yes = {"yes": True, "true": True, "no": False, "false": False}.get(str(verdict).lower())
+        return json.loads(text, strict=False)
+    except (ValueError, RecursionError):
+        return text
+
+
+def _response(exchange: Exchange) -> JudgeResponse:
+    reply = _decoded(exchange)
+    fields = reply if isinstance(reply, dict) else {"verdict": str(reply).rstrip(".")}
+    yes = {"yes": True, "true": True, "no": False, "false": False}.get(str(fields.get("verdict")).lower())
     if yes is None:
         return JudgeResponse(None, "its reply is not a verdict")
-    return JudgeResponse(yes, reason[:300].encode(errors="replace").decode(), exchange.adapted)
+    return JudgeResponse(yes, str(fields.get("reason") or "")[:300].encode(errors="replace").decode(), exchange.adapted)

@@ -2,20 +2,22 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 
 from kgeval.errors import KgevalError, missing_extra
+from kgeval.judges.entailment import EntailmentModel, ModelName, Pair
+from kgeval.judges.local_support import METHOD, TOO_LONG, rule_on_support
 from kgeval.language.values.value import parse_value
 from kgeval.model.chat import estimated_tokens
-from kgeval.model.judging import JudgeRequest, JudgeResponse, RequestKind
+from kgeval.model.judging import JudgeRequest, JudgeResponse, ModelRequest, RequestKind, SupportRequest
 
-# A premise and a hypothesis.
-Pair = tuple[str, str]
-
-DEFAULT_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+DEFAULT_MODEL = ModelName("MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", "6f5cf0a2b59cabb106aca4c287eed12e357e90eb")
+# Reading a passage takes a larger model than comparing two predicates does.
+SUPPORT_MODEL = ModelName(
+    "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli", "b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7"
+)
 
 # The least probability of entailment for a yes: of two predicates, of two names, of two answers.
 _ENTAILED = {"predicate": 0.9, "name": 0.7, "answer": 0.5}
@@ -24,114 +26,86 @@ _CONTRADICTED = 0.97
 _STAND_INS = ("Velmor", "Tarsk")
 _CONTROL = 0.5
 _PART = 128
-_BATCH = 16
-_MOST_TOKENS = 256
 
 
 class LocalJudge:
-    kinds: frozenset[RequestKind] = frozenset({"states", "trap", "supports", "answer"})
+    kinds: frozenset[RequestKind] = frozenset({"states", "trap", "supports", "answer", "support"})
+    reads_sections = False
 
     def __init__(self, model: str | None = None) -> None:
-        self._model = model or DEFAULT_MODEL
-        folder = Path(self._model).expanduser()
-        self._model = str(folder) if folder.is_dir() else self._model
-        self.name = f"local:{folder.resolve().name if folder.is_dir() else self._model}"
+        self._model = ModelName.of(model) if model else DEFAULT_MODEL
+        self._support_model = self._model if model else SUPPORT_MODEL
+        self.name = f"local:{self._model.shown}"
+        self.support_name = f"local:{self._support_model.shown}"
         samples = (JudgeRequest("answer", "a", "b", "c"), JudgeRequest("states", "a b", "b a", ends=("a", "b")))
         method = repr([*map(_pair, samples), _controls(samples[1]), _ENTAILED, _CONTRADICTED, _CONTROL])
-        self.signature: dict[str, Any] = {
-            "model": self.name,
-            "prompt": hashlib.sha256(method.encode()).hexdigest()[:16],
-        }
-        if folder.is_dir():
-            self.signature["files"] = _fingerprint(folder)
+        self.signature: dict[str, Any] = {"model": self.name, "prompt": _digest(method), **self._model.version}
+        # The default model's verdicts were cached before it was pinned, and are those of the same commit.
+        self.cache_key = self.signature if model else {"model": self.name, "prompt": _digest(method)}
+        self.support_signature = {"model": self.support_name, "prompt": _digest(METHOD), **self._support_model.version}
 
     def obstacle(self) -> KgevalError | None:
         return None if find_spec("torch") and find_spec("transformers") else missing_extra("--judge local", "local")
 
-    def tokens(self, question: JudgeRequest) -> int:
-        return estimated_tokens("".join(_pair(question)))
+    def calls(self, requests: Sequence[ModelRequest]) -> list[list[ModelRequest]]:
+        return [[request] for request in requests]
 
-    def rule(self, questions: Sequence[JudgeRequest]) -> Iterator[tuple[JudgeRequest, JudgeResponse]]:
-        reader = _Reader(*self._load(), self._model)
+    def tokens(self, call: Sequence[ModelRequest]) -> int:
+        (request,) = call
+        texts = (request.claim, *request.passages) if isinstance(request, SupportRequest) else _pair(request)
+        return estimated_tokens("".join(texts))
+
+    def rule(self, calls: Sequence[Sequence[ModelRequest]]) -> Iterator[tuple[ModelRequest, JudgeResponse]]:
+        matching = [each for (each,) in calls if isinstance(each, JudgeRequest)]
+        support = [each for (each,) in calls if isinstance(each, SupportRequest)]
         # A part at a time, so that progress shows and a killed run keeps what it has.
-        for start in range(0, len(questions), _PART):
-            part = questions[start : start + _PART]
-            reader.read(map(_pair, part))
-            doubtful = [each for each in part if each.ends and reader.entails(_pair(each)) < _ENTAILED["predicate"]]
-            reader.read((each.given, each.wanted) for each in doubtful)
-            named = {each for each in doubtful if reader.entails((each.given, each.wanted)) >= _ENTAILED["predicate"]}
-            reader.read(pair for each in part if each in named for pair in _controls(each))
-            for question in part:
-                yield question, _ruling(question, reader, question in named)
-
-    def _load(self) -> tuple[Any, Any]:
-        import torch
-        import transformers
-
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
-        try:
-            tokenizer = transformers.AutoTokenizer.from_pretrained(self._model)
-            model = transformers.AutoModelForSequenceClassification.from_pretrained(self._model)
-        except (OSError, ValueError) as error:
-            problem = f"the model {self._model} can't be loaded: {str(error).splitlines()[0][:200]}"
-            raise KgevalError(
-                problem.rstrip("."), "Give a name on Hugging Face, or a folder: --judge local:MODEL."
-            ) from None
-        # Half precision is slow on a CPU.
-        return tokenizer, model.float().to("cuda" if torch.cuda.is_available() else "cpu").eval()
+        if matching:
+            model = EntailmentModel(self._model)
+            for start in range(0, len(matching), _PART):
+                yield from _rule_on_matches(matching[start : start + _PART], model)
+        if support:
+            model = EntailmentModel(self._support_model, quick=True)
+            for start in range(0, len(support), _PART):
+                part = support[start : start + _PART]
+                yield from zip(part, rule_on_support(part, model), strict=True)
 
 
-class _Reader:
-    """The model, and what it has made of each pair so far."""
-
-    def __init__(self, tokenizer: Any, model: Any, name: str) -> None:
-        self._tokenizer, self._model = tokenizer, model
-        self._labels: dict[str, int] = {label.lower()[:6]: index for index, label in model.config.id2label.items()}
-        if "entail" not in self._labels:
-            raise KgevalError(f"{name} is not an entailment model", "Name one with a label `entailment`.")
-        self._read: dict[Pair, list[float]] = {}
-
-    def read(self, pairs: Iterable[Pair]) -> None:
-        import torch
-
-        # Pairs of like length go together, so that little of a batch is padding.
-        new = sorted(set(pairs) - self._read.keys(), key=lambda pair: (len("".join(pair)), pair))
-        for start in range(0, len(new), _BATCH):
-            batch = new[start : start + _BATCH]
-            texts = map(list, zip(*batch, strict=True))
-            encoded = self._tokenizer(
-                *texts, padding=True, truncation=True, max_length=_MOST_TOKENS, return_tensors="pt"
-            )
-            with torch.inference_mode():
-                rows = self._model(**encoded.to(self._model.device)).logits.softmax(-1).tolist()
-            self._read.update(zip(batch, rows, strict=True))
-
-    def entails(self, pair: Pair) -> float:
-        return self._read[pair][self._labels["entail"]]
-
-    def contradicts(self, pair: Pair) -> float:
-        return self._read[pair][self._labels["contra"]] if "contra" in self._labels else 0
+def _rule_on_matches(
+    requests: Sequence[JudgeRequest], model: EntailmentModel
+) -> Iterator[tuple[JudgeRequest, JudgeResponse]]:
+    fitting = {each for each in requests if model.fits(_pair(each)) and model.fits((each.given, each.wanted))}
+    model.read(map(_pair, fitting))
+    doubtful = [each for each in fitting if each.ends and model[_pair(each)].entails < _ENTAILED["predicate"]]
+    model.read((each.given, each.wanted) for each in doubtful)
+    named = {each for each in doubtful if model[each.given, each.wanted].entails >= _ENTAILED["predicate"]}
+    model.read(pair for each in named for pair in _controls(each))
+    for request in requests:
+        yield request, _response(request, model, request in named) if request in fitting else TOO_LONG
 
 
-def _ruling(question: JudgeRequest, reader: _Reader, entailed_with_names: bool) -> JudgeResponse:
-    pair = _pair(question)
-    if question.kind == "supports":
-        return JudgeResponse(reader.contradicts(pair) < _CONTRADICTED, f"contradiction {reader.contradicts(pair):.2f}")
-    if entailed_with_names and max(map(reader.entails, _controls(question))) < _CONTROL:
-        return JudgeResponse(True, f"entailment {reader.entails((question.given, question.wanted)):.2f}")
-    doubt = "answer" if question.kind == "answer" else "predicate" if question.ends else "name"
-    return JudgeResponse(reader.entails(pair) >= _ENTAILED[doubt], f"entailment {reader.entails(pair):.2f}")
+def _response(request: JudgeRequest, model: EntailmentModel, entailed_with_names: bool) -> JudgeResponse:
+    reading = model[_pair(request)]
+    if request.kind == "supports":
+        return JudgeResponse(reading.contradicts < _CONTRADICTED, f"contradiction {reading.contradicts:.2f}")
+    if entailed_with_names and max(model[pair].entails for pair in _controls(request)) < _CONTROL:
+        return JudgeResponse(True, f"entailment {model[request.given, request.wanted].entails:.2f}")
+    doubt = "predicate" if request.ends else "name"
+    least = _ENTAILED["answer" if request.kind == "answer" else doubt]
+    return JudgeResponse(reading.entails >= least, f"entailment {reading.entails:.2f}")
 
 
-def _controls(question: JudgeRequest) -> list[Pair]:
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def _controls(request: JudgeRequest) -> list[Pair]:
     """Real names tell the model what kind of thing each end is, and also what it need not read the claim for.
 
     So they count only if the claim turned round, and a claim that says nothing, would not have done as well.
     """
-    subject, value = question.ends
-    turned = _renamed(question.given, {subject: value, value: subject})
-    return [(turned, question.wanted), (f"{subject} has something to do with {value}.", question.wanted)]
+    subject, value = request.ends
+    turned = _renamed(request.given, {subject: value, value: subject})
+    return [(turned, request.wanted), (f"{subject} has something to do with {value}.", request.wanted)]
 
 
 def _renamed(text: str, names: dict[str, str]) -> str:
@@ -139,22 +113,12 @@ def _renamed(text: str, names: dict[str, str]) -> str:
     return re.sub(pattern, lambda found: names[found[0]], text) if names else text
 
 
-def _pair(question: JudgeRequest) -> Pair:
-    if question.kind == "answer":
-        asked = question.context.strip().rstrip("?")
-        return f"{asked}? {question.given}", f"{asked}? {question.wanted}"
-    if question.ends:
+def _pair(request: JudgeRequest) -> Pair:
+    if request.kind == "answer":
+        asked = request.context.strip().rstrip("?")
+        return f"{asked}? {request.given}", f"{asked}? {request.wanted}"
+    if request.ends:
         # The model knows that Paris is in France, and would say so whatever the claim. It does not know Velmor.
-        names = {end: stand_in for end, stand_in in zip(question.ends, _STAND_INS, strict=True) if not parse_value(end)}
-        return _renamed(question.given, names), _renamed(question.wanted, names)
-    return question.context or question.given, question.wanted
-
-
-def _fingerprint(folder: Path) -> str:
-    """Of the sizes and the ends of its files: weights are too large to hash on every run."""
-    digest = hashlib.sha256()
-    for path in sorted(path for path in folder.iterdir() if path.is_file()):
-        with path.open("rb") as file:
-            file.seek(max(0, path.stat().st_size - 65536))
-            digest.update(f"{path.name} {path.stat().st_size}".encode() + file.read())
-    return digest.hexdigest()[:16]
+        names = {end: stand_in for end, stand_in in zip(request.ends, _STAND_INS, strict=True) if not parse_value(end)}
+        return _renamed(request.given, names), _renamed(request.wanted, names)
+    return request.context or request.given, request.wanted

@@ -1,28 +1,47 @@
 """Put a run's requests to its judge, or to the cache, in one batch."""
 
+import logging
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Protocol, get_args
 
 from kgeval.errors import KgevalError
 from kgeval.judges.cache import DEFAULT_CACHE, VerdictCache
-from kgeval.model.judging import Judged, JudgeRequest, JudgeResponse, JudgeSettings, RequestKind
+from kgeval.model.judging import (
+    NOT_AT_HAND,
+    Judged,
+    JudgeResponse,
+    JudgeSettings,
+    ModelRequest,
+    RequestKind,
+)
 from kgeval.model.output.results import Finding
 from kgeval.progress import progress
 
 
 class Judge(Protocol):
     name: str
+    support_name: str
     kinds: frozenset[RequestKind]
-    # All that its verdicts depend on.
+    reads_sections: bool
+    # All that its verdicts depend on: those on matches, and those on support.
     signature: dict[str, Any]
+    support_signature: dict[str, Any]
+    cache_key: dict[str, Any]
 
     def obstacle(self) -> KgevalError | None:
-        """What must be installed or set before it can rule."""
+        """Return what must be installed or set before it can rule."""
 
-    def tokens(self, question: JudgeRequest) -> int: ...
+    def calls(self, requests: Sequence[ModelRequest]) -> list[list[ModelRequest]]:
+        """Return the requests in groups, each of which is one call."""
 
-    def rule(self, questions: Sequence[JudgeRequest]) -> Iterator[tuple[JudgeRequest, JudgeResponse]]: ...
+    def tokens(self, call: Sequence[ModelRequest]) -> int: ...
+
+    def rule(self, calls: Sequence[Sequence[ModelRequest]]) -> Iterator[tuple[ModelRequest, JudgeResponse]]: ...
+
+
+_ANCHOR_STANDS = JudgeResponse(True)
+_log = logging.getLogger(__name__)
 
 
 class JudgeRunner:
@@ -30,38 +49,55 @@ class JudgeRunner:
         """Raise KgevalError if a judge is asked for that can't be used."""
         settings = self._settings = given if isinstance(given, JudgeSettings) else JudgeSettings(given)
         judge = self._judge = _judge_for(settings)
-        self._responses: dict[JudgeRequest, JudgeResponse] = {}
+        self._responses: dict[ModelRequest, JudgeResponse] = {}
         self._calls = self._tokens = self._cached = 0
         self.signature: dict[str, Any] | None = None
         self.kinds: frozenset[RequestKind] = frozenset()
+        self.reads_sections = bool(judge and judge.reads_sections)
         if judge is None:
             return
-        self.signature = {**judge.signature, "anchors": settings.anchors}
+        self.signature = {**judge.signature, "anchors": settings.anchors, "support": judge.support_signature}
         self.kinds = judge.kinds if settings.anchors else judge.kinds - {"supports"}
-        self._cache = VerdictCache(Path(settings.cache or DEFAULT_CACHE), judge.signature)
+        self._cache = VerdictCache(Path(settings.cache or DEFAULT_CACHE), judge.cache_key, judge.support_signature)
         # A replay needs neither the model nor a key.
         if not settings.dry_run and (error := judge.obstacle()) and not self._cache.knows_the_judge():
             raise error
 
-    def ask_all(self, requests: Iterable[JudgeRequest]) -> Judged:
-        """Return a response to each request: from the cache, from the judge, or one that says why there is none."""
-        if self._judge is None:
+    def ask_all(self, requests: Iterable[ModelRequest], verifies_support: bool = False) -> Judged:
+        """Return a response to each request: from the cache, from the judge, or one that says why there is none.
+
+        A judge that verifies support reads each quote with its claim, so it is asked nothing new about anchors.
+        """
+        judge = self._judge
+        if judge is None:
             return Judged()
         # In a fixed order, and gold's requests first, so that a cap always stops at the same place.
         wanted = sorted(set(requests), key=lambda each: (get_args(RequestKind).index(each.kind), each))
-        cached = self._cache.find(wanted)
-        self._cached = len(cached)
+        self._responses = self._cache.find(wanted)
+        self._cached = len(self._responses)
+        if verifies_support:
+            self._responses = {each: _ANCHOR_STANDS for each in wanted if each.kind == "supports"} | self._responses
+        missing = [each for each in wanted if each not in self._responses]
         reason = "this is a dry run" if self._settings.dry_run else "the cap on calls or tokens was reached"
-        self._responses = dict.fromkeys(wanted, JudgeResponse(None, reason)) | cached
-        affordable = [each for each in wanted if each not in cached and self._spend(self._judge, each)]
-        if affordable and not self._settings.dry_run:
-            if error := self._judge.obstacle():
+        self._responses |= dict.fromkeys(missing, JudgeResponse(None, reason))
+        calls = [call for call in judge.calls(missing) if self._spend(judge, call)]
+        if calls and not self._settings.dry_run:
+            self._call(judge, calls)
+        return Judged(judge.name, self.kinds, self._responses, judge.support_name)
+
+    def _call(self, judge: Judge, calls: list[list[ModelRequest]]) -> None:
+        asked = [request for call in calls for request in call]
+        if error := judge.obstacle():
+            if any(request.kind != "support" for request in asked):
                 raise error
-            with progress("Judging", len(affordable)) as advance:
-                for request, response in self._cache.keep(self._judge.rule(affordable)):
-                    self._responses[request] = response
-                    advance(1)
-        return Judged(self._judge.name, self.kinds, self._responses)
+            # A cache from before support was verified still replays all that it has.
+            _log.warning("%d claims stay unverified, since %s", len(asked), error)
+            self._responses |= dict.fromkeys(asked, NOT_AT_HAND)
+            return
+        with progress("Judging", len(asked)) as advance:
+            for request, response in self._cache.keep(judge.rule(calls)):
+                self._responses[request] = response
+                advance(1)
 
     def findings(self) -> list[Finding]:
         notes = sorted({note for ruling in self._responses.values() for note in ruling.adapted})
@@ -73,8 +109,8 @@ class JudgeRunner:
         cost = {"calls": self._calls, "tokens": self._tokens, "cached": self._cached}
         return {"dry_run": cost} if self._settings.dry_run else {}
 
-    def _spend(self, judge: Judge, question: JudgeRequest) -> bool:
-        calls, tokens = self._calls + 1, self._tokens + judge.tokens(question)
+    def _spend(self, judge: Judge, call: Sequence[ModelRequest]) -> bool:
+        calls, tokens = self._calls + 1, self._tokens + judge.tokens(call)
         caps = ((calls, self._settings.max_calls), (tokens, self._settings.max_tokens))
         if any(cap is not None and used > cap for used, cap in caps):
             return False

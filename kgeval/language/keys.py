@@ -21,6 +21,8 @@ TripleKey = tuple[str, str, str]
 @lru_cache(maxsize=32768)
 def triple_key(claim: Claim) -> TripleKey:
     """The same for claims that differ only in how they are spelt."""
+    if claim.text:
+        return name_of(claim.text).key, "", ""
     value = claim.object.text if claim.object.kind == "number" else name_of(claim.object.name).key
     return name_of(claim.subject.name).key, name_of(claim.predicate.removeprefix("ex:")).key, value
 

@@ -145,3 +145,10 @@ def _is_beside(text: str, start: int, end: int) -> bool:
         and not re.search(r"(?i)(?:not|n['’]t) until $", lead)
     )
     return bool(is_bound or _BESIDE.search(lead) or _OF_ITS_KIN.match(text, end))
+
+
+def find_quote(quote: str, text: str) -> tuple[int, int] | None:
+    """Return where a text has a quote, whatever its line breaks, quote marks and emphasis."""
+    pieces = (re.escape(piece) for piece in re.split(r"[\s*`'\"‘’“”]+", quote) if piece)
+    found = re.search(r"[\s*`'\"‘’“”]*".join(pieces), text)
+    return found.span() if found and found[0] else None

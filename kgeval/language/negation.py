@@ -63,9 +63,9 @@ def denial_in(text: str) -> str:
 
 
 def hedge_in(text: str) -> str:
-    """Return the first words that make the text a possibility, a plan or an allegation, or an empty string."""
+    """Return the last words that make the text a possibility, a plan or an allegation, or an empty string."""
     # With a capital, "May" is a month or a name.
-    return next((found for found in _HEDGE.findall(text) if found != "May"), "")
+    return next((found for found in reversed(_HEDGE.findall(text)) if found != "May"), "")
 
 
 def denied_by(predicate: str) -> str | None:
@@ -130,3 +130,9 @@ def _is_set_aside(lead: str, tail: str, remark: str, following: str) -> bool:
     if _DISPLACES.search(lead) or any(_DATES.search(part) for part in (lead, about_it, remark)):
         return True
     return bool(_REPORTED.search(lead + tail) and _CONTRAST.search(following[:120]))
+
+
+def clause_from(text: str, start: int, end: int) -> str:
+    """Return the words of a sentence from `start` to the end of the clause in which `end` lies."""
+    found = _CLAUSE_END.search(text, end)
+    return text[start : found.start() if found else len(text)]

@@ -1,4 +1,4 @@
-"""Say a triple as a sentence, for a judge to read."""
+"""Say a triple as a sentence, for a judge to match with gold. Cached verdicts are found by this exact wording."""
 
 import re
 

@@ -28,6 +28,8 @@ class Match(Struct, frozen=True):
     matched_by: str = "rules"
     # The claim denies the pattern by its predicate, such as doesNotContain.
     denies_in_words: bool = False
+    # The rules find that the claim entails the pattern, and not only that it is a way to say it.
+    is_strict: bool = False
 
 
 class Miss(Struct, frozen=True):

@@ -8,6 +8,7 @@ from msgspec import Struct
 from kgeval.model.judging import JudgeRequest
 from kgeval.model.output.results import Finding, Severity
 from kgeval.model.periods import Period
+from kgeval.model.support import PendingSupport, Support
 from kgeval.model.terms import Term
 
 # What a format may be unable to say. `syntax` is kgeval's own way of writing a claim.
@@ -42,6 +43,8 @@ class Claim(Struct, frozen=True, gc=False):
     description: str = ""
     file: str = ""
     line: int | None = None
+    # The claim as a sentence. Its subject, predicate and object are then empty.
+    text: str = ""
 
     @property
     def is_fact(self) -> bool:
@@ -52,7 +55,8 @@ class Claim(Struct, frozen=True, gc=False):
     def content(self) -> tuple[str, ...]:
         """All that the claim says, without where it was written."""
         flags = (self.confidence, self.hypothesis, self.negated, self.superseded, self.valid_from, self.valid_to)
-        return (self.subject.text, self.predicate, *self.object, self.quote or "", *map(str, flags))
+        triple = (self.subject.text, self.predicate, *self.object, self.quote or "", *map(str, flags))
+        return (*triple, self.text) if self.text else triple
 
     def finding(self, rule: str, severity: Severity, document: str, value: str | None, message: str) -> Finding:
         """Return a finding at this claim's place."""
@@ -67,6 +71,8 @@ class Claim(Struct, frozen=True, gc=False):
         )
 
     def __str__(self) -> str:
+        if self.text:
+            return f"{'NOT ' if self.negated else ''}{self.text}"
         return f"{self.subject} {'NOT ' if self.negated else ''}{self.predicate} {self.object}"
 
 
@@ -84,6 +90,8 @@ class Submission(Struct, frozen=True):
     call_failed: str | None = None
     lacks: frozenset[Capability] = frozenset()
     format: str = "claims"
+    # Its claims name no document, so each may stand anywhere in the corpus.
+    spans_corpus: bool = False
 
     @property
     def whole(self) -> bool:
@@ -121,6 +129,13 @@ class AssessedClaim(Struct, frozen=True, gc=False):
     guessed: bool = False
     # For the judge, if the rules can't tell whether the anchor is evidence for the claim.
     anchor_request: JudgeRequest | None = None
+    # None if it is exempt, or its source is not at hand.
+    support: Support | None = None
+    pending: PendingSupport | None = None
+
+    @property
+    def is_flagged(self) -> bool:
+        return self.support is not None and self.support.is_flagged
 
     @property
     def can_earn(self) -> bool:

@@ -6,8 +6,9 @@ from os import PathLike
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-RequestKind = Literal["states", "trap", "rubric", "answer", "supports"]
+RequestKind = Literal["states", "trap", "rubric", "answer", "support", "supports"]
 
 
 class JudgeRequest(Struct, frozen=True, order=True):
@@ -22,13 +23,38 @@ class JudgeRequest(Struct, frozen=True, order=True):
     ends: tuple[str, ...] = ()
 
 
-class JudgeResponse(Struct, frozen=True):
+class SupportRequest(Struct, frozen=True, order=True):
+    """Whether a source bears out a claim."""
+
+    claim: str
+    # What to read it against: a short passage, and then a wider one if the first leaves doubt.
+    passages: tuple[str, ...]
+    # The claim with its two ends swapped, and each clause of a long claim with a passage of its own.
+    turned: str = ""
+    parts: tuple[tuple[str, str], ...] = ()
+    # The claim is the denial of `claim`.
+    is_denial: bool = False
+    kind: RequestKind = "support"
+
+
+ModelRequest = JudgeRequest | SupportRequest
+
+
+class JudgeResponse(Struct, frozen=True, omit_defaults=True):
     """`yes` is None if the judge failed to rule, and `reason` then says why."""
 
     yes: bool | None
     reason: str = ""
     # The parameters that the judge's server refused.
     adapted: tuple[str, ...] = ()
+    # For support: whether a no is a contradiction, how sure the judge is, and the words that it went by.
+    contradicts: bool = False
+    probability: float | None = None
+    quote: str = ""
+
+
+# Unlike a failure, this leaves no check unscored.
+NOT_AT_HAND = JudgeResponse(None, "the judge can't be run here, and the cache has no verdict")
 
 
 class Judged(Struct, frozen=True):
@@ -36,12 +62,14 @@ class Judged(Struct, frozen=True):
 
     name: str | None = None
     kinds: frozenset[RequestKind] = frozenset()
-    responses: dict[JudgeRequest, JudgeResponse] = {}
+    responses: dict[ModelRequest, JudgeResponse] = {}
+    # The local judge has a model of its own for support.
+    support_name: str | None = None
 
-    def only(self, requests: Iterable[JudgeRequest]) -> "Judged":
-        return Judged(self.name, self.kinds, {request: self.responses[request] for request in requests})
+    def only(self, requests: Iterable[ModelRequest]) -> "Judged":
+        return replace(self, responses={request: self.responses[request] for request in requests})
 
-    def response(self, *requests: JudgeRequest) -> JudgeResponse:
+    def response(self, *requests: ModelRequest) -> JudgeResponse:
         """Return yes if all of the requests got a yes, no if any got a no, and otherwise the first failure."""
         responses = [self.responses[request] for request in requests]
         for wanted in (False, None):

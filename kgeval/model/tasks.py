@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from kgeval.model.alignment import ItemAlignment
-from kgeval.model.claims import AssessedClaim, Document, Submission
+from kgeval.model.claims import AssessedClaim, Claim, Document, Submission
 from kgeval.model.gold.claims import DocumentGold
-from kgeval.model.judging import JudgeRequest, RequestKind
+from kgeval.model.judging import ModelRequest, RequestKind
 from kgeval.model.output.results import CheckKey
 
 
@@ -18,6 +18,9 @@ class DocumentTask(Struct, frozen=True):
     submission: Submission | None
     document: Document | None
     gold: DocumentGold | None
+    # What its claims are verified against, and which of them are: all, unless a set is given.
+    sources: tuple[Document, ...] = ()
+    to_verify: frozenset[Claim] | None = None
 
 
 class Rules(Struct, frozen=True):
@@ -26,8 +29,13 @@ class Rules(Struct, frozen=True):
     strict_anchors: bool = False
     allow_grids: bool = False
     native_shacl: bool = False
+    support: bool = True
+    # False where a suite gives support no weight: a verdict then changes no other check.
+    support_counts: bool = True
     # The kinds of request that the judge takes; none if there is no judge.
     judge_kinds: frozenset[RequestKind] = frozenset()
+    # Whether the judge reads a whole section with all of its claims, and not a few sentences for each.
+    judge_reads_sections: bool = False
 
 
 class AlignedDocument(Struct, frozen=True):
@@ -37,9 +45,10 @@ class AlignedDocument(Struct, frozen=True):
     claims: tuple[AssessedClaim, ...]
     alignments: dict[CheckKey, ItemAlignment]
 
-    def requests(self) -> Iterator[JudgeRequest]:
+    def requests(self) -> Iterator[ModelRequest]:
         for item in self.alignments.values():
             for part in item.parts:
                 for candidate in part.candidates:
                     yield from candidate.requests
         yield from (each.anchor_request for each in self.claims if each.anchor_request)
+        yield from (each.pending.request for each in self.claims if each.pending)

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from msgspec.structs import replace
+
 from kgeval.evidence.assessment import assess
 from kgeval.language.predicates.matcher import predicate_matcher
 from kgeval.model.claims import AssessedClaim, Document
@@ -17,9 +19,13 @@ from kgeval.read.documents import read_documents
 from kgeval.read.registry import kind_of
 
 
-def assess_input(path: File, docs: File | None, doc: File | None, kind: str | None) -> AssessedInput:
+def assess_input(
+    path: File, docs: File | None, doc: File | None, kind: str | None, support: bool = True
+) -> AssessedInput:
     if kind_of(path, kind) != "wiki":
-        return assessed_claims(read_claim_inputs(path, docs=docs, doc=doc, kind=kind), Extensions(), Rules(), {})
+        return assessed_claims(
+            read_claim_inputs(path, docs=docs, doc=doc, kind=kind), Extensions(), Rules(support=support), {}
+        )
     from kgeval.evidence.wiki import WikiAssessor
     from kgeval.read.wiki.pages import read_wiki
 
@@ -42,9 +48,10 @@ def assessed_claims(
     """Return the input with its claims assessed, but for the `known` documents. With None, leave the claims out."""
     claims = dict(known or {})
     missing = [] if known is None else [slug for slug in inputs.submissions if slug not in known]
-    for slug in tracked("Finding anchors", missing) if missing else ():
-        submission, document = inputs.submissions[slug], inputs.documents.get(slug)
-        claims[slug] = assess(submission.claims, document, predicate_matcher(extensions), rules)
+    # Nobody waits for a judge's verdicts on these.
+    by_rule = replace(rules, judge_kinds=frozenset())
+    for task in tracked("Assessing", inputs.tasks(missing)) if missing else ():
+        claims[task.slug] = assess(task, predicate_matcher(extensions), by_rule)
     return AssessedInput(
         counts=Counts(documents=len(inputs.submissions), claims=inputs.count),
         sources=inputs.documents,

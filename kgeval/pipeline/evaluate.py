@@ -18,8 +18,8 @@ from kgeval.read.text2kgbench import is_ground_truth
 
 # The options that mean something for only some kinds of input. For any other they are refused, not ignored.
 _OPTIONS = {
-    "claims": ("docs", "doc", "tier", "only", "complete", "ontology", "export", "store"),
-    "a wiki": ("docs", "ontology", "reingested", "answers", "thresholds", "gates", "export", "store"),
+    "claims": ("docs", "doc", "tier", "only", "complete", "ontology", "sample", "export", "store"),
+    "a wiki": ("docs", "ontology", "reingested", "answers", "thresholds", "export", "store"),
     "answers": (),
     "Text2KGBench": ("ontology", "ids"),
 }
@@ -71,6 +71,6 @@ def _of_its_kind(request: CheckRequest, judge: JudgeRunner) -> Evaluation:
 def _fitting(request: CheckRequest, kind: str) -> CheckRequest:
     for name in chain.from_iterable(_OPTIONS.values()):
         if getattr(request, name) and name not in _OPTIONS[kind]:
-            flag = {"thresholds": "threshold", "gates": "gate"}.get(name, name)
+            flag = "threshold" if name == "thresholds" else name
             raise KgevalError(f"--{flag} does not apply to {kind}", "Leave it out.")
     return request

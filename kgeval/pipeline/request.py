@@ -34,6 +34,8 @@ class CheckRequest:
     reingested: File | None = None
     answers: File | None = None
     thresholds: Mapping[str, float] | None = None
+    support: bool = True
+    sample: int | None = None
     gates: Mapping[str, float] | None = None
     export: AnyPath | None = None
     store: AnyPath | None = None

@@ -26,7 +26,7 @@ from kgeval.read.gold.table import table_suite
 from kgeval.read.gold.wiki import is_wiki_gold, wiki_suite
 from kgeval.read.importers import graphrag, kg_gen, lightrag, rdf, triples
 
-_CLAIMS = re.compile(r"""["']?(s|subject|claims)["']?\s*:|^\s*\[\s*\]""")
+_CLAIMS = re.compile(r"""["']?(s|subject|text|claims)["']?\s*:|^\s*\[\s*\]""")
 
 
 class Importer(NamedTuple):
@@ -58,7 +58,7 @@ def input_file(given: Input | InMemory, name: str = "input") -> File:
     is_by_page = all(str(key).lower().endswith(PAGE_SUFFIXES) for key in given)
     if is_by_page and any(isinstance(value, str | Path) for value in given.values()):
         return as_file({"pages": [{"path": path, "body": body} for path, body in texts_of(given, name).items()]}, name)
-    if not given.keys().isdisjoint(("s", "subject", "claims", "pages")):
+    if not given.keys().isdisjoint(("s", "subject", "text", "claims", "pages")):
         return as_file(given, name)
     # What can't be one JSON file, such as a dict of DataFrames, is by document.
     with suppress(KgevalError):

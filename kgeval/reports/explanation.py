@@ -22,7 +22,7 @@ def _lines(explanation: Explanation) -> Iterator[str]:
     if explanation.passage:
         yield from ("", "Source", f"  {one_line(explanation.passage, 600)}")
     if explanation.nearest:
-        yield from ("", "Nearest claims")
+        yield from ("", "Claims" if check.dimension == "support" else "Nearest claims")
     for each in explanation.nearest:
         yield f"  {one_line(each.claim)}  ({one_line(each.file)}:{each.line})"
         for name, (good, why) in each.aspects.items():

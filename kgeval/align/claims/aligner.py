@@ -80,7 +80,9 @@ class Aligner:
             verdict = self.verdict(claim, pattern, backwards)
             # `appealed false` is no case of `appealed`.
             if verdict.match in accept and (pattern.o or claim.object != _FALSE):
-                found.append(Match(claim, "; ".join((verdict.reason, *self._end_reasons(claim, pattern, backwards)))))
+                reason = "; ".join((verdict.reason, *self._end_reasons(claim, pattern, backwards)))
+                is_strict = verdict.match == "entailed" or "direction" in claim.lacks
+                found.append(Match(claim, reason, is_strict=is_strict))
         return found + list(self._of_a_subclass(pattern))
 
     def worded_denials(self, pattern: Pattern) -> Iterator[Match]:
@@ -88,7 +90,7 @@ class Aligner:
         for claim, backwards in self.with_the_ends(pattern):
             denied = denied_by(claim.predicate)
             if denied and self.verdict(replace(claim, predicate=denied), pattern, backwards).match in ACCEPTED_MATCHES:
-                yield Match(claim, f"{claim.predicate} denies {pattern.p}", denies_in_words=True)
+                yield Match(claim, f"{claim.predicate} denies {pattern.p}", denies_in_words=True, is_strict=True)
 
     def with_the_ends(self, pattern: Pattern) -> Iterator[tuple[Claim, bool]]:
         """The claims that join the pattern's ends, and whether each does so backwards."""

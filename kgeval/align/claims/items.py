@@ -44,7 +44,9 @@ class _ItemAligner:
     ) -> None:
         patterns = [pattern for _, item in gold.checked_items() for pattern in patterns_of(item)]
         patterns += (Pattern(None, None, item.by) for item in gold.attestations)
-        self.aligner = Aligner([each.claim for each in claims], gold.entities, patterns, predicates)
+        self.aligner = Aligner(
+            [each.claim for each in claims if not each.claim.text], gold.entities, patterns, predicates
+        )
         self._candidates = Candidates(self.aligner)
         self._judge_kinds = judge_kinds
         self._can_earn = {each.claim for each in claims if each.can_earn}

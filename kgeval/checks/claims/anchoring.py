@@ -35,16 +35,26 @@ def check_anchors(grading: Grading) -> None:
     """Worth a point for each gold fact, so that more claims can't buy more points, nor one claim all of them."""
     if grading.task.document is None:
         return grading.score(_ANCHORED, "skipped", 0, 0, _NO_DOCUMENT)
+    if grading.claims and all(claim.text and claim.quote is None for claim in grading.claims):
+        return grading.score(_ANCHORED, "skipped", 0, 0, "A claim that is a sentence needs no anchor.")
     refused, undecided = _refused_anchors(grading)
     credits: dict[TripleKey, float] = {}
+    credible = set()
     for claim, assessed in grading.assessed.items():
-        if not claim.hypothesis and "anchors" not in claim.lacks:
-            credit = 0 if claim in grading.guessed or claim in refused else assessed.anchor.credit
+        is_exempt = claim.hypothesis or "anchors" in claim.lacks or (claim.text and claim.quote is None)
+        if not is_exempt:
+            credit = 0 if assessed.guessed or claim in refused else assessed.anchor.credit
             credits[triple_key(claim)] = max(credit, credits.get(triple_key(claim), 0))
+            credible |= {_ends(triple_key(claim))} if grading.is_credible(claim) else set()
     facts = set(fact_patterns(grading.gold))
-    possible = max(1, len(facts) if grading.task.gold else len(credits))
+    # Real quotes are cheap. With gold, only claims that are known to be right fill its points.
+    # Without gold, false claims add none.
+    false = set(map(triple_key, grading.flagged)) - {
+        triple_key(each) for each in grading.claims if each not in grading.flagged
+    }
+    possible = max(1, len(facts) if grading.task.gold else len(credits.keys() - false))
     gold_pairs = len({frozenset((fact.s, fact.o)) for fact in facts})
-    reach = min(1, len({_ends(key) for key in credits}) / max(1, gold_pairs))
+    reach = min(1, len(credible) / gold_pairs) if gold_pairs else 1
     bare = sum(not credit for credit in credits.values())
     if undecided:
         grading.leave_unscored(_ANCHORED, possible, undecided)
@@ -72,6 +82,7 @@ def _refused_anchors(grading: Grading) -> tuple[set[Claim], str | None]:
             grading.note("anchor_unsupported", "warning", claim, claim.quote, message)
     grading.graph.mark(refused, "kg:anchorRefusedBy", Literal(str(grading.judged.name)))
     grading.not_extra.update(refused)
+    grading.refused_anchors = refused
     return refused, undecided
 
 
@@ -89,12 +100,20 @@ def check_extras(grading: Grading) -> None:
     if grading.absence:
         return grading.score(_EXTRAS, "fail", 0, 1, grading.absence)
     taken = {_ends(triple_key(claim)) for claim in grading.not_extra | grading.guessed}
-    anchored = (claim for claim, each in grading.assessed.items() if each.asserted and each.anchor.credit)
-    extras = len({_ends(triple_key(claim)) for claim in anchored} - taken)
-    message = f"{extras} extra anchored claims; {EXTRAS_FOR_FULL_BONUS} earn the full bonus."
+    anchored = (
+        claim for claim, each in grading.assessed.items() if each.asserted and (each.anchor.credit or claim.text)
+    )
+    extras = len({_ends(triple_key(claim)) for claim in anchored if _may_be_extra(claim, grading)} - taken)
+    kind = "supported" if grading.is_verified else "anchored"
+    message = f"{extras} extra {kind} claims; {EXTRAS_FOR_FULL_BONUS} earn the full bonus."
     return grading.score(_EXTRAS, "pass", min(1, extras / EXTRAS_FOR_FULL_BONUS), 1, message)
 
 
 def _ends(key: TripleKey) -> frozenset[str]:
     """Rewording a predicate, or turning it round, makes no new fact."""
     return frozenset((key[0], key[2]))
+
+
+def _may_be_extra(claim: Claim, grading: Grading) -> bool:
+    """An unverified claim may be a lie, and so earns no bonus. A sentence has no anchor to earn one by."""
+    return grading.is_credible(claim) if grading.is_verified else not claim.text

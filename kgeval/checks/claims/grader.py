@@ -17,6 +17,7 @@ from kgeval.checks.claims.identity import check_identity
 from kgeval.checks.claims.observations import note_ambiguous_dates, note_conflicts, note_duplicates, note_guesses
 from kgeval.checks.claims.skipping import skip_what_is_not_carried
 from kgeval.checks.claims.suite_rules import check_queries, check_shapes, queries_by_document, shapes_by_file
+from kgeval.checks.claims.support import check_support
 from kgeval.checks.claims.temporal import check_temporal
 from kgeval.graph.sparql.engine import QueryEngine
 from kgeval.graph.sparql.worker import Worker
@@ -48,6 +49,7 @@ class Graded:
     findings: list[Finding]
     # The nodes that a suite's shapes examined, by file and shape.
     examined: Counter[tuple[str, str]]
+    verdicts: Counter[str]
     # Filled only if the gold is complete.
     stating_gold: set[Claim]
     # The rest are filled only where `Keep` asks for them.
@@ -80,6 +82,7 @@ class ClaimsGrader:
         _check_gold(grading)
         check_queries(grading, self._queries.get(task.slug, []), self._worker, self._limits.allow_network)
         check_anchors(grading)
+        check_support(grading)
         check_hygiene(grading)
         examined = check_shapes(grading, self._shapes)
         if task.gold is not None:
@@ -94,8 +97,9 @@ class ClaimsGrader:
             grading.results,
             findings,
             examined,
+            Counter(each.support.verdict for each in grading.every_claim if each.support),
             stating_gold=grading.stating_gold if self._complete else set(),
-            claims=aligned.claims if Keep.CLAIMS in self._keep else (),
+            claims=grading.every_claim if Keep.CLAIMS in self._keep else (),
             alignments=grading.alignments if Keep.ALIGNMENTS in self._keep else {},
             asks=grading.asks if self._keep & (Keep.GRAPH | Keep.ALIGNMENTS) else [],
             nquads=grading.graph.nquads() if Keep.GRAPH in self._keep else b"",

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from pyoxigraph import NamedNode
 from rdflib import Graph
 
-from kgeval.checks.outcomes import no_verdict, with_judged_matches
+from kgeval.checks.outcomes import no_verdict, with_judged_matches, with_judged_support, without_loose_matches
 from kgeval.graph.claim_records import document_records
 from kgeval.graph.document_graph import DocumentGraph
 from kgeval.graph.iris import RdfTerm
@@ -35,14 +35,19 @@ class Grading:
         self.judged = judged
         self.rules = rules
         self.gold = task.gold or DocumentGold()
-        self.claims = [each.claim for each in aligned.claims]
-        self.assessed = {each.claim: each for each in aligned.claims}
-        self.guessed = {each.claim for each in aligned.claims if each.guessed}
-        records = document_records(task.slug, aligned.claims, task.document, task.submission)
+        self.every_claim = tuple(with_judged_support(each, judged) for each in aligned.claims)
+        self.claims = [each.claim for each in self.every_claim]
+        self.assessed = {each.claim: each for each in self.every_claim}
+        self.guessed = {each.claim for each in self.every_claim if each.guessed}
+        # Whether verdicts of support bear on the other checks, and the claims that they count against.
+        self.is_verified = rules.support_counts and any(each.support for each in self.every_claim)
+        self.flagged = {each.claim for each in self.every_claim if each.is_flagged and self.is_verified}
+        self.refused_anchors: set[Claim] = set()
+        records = document_records(task.slug, self.every_claim, task.document, task.submission)
         self.graph = DocumentGraph(run, records, self.claims)
         self.graph.mark(self.guessed, "kg:guessed", TRUE)
         self.alignments = {
-            key: replace(item, parts=tuple(with_judged_matches(part, judged) for part in item.parts))
+            key: replace(item, parts=tuple(self._decided(part, key.type) for part in item.parts))
             for key, item in aligned.alignments.items()
         }
         self.results: list[CheckResult] = []
@@ -52,6 +57,21 @@ class Grading:
         self.not_extra: set[Claim] = set()
         self.stating_gold: set[Claim] = set()
         self._critical = {item.id for _, item in self.gold.checked_items() if item.critical}
+
+    def _decided(self, alignment: Alignment, check_type: str) -> Alignment:
+        alignment = with_judged_matches(alignment, self.judged)
+        # A false claim still springs a trap, and still joins two names as a fact.
+        is_held_against = check_type in ("trap_avoided", "identity_hypothesis")
+        return alignment if is_held_against or not self.flagged else without_loose_matches(alignment, self.flagged)
+
+    def is_credible(self, claim: Claim) -> bool:
+        """Return whether the source or the gold shows a claim to be right. With support off, every claim is."""
+        support = self.assessed[claim].support
+        return (
+            not self.is_verified
+            or claim in self.stating_gold
+            or (support is not None and support.verdict == "supported")
+        )
 
     @cached_property
     def view(self) -> Graph:

@@ -47,7 +47,7 @@ def note_conflicts(grading: Grading) -> None:
 def _rivals(grading: Grading) -> list[Claim]:
     """The claims that the query needs: most documents have none, and it takes as long to parse as ten checks."""
     groups: dict[object, list[AssessedClaim]] = defaultdict(list)
-    denied = {plain_triple(claim) for claim in grading.claims if claim.negated}
+    denied = {plain_triple(claim) for claim in grading.claims if claim.negated and not claim.text}
     for each in grading.assessed.values():
         if each.slot is not None:
             groups[each.slot].append(each)

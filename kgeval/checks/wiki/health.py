@@ -39,9 +39,8 @@ class HealthSettings:
     gates: Mapping[str, float]
 
     def __post_init__(self) -> None:
-        for given, valid in ((self.thresholds, list(RULES)), (self.gates, [*RULES, _DENSITY])):
-            for name in given:
-                require_one_of(name, valid, "health rule")
+        for name in self.thresholds:
+            require_one_of(name, RULES, "health rule")
 
 
 class Health:
@@ -58,7 +57,7 @@ class Health:
         self._rows = {rule: self._run(rule) for rule in RULES}
         self._measures: dict[str, float] = {rule: len(rows) for rule, rows in self._rows.items()}
         self._measures[_DENSITY] = points(red / self.sizes["links"]) if red else 0
-        self._broken = {name for name, most in settings.gates.items() if self._measures[name] > most}
+        self._broken = {name for name, most in settings.gates.items() if self._measures.get(name, 0) > most}
 
     def findings(self) -> Iterator[Finding]:
         for rule, rows in self._rows.items():

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from io import StringIO
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from pyoxigraph import Literal, NamedNode, Quad, Store
 
@@ -16,6 +16,7 @@ from kgeval.graph.records import (
     DocumentRecords,
     asserted_turtle,
     date_time,
+    distinct,
     graph_metadata,
     identity_of,
     record_turtle,
@@ -27,10 +28,12 @@ from kgeval.graph.sparql.results import result_from
 from kgeval.graph.sparql.templates import bundled_query
 from kgeval.graph.store.folder import FORMAT_VERSION
 from kgeval.graph.trig import Property, add_trig, described, in_graph
+from kgeval.graph.verdicts import support_graph, verdict_turtle
 from kgeval.language.values.dates import instant
 from kgeval.model.output.changes import Change
 from kgeval.model.periods import timestamp
 from kgeval.model.runs import Run
+from kgeval.model.support import Support
 
 STORE = NamedNode("urn:kgeval:store")
 SUPERSEDED = "superseded"
@@ -47,6 +50,15 @@ class _Batch:
     closed: list[NamedNode] = field(default_factory=list)
 
 
+class _Plan(NamedTuple):
+    change: Change
+    # The identities of the records that came, and the nodes of those that went.
+    came: set[str]
+    went: list[NamedNode]
+    # The claims that stay, and have another verdict now.
+    judged_again: list[tuple[NamedNode, Support]]
+
+
 class Ledger:
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -61,23 +73,25 @@ class Ledger:
         """Make each document's open records, from this source, those given. Each loads whole or not at all."""
         run, last = self._next_run(source, at)
         # Everything is planned first, so that a refusal leaves the store as it was.
-        plans = [(document, *self._plan(document, run)) for document in documents]
-        if any(change.added or change.closed for _, change, _, _ in plans):
+        plans = [self._plan(document, run) for document in documents]
+        if any(plan.came or plan.went or plan.judged_again for plan in plans):
             _refuse_the_past(run, last)
         batch = _Batch()
-        for document, _, came, went in plans:
-            if bool(batch.closed) != bool(went) or batch.trig.tell() > _BATCH:
+        for document, plan in zip(documents, plans, strict=True):
+            if bool(batch.closed) != bool(plan.went) or batch.trig.tell() > _BATCH:
                 self._commit(batch, run)
                 batch = _Batch()
-            if came:
-                records = [record for record in document.records if record.identity in came]
+            records = [record for record in distinct(document.records) if record.identity in plan.came]
+            if records:
                 turtle = record_turtle(run, document.slug, records)
                 named = in_graph(run_graph(run.number, document.slug), turtle)
                 batch.trig.write(turtle + asserted_turtle(records) + named + graph_metadata(run, document))
-            self._close(batch, went, run, SUPERSEDED)
+            verdicts = [(record.node(run), record.support) for record in records if record.support]
+            self._add_verdicts(batch, document.slug, verdicts, plan.judged_again, run)
+            self._close(batch, plan.went, run, SUPERSEDED)
             advance(1)
         self._commit(batch, run)
-        return [change for _, change, _, _ in plans]
+        return [plan.change for plan in plans]
 
     def retract(self, records: Sequence[NamedNode], reason: str, at: datetime | None) -> None:
         run, last = self._next_run("retraction", at)
@@ -107,8 +121,7 @@ class Ledger:
         # The clock is read under the lock, so that runs are in the order of their times.
         return Run(instant(at), source, len(times) + 1), max(times, default=None)
 
-    def _plan(self, document: DocumentRecords, run: Run) -> tuple[Change, set[str], list[NamedNode]]:
-        """The change, the identities of the records that came, and the nodes of those that went."""
+    def _plan(self, document: DocumentRecords, run: Run) -> _Plan:
         source, held, retracted = minted("source", run.source), {}, set()
         for node in self._subjects("prov:wasDerivedFrom", minted("document", document.slug)):
             if Quad(node, iri("prov:wasAttributedTo"), source) in self._store:
@@ -117,22 +130,64 @@ class Ledger:
                     held[identity_of(node)] = node
                 elif reason.value != SUPERSEDED:
                     retracted.add(identity_of(node))
-        given = {record.identity for record in document.records}
-        came = given - held.keys()
+        given = {record.identity: record for record in distinct(document.records)}
+        came = given.keys() - held.keys()
         went = [node for key, node in sorted(held.items()) if key not in given and document.whole]
         self._refuse_instant_life(went, run)
-        return Change(document.slug, len(came), len(went), len(given) - len(came), len(came & retracted)), came, went
+        staying = ((held[key], record.support) for key, record in given.items() if key in held)
+        again = [(node, support) for node, support in staying if support and self._is_news(node, support)]
+        change = Change(document.slug, len(came), len(went), len(given) - len(came), len(came & retracted))
+        return _Plan(change, came, went, again)
+
+    def _is_news(self, claim: NamedNode, support: Support) -> bool:
+        """Return whether a claim that the store holds should get this verdict.
+
+        The rules never speak for a claim that was stored with no verdict, so that loading the same input changes
+        nothing; nor does their `unverified` replace a judge's verdict.
+        """
+        stored = next(iter(self._open_verdicts(claim)), None)
+        by_judge = support.decided_by != "rules"
+        if stored is None:
+            return by_judge
+        if support.verdict == "unverified" and self._value(stored, "kg:decidedBy") != Literal("rules"):
+            return False
+        return [self._value(stored, name) for name in ("kg:verdict", "kg:reason")] != [
+            Literal(support.verdict),
+            Literal(support.reason),
+        ]
+
+    def _open_verdicts(self, claim: NamedNode) -> list[NamedNode]:
+        return [node for node in self._subjects("kg:verdictOf", claim) if not self._value(node, "kg:knownUntil")]
+
+    def _add_verdicts(
+        self,
+        batch: _Batch,
+        slug: str,
+        new: list[tuple[NamedNode, Support]],
+        again: list[tuple[NamedNode, Support]],
+        run: Run,
+    ) -> None:
+        for claim, _ in again:
+            for verdict in self._open_verdicts(claim):
+                self._write_closure(batch, verdict, run, SUPERSEDED)
+        if turtle := "".join(verdict_turtle(claim, support, run) for claim, support in (*new, *again)):
+            about = described(support_graph(slug), [("prov:wasDerivedFrom", minted("document", slug))])
+            batch.trig.write(turtle + in_graph(support_graph(slug), turtle) + in_graph(METADATA_GRAPH, about))
 
     def _close(self, batch: _Batch, records: Iterable[NamedNode], run: Run, reason: str) -> None:
         for record in records:
-            closure: list[Property] = [
-                ("kg:knownUntil", date_time(run.time)),
-                ("kg:closedBy", minted("run", run.number)),
-                ("kg:closeReason", Literal(reason)),
-            ]
-            for quad in self._store.quads_for_pattern(record, iri("kg:knownFrom"), None, None):
-                batch.trig.write(in_graph(cast(NamedNode, quad.graph_name), described(record, closure)))
+            for node in (record, *self._open_verdicts(record)):
+                self._write_closure(batch, node, run, reason)
             batch.closed.append(record)
+
+    def _write_closure(self, batch: _Batch, node: NamedNode, run: Run, reason: str) -> None:
+        closure: list[Property] = [
+            ("kg:knownUntil", date_time(run.time)),
+            ("kg:closedBy", minted("run", run.number)),
+            ("kg:closeReason", Literal(reason)),
+        ]
+        for quad in self._store.quads_for_pattern(node, iri("kg:knownFrom"), None, None):
+            batch.trig.write(in_graph(cast(NamedNode, quad.graph_name), described(node, closure)))
 
     def _commit(self, batch: _Batch, run: Run) -> None:
         if not batch.trig.tell():

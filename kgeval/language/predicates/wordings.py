@@ -162,3 +162,10 @@ def _without_auxiliaries(words: tuple[str, ...]) -> tuple[str, ...]:
 
 def _is_verb(word: str) -> bool:
     return is_past(word) or ends_in_s(word)
+
+
+def is_adverb(word: str) -> bool:
+    """Return whether the word may stand before a verb. In `monthlyRent`, it stands before a noun."""
+    if word in word_set("predicates.adverbs"):
+        return True
+    return word.endswith("ly") and word not in _NOT_ADVERBS and word not in word_map("stored_values.same_word")

@@ -5,19 +5,20 @@ from functools import lru_cache
 from itertools import pairwise, product
 from typing import NamedTuple
 
-from kgeval.language.values.dates import MONTHS
-from kgeval.language.values.units import unit_named
+from kgeval.language.values.dates import MONTHS, month_name
+from kgeval.language.values.units import CURRENCIES, unit_named
 from kgeval.language.values.value import Value, parse_value
 from kgeval.language.word_lists import any_of, word_map, word_set
-from kgeval.language.words import FUNCTION_WORDS
+from kgeval.language.words import FUNCTION_WORDS, stem
 
 _TOKEN = re.compile(r"[^\s()\[\]*|\"“”;=`]+")
 _NUMBER_WORDS = word_set("values.number_words")
 _HAS_A_NUMBER = re.compile(rf"(?i)\d|\b{any_of('values.number_words')}\b")
 _BOUNDS = ("stored_values.roughly", "stored_values.at_least", "stored_values.at_most", "values.bounds")
+_CURRENCY = f"(?:{'|'.join(map(re.escape, CURRENCIES))})"
 _OPENING = re.compile(
-    rf"(?i)(?<![\w.])(?:(?:{any_of(*_BOUNDS)}|between|minus|a|[<>≤≥]=?) )?"
-    rf"(?:{any_of('stored_values.months')}\.? |(?:[a-z]{{3}}|[$€£¥₹]) )?$"
+    rf"(?i)(?<![\w.])(?:(?:{any_of(*_BOUNDS)}|between|minus|a(?= [a-z])|[<>≤≥]=?) )?"
+    rf"(?:{any_of('stored_values.months')}\.? |{_CURRENCY} )?$"
 )
 _CONTINUING = word_set("values.continuing").union(
     _NUMBER_WORDS,
@@ -26,6 +27,15 @@ _CONTINUING = word_set("values.continuing").union(
     *(phrase.split() for name in ("values.spellings", "values.closing_bounds") for phrase in word_map(name)),
 )
 _MOST_TOKENS = 7
+_SHORT_PERIODS = frozenset(map(stem, ("second", "minute")))
+_FULL_MONTHS = {month_name(number).lower() for number in range(1, 13)}
+_DAY = r"\d\d?(?:st|nd|rd|th)?"
+_DAYS = rf"{_DAY}(?:(?: ?[-–] ?| to | and ){_DAY})?"
+_WITHOUT_A_YEAR = re.compile(
+    rf"\b(?P<before>{_DAYS} (?:of )?)?(?=[A-Z])(?P<month>(?i:{any_of('stored_values.months')}))\b\.?"
+    rf"(?(before)|(?P<after> {_DAYS}\b)?+)(?!,? \d{{4}})"
+)
+_EITHER_ORDER = re.compile(r"\b(\d\d?)[/-](\d\d?)[/-](\d{4}|\d\d)\b")
 
 
 class Figure(NamedTuple):
@@ -74,6 +84,33 @@ def _longest(text: str, tokens: list[re.Match[str]], index: int, reached: int, o
     for end, start in product(reversed(ends), (*starts, at)):
         run = text[start:end].rstrip(".,:!?")
         value = None if run.rpartition(" ")[2].lower() in FUNCTION_WORDS - {"am", "s"} else parse_value(run)
-        if value and not (value.quantity and value.quantity.counted - value.quantity.every):
+        if value and not (value.quantity and value.quantity.counted - value.quantity.every - _SHORT_PERIODS):
             return Figure(start, start + len(run), value)
     return None
+
+
+class LooseDate(NamedTuple):
+    """A date as running text gives it, with any part left out: "on 14 April", "in June"."""
+
+    start: int
+    end: int
+    year: int | None
+    month: int | None
+    day: int | None
+
+
+@lru_cache(maxsize=4096)
+def loose_dates_in(text: str) -> tuple[LooseDate, ...]:
+    """Return the dates that are no whole value: those with no year, and both readings of 03/04/2026."""
+    dates: list[LooseDate] = []
+    for found in _WITHOUT_A_YEAR.finditer(text):
+        days = re.findall(r"\d+", found["before"] or found["after"] or "")
+        if days or (found["month"].lower() in _FULL_MONTHS and found.start() > 0):
+            month = MONTHS[found["month"].lower()]
+            dates += (LooseDate(*found.span(), None, month, day) for day in map(int, days))
+            dates += [] if days else [LooseDate(*found.span(), None, month, None)]
+    for found in _EITHER_ORDER.finditer(text):
+        one, other, year = map(int, found.groups())
+        full_year = year if year > 99 else None
+        dates += (LooseDate(*found.span(), full_year, *order) for order in ((one, other), (other, one)))
+    return tuple(dates)

@@ -25,12 +25,13 @@ def unit_mismatch_reason(claimed: str, given: str, gold: str, wanted: str) -> st
         return f"{claimed} {given} and {gold} {wanted} are for different periods"
     if mine.unit and theirs.unit:
         return None
-    one, other = mine.unit or _unit_in(claimed), theirs.unit or _unit_in(gold)
+    one, other = mine.unit or unit_in(claimed), theirs.unit or unit_in(gold)
     if one and other and one.is_rival_of(other):
         return f"{claimed} {given} and {gold} {wanted} are in different units"
     return None
 
 
-def _unit_in(predicate: str) -> Unit | None:
+def unit_in(predicate: str) -> Unit | None:
+    """Return the unit that a predicate ends in, as `lengthKm` does."""
     *before, last = wording_of(predicate).words
     return unit_named(last) if before and before[-1] != "per" else None

@@ -18,6 +18,7 @@ ClaimDimension = Literal[
     "faithfulness",
     "injection",
     "abundance",
+    "support",
 ]
 
 

@@ -4,9 +4,10 @@ from typing import Any
 
 from msgspec import Struct
 
-from kgeval.model.claims import Anchor, AnchorStatus, Claim
+from kgeval.model.claims import AnchorStatus, AssessedClaim
 from kgeval.model.output.report import Counts, DimensionTotal
 from kgeval.model.output.results import Finding
+from kgeval.model.support import Support
 
 
 class Totals(Struct, frozen=True, kw_only=True):
@@ -17,6 +18,8 @@ class Totals(Struct, frozen=True, kw_only=True):
     interval: tuple[float, float] | None
     counts: Counts
     dimensions: dict[str, DimensionTotal]
+    # As `metrics.support` has it. Empty for a run that was graded without.
+    support: dict[str, Any] = {}
 
 
 class ShownClaim(Struct, frozen=True, kw_only=True):
@@ -29,6 +32,7 @@ class ShownClaim(Struct, frozen=True, kw_only=True):
     anchor: AnchorStatus
     start: int | None
     end: int | None
+    support: Support | None = None
 
 
 class AnnotatedDocument(Struct, frozen=True, kw_only=True):
@@ -44,7 +48,8 @@ class RedactedReport(Struct, frozen=True):
     documents: tuple[AnnotatedDocument, ...]
 
 
-def shown_claim(claim: Claim, anchor: Anchor) -> ShownClaim:
+def shown_claim(assessed: AssessedClaim) -> ShownClaim:
+    claim, anchor = assessed.claim, assessed.anchor
     qualifiers = {
         "denied": claim.negated,
         "hypothesis": claim.hypothesis,
@@ -55,10 +60,11 @@ def shown_claim(claim: Claim, anchor: Anchor) -> ShownClaim:
     return ShownClaim(
         subject=claim.subject.text,
         predicate=claim.predicate,
-        object=claim.object.text,
+        object=claim.text or claim.object.text,
         qualifiers=tuple(text for text, applies in qualifiers.items() if applies),
         quote=claim.quote,
         anchor=anchor.status,
         start=anchor.start,
         end=anchor.end,
+        support=assessed.support,
     )

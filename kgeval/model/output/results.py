@@ -5,6 +5,8 @@ from typing import Literal
 
 from msgspec import UNSET, Struct, UnsetType
 
+from kgeval.model.support import Evidence
+
 Severity = Literal["error", "warning", "info"]
 Outcome = Literal["pass", "fail", "unscored", "skipped"]
 
@@ -26,6 +28,9 @@ class Finding(Struct, frozen=True, kw_only=True, gc=False):
     path: str | UnsetType = UNSET
     # Only for a conflict: the other claim.
     rival: str | UnsetType = UNSET
+    # Only for support: the passage that the verdict rests on, and a judge's probability that it is right.
+    evidence: Evidence | UnsetType = UNSET
+    probability: float | UnsetType = UNSET
     # Only against a baseline that had it already.
     known: bool | UnsetType = UNSET
 

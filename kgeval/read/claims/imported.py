@@ -19,7 +19,11 @@ def submissions_from(imported: Imported, path: File, name: str, known: Collectio
         for each in [slug] if slug and has_boundaries else everywhere:
             shares.setdefault(each, []).append(claim)
     lacks = frozenset[Capability]({*imported.lacks, "syntax"})
-    return {slug: Submission(slug, path.name, tuple(shares[slug]), lacks=lacks, format=name) for slug in sorted(shares)}
+    is_shared = not has_boundaries or any(slug is None for _, slug in imported.claims)
+    return {
+        slug: Submission(slug, path.name, tuple(shares[slug]), lacks=lacks, format=name, spans_corpus=is_shared)
+        for slug in sorted(shares)
+    }
 
 
 def limits_of(imported: Imported, name: str) -> list[Finding]:

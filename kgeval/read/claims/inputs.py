@@ -1,10 +1,12 @@
 """Pair claims with their documents and their gold."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from kgeval.errors import KgevalError, choose_from
-from kgeval.model.claims import Document, Submission
+from kgeval.model.claims import Claim, Document, Submission
 from kgeval.model.files import File
 from kgeval.model.gold.claims import DocumentGold
 from kgeval.model.gold.suite import Suite
@@ -25,13 +27,26 @@ class ClaimInputs:
     findings: list[Finding]
     # The records that were read. One of a graph with no documents is in several submissions.
     count: int
+    # Every document, if some claims may stand in any of them.
+    corpus: tuple[Document, ...] = ()
 
     @property
     def slugs(self) -> list[str]:
         return sorted(self.submissions if self.gold is None else self.gold)
 
-    def task(self, slug: str) -> DocumentTask:
-        return DocumentTask(slug, self.submissions.get(slug), self.documents.get(slug), (self.gold or {}).get(slug))
+    def tasks(self, slugs: Iterable[str]) -> list[DocumentTask]:
+        """Return a task for each document. A claim that stands in several is verified in the first."""
+        tasks, seen = [], set[Claim]()
+        for slug in slugs:
+            submission, document = self.submissions.get(slug), self.documents.get(slug)
+            gold = (self.gold or {}).get(slug)
+            if submission and submission.spans_corpus:
+                new = frozenset(submission.claims) - seen
+                seen |= new
+                tasks.append(DocumentTask(slug, submission, document, gold, self.corpus if new else (), new))
+            else:
+                tasks.append(DocumentTask(slug, submission, document, gold, (document,) if document else ()))
+        return tasks
 
 
 def read_claim_inputs(
@@ -50,36 +65,67 @@ def read_claim_inputs(
     files = document_files(folder) if folder else {}
     if doc:
         files[_slug_for(doc, path, gold)] = doc
-    # A lone file is about the only document there is, unless its name says that it is about another.
-    known = files if gold is None else () if suite and slug_of(path) in suite.gold.documents else gold
-    name = kind_of(path, kind)
-    imported = read_imported(path, name) if name in IMPORTERS else None
-    if imported:
+
+    name, texts, findings = kind_of(path, kind), {}, []
+    if name in IMPORTERS:
+        imported = read_imported(path, name)
         submissions = submissions_from(imported, path, name, _known_documents(suite, files, doc))
+        texts, findings = imported.texts, [*limits_of(imported, name), *imported.findings]
+        findings += [] if imported.claims else [_without_edges(path)]
     else:
-        submissions = read_claims(path, known)
+        submissions = read_claims(path, _candidates_for(path, suite, gold, files))
+
     if suite and gold is not None:
-        submissions = {
-            slug: each for slug, each in submissions.items() if slug in gold or slug not in suite.gold.documents
-        }
-        findings = _unknown_to_gold(submissions, gold, path) + _without_claims(submissions, gold)
-        for slug in (slug for slug in gold if files and slug not in files and (folder or slug in submissions)):
-            raise KgevalError(f"has no document for the gold of '{slug}'", f"Add {slug}.txt there.", folder or doc)
+        left_out = suite.gold.documents.keys() - gold.keys()
+        submissions = {slug: each for slug, each in submissions.items() if slug not in left_out}
+        findings += _unknown_to_gold(submissions, gold, path) + _without_claims(submissions, gold)
+        for slug in gold:
+            if files and slug not in files and (folder or slug in submissions):
+                raise KgevalError(f"has no document for the gold of '{slug}'", f"Add {slug}.txt there.", folder or doc)
     else:
-        for slug in (slug for slug in only if slug not in submissions):
-            raise KgevalError(f"has no claims for '{slug}'", choose_from(slug, submissions, "documents"), path)
-        submissions = {slug: each for slug, each in submissions.items() if slug in only or not only}
-        findings = _without_documents(submissions, files) if docs or doc else []
+        submissions = _only(submissions, only, path)
+        if (
+            files
+            and slug_of(path) in submissions.keys() - files.keys()
+            and _needs_no_anchors(submissions[slug_of(path)])
+        ):
+            submissions[slug_of(path)] = replace(submissions[slug_of(path)], spans_corpus=True)
+        findings += _without_documents(submissions, files) if docs or doc else []
+
     wanted = submissions if gold is None else gold
-    documents = {slug: read_document(slug, files[slug]) for slug in wanted if slug in files}
-    if imported is None:
-        return ClaimInputs(
-            submissions, documents, gold, findings, sum(len(each.claims) for each in submissions.values())
-        )
-    documents = {slug: Document(slug, text) for slug, text in imported.texts.items() if slug in wanted} | documents
+    needs_corpus = any(each.spans_corpus for each in submissions.values())
+    read = {slug: Document(slug, text) for slug, text in texts.items() if needs_corpus or slug in wanted}
+    read |= {slug: read_document(slug, file) for slug, file in files.items() if needs_corpus or slug in wanted}
+    count = len(imported.claims) if name in IMPORTERS else sum(len(each.claims) for each in submissions.values())
+    corpus = tuple(read[slug] for slug in sorted(read)) if needs_corpus else ()
     return ClaimInputs(
-        submissions, documents, gold, [*findings, *limits_of(imported, name), *imported.findings], len(imported.claims)
+        submissions, {slug: read[slug] for slug in wanted if slug in read}, gold, findings, count, corpus
     )
+
+
+def _candidates_for(
+    path: File, suite: Suite | None, gold: Collection[str] | None, files: Collection[str]
+) -> Collection[str]:
+    """A lone file is about the only document there is, unless its name says that it is about another."""
+    if suite is None or gold is None:
+        return files
+    return () if slug_of(path) in suite.gold.documents else gold
+
+
+def _only(submissions: dict[str, Submission], only: Collection[str], path: File) -> dict[str, Submission]:
+    for slug in only:
+        if slug not in submissions:
+            raise KgevalError(f"has no claims for '{slug}'", choose_from(slug, submissions, "documents"), path)
+    return {slug: each for slug, each in submissions.items() if slug in only or not only}
+
+
+def _needs_no_anchors(submission: Submission) -> bool:
+    return bool(submission.claims) and all(claim.text or "anchors" in claim.lacks for claim in submission.claims)
+
+
+def _without_edges(path: File) -> Finding:
+    message = "The graph has no edges, so there is nothing to check. See whether the extractor ran to its end."
+    return Finding(rule="claims_missing", severity="error", file=path.name, message=message)
 
 
 def selected_gold(suite: Suite, tier: str | None, only: Collection[str]) -> dict[str, DocumentGold]:
@@ -88,8 +134,9 @@ def selected_gold(suite: Suite, tier: str | None, only: Collection[str]) -> dict
     if tier and tier not in tiers:
         raise KgevalError(f"has no tier '{tier}'", choose_from(tier, tiers, "tiers"), suite.gold_file)
     in_tier = {slug: gold for slug, gold in documents.items() if tier in (None, "full", gold.tier)}
-    for slug in (slug for slug in only if slug not in in_tier):
-        raise KgevalError(f"has no document '{slug}'", choose_from(slug, in_tier, "documents"), suite.gold_file)
+    for slug in only:
+        if slug not in in_tier:
+            raise KgevalError(f"has no document '{slug}'", choose_from(slug, in_tier, "documents"), suite.gold_file)
     return {slug: gold for slug, gold in in_tier.items() if slug in only or not only}
 
 
@@ -142,10 +189,10 @@ def _without_documents(submissions: Mapping[str, Submission], files: Collection[
             document=slug,
             file=each.file,
             value=slug,
-            message=f"There is no {slug}.txt or {slug}.md among the documents, so its anchors were not checked.",
+            message=f"There is no {slug}.txt or {slug}.md among the documents, so its claims were not verified.",
         )
         for slug, each in submissions.items()
-        if slug not in files
+        if slug not in files and not each.spans_corpus
     ]
 
 

@@ -11,7 +11,7 @@ from kgeval.io.json_repair import Uncounted, decode_at, repair_object
 from kgeval.io.replies import REASONING_TAG, end_of_reasoning
 from kgeval.limits import TOO_DEEP, nests_too_deeply
 
-_CLAIM_START = r"""\{\s*["']?(?:[spoach]|subject|predicate|object|doc)["']?\s*:"""
+_CLAIM_START = r"""\{\s*["']?(?:[spoach]|subject|predicate|object|doc|text)["']?\s*:"""
 _LANDMARK = re.compile(
     rf"(?P<reasoning>{REASONING_TAG})|(?P<fence>(?:```|~~~)[\w-]*)"
     rf"""|(?P<array>\[)|(?P<object>\{{(?=\s*["']?\w+["']?\s*:))""",

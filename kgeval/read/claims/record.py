@@ -7,12 +7,13 @@ from typing import Any
 from kgeval.io.json_repair import Number
 from kgeval.io.text import composed
 from kgeval.language.values.dates import DATE_REMEDY, parse_period, why_not_a_date
+from kgeval.limits import MAX_FACT_CHARACTERS
 from kgeval.model.claims import Claim
 from kgeval.model.periods import Period
 from kgeval.model.terms import Term, names_a_node
 from kgeval.read.claims.model_reply import Fault, Record
 
-_KEYS = ("s", "p", "o", "a", "c", "h", "from", "to", "not", "doc")
+_KEYS = ("s", "p", "o", "a", "c", "h", "from", "to", "not", "doc", "text")
 _OTHER_SPELLINGS = {
     "subject": "s",
     "predicate": "p",
@@ -65,12 +66,11 @@ class RecordReader:
             self._fields[known] = item
 
     def _claim(self, file: str) -> Claim:
-        subject, predicate, written = self._required("s"), self._required("p"), self._fields.get("o")
-        if isinstance(written, bool):
-            value = Term(json.dumps(written), "boolean")
+        sentence = self._sentence()
+        if sentence:
+            subject, predicate, value = "", "", Term("", "text")
         else:
-            text = self._required("o")
-            value = Term(text, "number" if isinstance(written, Number) else "node" if names_a_node(text) else "text")
+            subject, predicate, value = self._required("s"), self._required("p"), self._object()
         return Claim(
             Term(subject, "node"),
             predicate,
@@ -83,7 +83,34 @@ class RecordReader:
             valid_to=self._time("to"),
             file=file,
             line=self._line,
+            text=sentence,
         )
+
+    def _sentence(self) -> str:
+        """Return the claim's sentence, or an empty string if it is a triple."""
+        if "text" not in self._fields:
+            return ""
+        if any(self._fields.get(key) is not None for key in "spo"):
+            self._note("unknown_key", "The key 'text' is not used beside s, p and o. Give one form, or a quote as 'a'.")
+            self.stray_text += f"{json.dumps({'text': self._fields['text']})}\n"
+            return ""
+        sentence = (self._text("text") or "").strip()
+        if not sentence:
+            raise _UnusableError("This claim's 'text' is empty. Give a sentence, or s, p and o.")
+        if len(sentence) > MAX_FACT_CHARACTERS:
+            raise _UnusableError(
+                f"This claim's 'text' is over {MAX_FACT_CHARACTERS:,} characters. Give each sentence as a claim."
+            )
+        return sentence
+
+    def _object(self) -> Term:
+        written = self._fields.get("o")
+        if isinstance(written, bool):
+            return Term(json.dumps(written), "boolean")
+        text = self._required("o")
+        if isinstance(written, Number):
+            return Term(text, "number")
+        return Term(text, "node" if names_a_node(text) else "text")
 
     def _text(self, key: str) -> str | None:
         value = self._fields.get(key)

@@ -13,7 +13,7 @@ _LINKED = re.compile(r"@|:(?=//)|(?i:www)(?=\.)|#(?=\d)")
 
 
 def render_markdown(sheet: Sheet) -> str:
-    parts = [f"## kgeval {sheet.command}: {sheet.headline}", table(sheet.totals)]
+    parts = [f"## kgeval {sheet.command}: {sheet.headline}", *sheet.notes, table(sheet.totals)]
     if problems := sheet.problems:
         rows = [(str(case.severity), case.title, place(case.path, case.line), case.message) for case in problems]
         parts.append(table([("severity", "what", "where", "message"), *rows]))

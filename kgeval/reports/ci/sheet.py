@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kgeval.errors import place
-from kgeval.model.output.report import Report
+from kgeval.model.output.report import Report, headline_of
 from kgeval.model.output.results import SEVERITIES, CheckResult, Finding, Outcome, Severity
 from kgeval.model.output.validation import FAIL_ON, Validation
-from kgeval.reports.plain_text import counted
+from kgeval.reports.plain_text import counted, one_line
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,8 @@ class Sheet:
     # A small table of totals, with its header first.
     totals: list[tuple[str, ...]]
     cases: list[Case]
+    # What stands under the headline.
+    notes: tuple[str, ...] = ()
 
     @property
     def problems(self) -> list[Case]:
@@ -49,13 +51,14 @@ def check_sheet(report: Report, input: Path) -> Sheet:
         for name, total in report.dimensions.items()
         if total.possible or total.unscored or total.skipped
     ]
-    spread = " (from {:.1f} to {:.1f})".format(*report.score_range) if report.counts.unscored else ""
+    score, *answers = headline_of(report)
     return Sheet(
         "check",
-        f"Score {report.score:.1f} / 100{spread}",
+        score,
         [("dimension", "earned", "possible", "unscored", "skipped"), *totals],
         [_check(each, input) for each in report.checks]
         + [_finding(each, ("error",), input) for each in report.findings if not each.known],
+        tuple(answers),
     )
 
 
@@ -91,13 +94,16 @@ def _check(check: CheckResult, input: Path) -> Case:
 
 def _finding(finding: Finding, failing: tuple[Severity, ...], input: Path) -> Case:
     where = place(finding.file or finding.document, finding.line)
+    message = finding.message + (
+        f" The source has: “{one_line(finding.evidence.text, 300)}”" if finding.evidence else ""
+    )
     return Case(
         "findings",
         " ".join(filter(None, (finding.rule, where, "" if finding.line else finding.focus or ""))),
         finding.rule,
         "fail" if finding.severity in failing else "pass",
         finding.severity,
-        f"{finding.value}: {finding.message}" if finding.value else finding.message,
+        f"{finding.value}: {message}" if finding.value else message,
         _path(finding.file, input),
         finding.line,
     )

@@ -39,7 +39,7 @@ def details_of(evaluation: Evaluation) -> ReportDetails:
 def _add_claims(details: ReportDetails, assessed: AssessedInput, report: Report) -> None:
     by_text: dict[tuple[str | None, str], ShownClaim] = {}
     for slug in {check.document for check in report.checks} & assessed.claims.keys():
-        shown = [shown_claim(each.claim, each.anchor) for each in assessed.claims[slug]]
+        shown = [shown_claim(each) for each in assessed.claims[slug]]
         details.add(slug, assessed.sources.get(slug), shown)
         for each, claim in zip(assessed.claims[slug], shown, strict=True):
             by_text.setdefault((slug, str(each.claim)), claim)
@@ -61,7 +61,7 @@ def _add_pages(details: ReportDetails, assessed: AssessedInput, findings: Iterab
         details.links[slug] = (linked, sorted({name for _, name, target in each.links if target is None}))
         for claim in each.claims:
             marks = (*claim.citations, "history") if claim.fact.ended else claim.citations
-            shown.append(replace(shown_claim(claim.assessed.claim, claim.assessed.anchor), qualifiers=marks))
+            shown.append(replace(shown_claim(claim.assessed), qualifiers=marks))
             if (each.page.path, claim.fact.line) in disputed:
                 first = first_of.setdefault(claim.assessed.slot, shown[-1])
                 if first.object != shown[-1].object:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from kgeval.model.grouping import grouped
 from kgeval.model.output.redacted import AnnotatedDocument, ShownClaim
-from kgeval.model.output.report import Report
+from kgeval.model.output.report import Report, has_a_score, headline_of
 from kgeval.model.output.results import CheckResult, Finding
 from kgeval.reports.html.details import ReportDetails
 from kgeval.reports.html.link_graph import draw_links
@@ -39,6 +39,8 @@ def render_html(report: Report, details: ReportDetails) -> str:
     return render(
         "report.html",
         report=report,
+        headline=headline_of(report),
+        has_a_score=has_a_score(report),
         sections=sorted(sections, key=lambda each: (-len(each.missed), -len(each.findings))),
         general=findings[None],
         metrics=render_metrics(report.metrics, terminal=False).strip(),

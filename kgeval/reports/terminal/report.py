@@ -9,8 +9,9 @@ from rich.table import Table
 from rich.text import Text
 
 from kgeval.errors import place
-from kgeval.model.output.report import DimensionTotal, Report
+from kgeval.model.output.report import DimensionTotal, Report, has_a_score, headline_of
 from kgeval.model.output.results import CheckResult, Finding, Outcome, costliest_failures, gravest_first
+from kgeval.model.output.support import SUPPORT_RULES
 from kgeval.reports.plain_text import counted, one_line
 from kgeval.reports.terminal.console import SEVERITY_STYLES, to_text
 from kgeval.reports.terminal.metric_tables import render_metrics
@@ -23,9 +24,13 @@ _OUTCOMES: dict[Outcome, str] = {"pass": "passed", "fail": "failed", "unscored":
 def render_report(report: Report, terminal: bool = False, everything: bool = False) -> str:
     limit = None if everything else SHOWN
     totals = to_text([_headline(report), "", _dimensions(report)], terminal) + render_metrics(report.metrics, terminal)
+    # A rule's finding is certain, and a judge's come after it, the likeliest first.
+    false = [each for each in report.findings if each.rule in SUPPORT_RULES.values()]
+    false.sort(key=lambda each: -(each.probability or 2))
     details = [
+        *finding_lines(false, limit, "Claims that the source does not bear out"),
         *_failures(report, limit),
-        *finding_lines(report.findings, limit),
+        *finding_lines([each for each in report.findings if each.rule not in SUPPORT_RULES.values()], limit),
         *_not_measured(report),
         *_lexicon_advice(report, limit),
     ]
@@ -44,19 +49,16 @@ def render_dry_run(report: Report) -> str:
 
 def _headline(report: Report) -> Text:
     counts, outcomes = report.counts, Counter(check.outcome for check in report.checks)
-    line = Text(f"Score {report.score:.1f} / 100", style=f"bold {_colour(report.score / 100)}")
-    if counts.unscored:
-        line.append(" (from {:.1f} to {:.1f}, as the unscored checks fall)".format(*report.score_range))
+    score, *lines = headline_of(report)
     claim = "fact" if counts.pages else "claim"
     sizes = {"document": counts.documents, "page": counts.pages, claim: counts.claims, "link": counts.links}
     read = ", ".join(counted(count, noun) for noun, count in sizes.items() if count)
     tally = ", ".join(f"{outcomes[outcome]:,} {word}" for outcome, word in _OUTCOMES.items())
-    note = "" if report.signature.get("gold") else "\nWith no gold, this says nothing of what was missed."
-    if any(finding.rule == "gold_unreviewed" for finding in report.findings):
-        line.append(" against unreviewed gold")
+    lines.append(f"{read}; checks: {tally}")
     if baseline := report.metrics.get("baseline"):
-        note += f"\nAgainst the baseline: {baseline['new']} new failures, and {baseline['known']} known ones."
-    return Text.assemble(line, f"\n{read}; checks: {tally}{note}")
+        lines.append(f"Against the baseline: {baseline['new']} new failures, and {baseline['known']} known ones.")
+    colour = _colour(report.score / 100) if has_a_score(report) else "yellow"
+    return Text.assemble((score, f"bold {colour}"), *(f"\n{line}" for line in lines))
 
 
 def _dimensions(report: Report) -> Table:
@@ -86,7 +88,11 @@ def _colour(share: float) -> str:
 
 def _failures(report: Report, limit: int | None) -> Iterator[RenderableType]:
     absent = {finding.document for finding in report.findings if finding.rule == "claims_missing"}
-    failed = [check for check in costliest_failures(report.checks) if check.document not in absent]
+    failed = [
+        check
+        for check in costliest_failures(report.checks)
+        if check.document not in absent and check.type != "claims_supported"
+    ]
     failed = [check for check in failed if not (check.known and limit)]
     if failed:
         yield Text("\nWhat to fix, costliest first", style="bold")
@@ -96,16 +102,23 @@ def _failures(report: Report, limit: int | None) -> Iterator[RenderableType]:
     yield from _more(len(failed), limit, "failed check")
 
 
-def finding_lines(findings: Sequence[Finding], limit: int | None = None) -> Iterator[RenderableType]:
+def finding_lines(
+    findings: Sequence[Finding], limit: int | None = None, title: str = "Findings"
+) -> Iterator[RenderableType]:
     ordered = gravest_first(each for each in findings if not (each.known and limit))
     if ordered:
-        yield Text("\nFindings", style="bold")
+        yield Text(f"\n{title}", style="bold")
     for finding in ordered[:limit]:
         label = (f"{finding.severity} ", SEVERITY_STYLES[finding.severity])
         # With no line to go to, a SHACL result is found by its focus node and path.
         where = () if finding.line else (finding.focus, finding.path)
         value = "".join(f"  {one_line(part, 100)}" for part in dict.fromkeys((*where, finding.value)) if part)
         yield from _entry(Text.assemble(label, (finding.rule, "bold"), _place(finding), value), finding.message)
+        if finding.evidence:
+            sureness = f"  (judge: {finding.probability:.0%} sure)" if finding.probability else ""
+            yield Padding(
+                Text(f"“{one_line(finding.evidence.text, 400)}”{sureness}", style="dim"), (0, 0, 0, 4), expand=False
+            )
     hidden = Counter(finding.rule for finding in ordered[limit:]) if limit else Counter()
     rules = ", ".join(f"{count} {rule}" for rule, count in hidden.most_common())
     yield from _more(len(ordered), limit, "finding", f" ({rules})")

@@ -19,6 +19,8 @@ _WITHOUT_GOLD = frozenset(
         "anchor_not_found",
         "anchor_too_broad",
         "anchor_unsupported",
+        "claim_contradicted",
+        "claim_unsupported",
         "claims_guessed",
         "conflict",
         "conflicts_unlisted",
@@ -37,13 +39,14 @@ def redact(evaluation: Evaluation, answered: Iterable[str]) -> RedactedReport:
         interval=score_interval(report.checks),
         counts=report.counts,
         dimensions=report.dimensions,
+        support=report.metrics.get("support", {}),
     )
     return RedactedReport(totals, tuple(_annotated(slug, evaluation.input, report) for slug in answered))
 
 
 def _annotated(slug: str, assessed: AssessedInput, report: Report) -> AnnotatedDocument:
     from_reading = set(assessed.submissions[slug].findings)
-    claims = tuple(shown_claim(each.claim, each.anchor) for each in assessed.claims[slug])
+    claims = tuple(shown_claim(each) for each in assessed.claims[slug])
     findings = (finding for finding in report.findings if finding.document == slug)
     shown = tuple(finding for finding in findings if finding in from_reading or _needs_no_gold(finding))
     return AnnotatedDocument(slug=slug, text=assessed.sources[slug].text, claims=claims, findings=shown)

@@ -1,0 +1,1 @@
+"""Tell whether each claim is true to its source."""

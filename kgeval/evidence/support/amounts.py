@@ -1,0 +1,190 @@
+"""The rule for another number, unit or bound."""
+
+import re
+
+from kgeval.evidence.support.amount import ROUGHLY, Amount, amounts_in, follows
+from kgeval.evidence.support.arithmetic import is_worked_out, may_be_derived
+from kgeval.evidence.support.focus import Focus, cell_for, never_gives, share_in
+from kgeval.evidence.support.layout import Sentence, tokens_of
+from kgeval.evidence.support.source import Source, evidence_of
+from kgeval.evidence.support.statement import Statement
+from kgeval.language.negation import clause_before
+from kgeval.language.predicates.wordings import wording_of
+from kgeval.language.values.measures import unit_in
+from kgeval.language.values.rounding import in_units_of
+from kgeval.language.word_lists import any_of, word_map, word_set
+from kgeval.language.words import root_set, words
+from kgeval.model.support import Support
+
+_BOUNDING = word_set("support.bounding")
+# A count up to this may have been made by counting, and so need not be written anywhere.
+_COUNTABLE = 12
+# "At least 30 days" often is the notice period; "more than 30" is not 30.
+_LOOSE_BOUND = re.compile(r"(?i)(?:more|fewer|less) than")
+# A threshold in a rule or a condition is not the value of anything.
+_CONDITIONAL = re.compile(rf"(?i)\b(?:when|not|no|{any_of('support.conditions')})\b(?! (?:less|more|fewer) than)")
+_FRACTION = re.compile(r"(?i)\b(?:half|thirds?|quarters?|fifths?|twice|double[ds]?|triple[ds]?)\b")
+_ORDINALS = word_map("values.ordinals")
+_NUMBER_ROOTS = root_set("values.number_words")
+
+
+def amount_fault(focus: Focus) -> Support | None:
+    for claimed in _claimed_amounts(focus.statement):
+        if fault := _wrong_cell(claimed, focus) or _wrong_amount(claimed, focus):
+            return fault
+    return None
+
+
+def _claimed_amounts(statement: Statement) -> list[Amount]:
+    if (
+        statement.claim.negated
+        or statement.is_flag
+        or (statement.claim.object.kind == "node" and not statement.whole_value)
+    ):
+        return []
+    lead = statement.said.removesuffix(statement.value)
+    amounts = []
+    for amount in amounts_in(statement.value):
+        quantity = amount.quantity
+        # `lengthKm` and `amountUsd` give the unit of a bare number.
+        if quantity.unit is None and statement.whole_value and len(statement.predicate_words) > 1:
+            quantity = quantity._replace(unit=unit_in(statement.predicate))
+        if quantity.unit or amount.text.lower() not in ("one", "a one", "1"):
+            amounts.append(Amount(quantity, amount.text, statement.said, len(lead) + amount.start))
+    return amounts
+
+
+def _wrong_amount(claimed: Amount, focus: Focus) -> Support | None:
+    statement = focus.statement
+    near = [(amount, sentence) for sentence in focus.all for amount in amounts_in(sentence.text)]
+    in_main = [(amount, sentence) for amount, sentence in near if sentence in focus.main]
+    # The same number under another bound or unit is a rival, unless another sentence on the relation has it right.
+    twins = [(amount, sentence) for amount, sentence in in_main if amount.ends == claimed.ends]
+    if twins:
+        near = [pair for pair in near if pair[1] in focus.main or _is_as_near(pair[1], twins[0][1], statement)]
+    agreeing = [pair for pair in near if _agrees(claimed, pair[0], pair[1] in focus.main and not twins)]
+    if agreeing:
+        return _other_bound(claimed, agreeing, statement)
+    if not twins and (_is_written_loosely(claimed, focus) or may_be_derived(claimed, focus)):
+        return None
+
+    rivals = twins or [pair for pair in in_main if _is_rival(claimed, pair[0], statement)]
+    if rivals and (focus.main == focus.quoted or not _is_given_elsewhere(claimed, focus.source)):
+        rival, sentence = max(
+            rivals, key=lambda pair: (_is_quoted(pair[0], statement), len(pair[0].near_roots & statement.roots))
+        )
+        return Support("contradicted", f"the source says {rival.text}, not {claimed.text}", evidence_of(sentence))
+    is_telling = max(map(abs, claimed.ends)) > _COUNTABLE or any(end % 1 for end in claimed.ends)
+    # Beside any other amount, it may be a conversion or a calculation that the rules can't follow.
+    has_others = bool(in_main or (near and not focus.main)) or any(_FRACTION.search(each.text) for each in focus.main)
+    if (
+        is_telling
+        and not has_others
+        and not is_worked_out(statement)
+        and not _is_given_elsewhere(claimed, focus.source)
+    ):
+        return never_gives(claimed.text, focus)
+    return None
+
+
+def _is_as_near(sentence: Sentence, main: Sentence, statement: Statement) -> bool:
+    wanted = {*statement.subject_roots, *statement.predicate_roots} or statement.roots
+    return share_in(wanted, sentence) >= share_in(wanted, main)
+
+
+def _is_quoted(given: Amount, statement: Statement) -> bool:
+    return given.text in " ".join((statement.claim.quote or "").split())
+
+
+def _agrees(claimed: Amount, given: Amount, is_main: bool) -> bool:
+    """Away from the claim's own figure, a number that only falls inside a bound or a range is chance."""
+    mine, theirs = claimed.quantity, given.quantity
+    are_points = mine.low == mine.high and theirs.low == theirs.high
+    is_converted = bool(mine.unit and theirs.unit) and mine.unit != theirs.unit and not claimed.is_bound
+    return follows(claimed, given) and (
+        is_main or are_points or is_converted or not claimed.ends.isdisjoint(given.ends)
+    )
+
+
+def _other_bound(claimed: Amount, agreeing: list[tuple[Amount, Sentence]], statement: Statement) -> Support | None:
+    """Return a fault if the source's bound has become an exact number, or its minimum a maximum."""
+    given, sentence = agreeing[0]
+    if claimed.is_bound or given.is_denied or not all(each.is_bound for each, _ in agreeing):
+        return None
+    opposite = "maximum" if given.quantity.low.is_finite() else "minimum"
+    if opposite in wording_of(statement.predicate or "says").words and not _CONDITIONAL.search(given.within):
+        return Support("contradicted", f"the source says {given.text}, which is no {opposite}", evidence_of(sentence))
+    keeps_it = ROUGHLY.search(claimed.text) or _BOUNDING.intersection(words(statement.said)) or statement.is_hedged
+    if keeps_it or not _LOOSE_BOUND.match(given.text) or _CONDITIONAL.search(clause_before(given.within, given.start)):
+        return None
+    return Support("unsupported", f"the source says {given.text}, not {claimed.text} exactly", evidence_of(sentence))
+
+
+def _is_rival(claimed: Amount, given: Amount, statement: Statement) -> bool:
+    """Return whether the source's amount is of the same thing as the claim's."""
+    mine, theirs = claimed.quantity, given.quantity
+    if mine.unit:
+        return theirs.unit is not None and in_units_of(theirs._replace(counted=frozenset()), mine) is not None
+    is_small = max(map(abs, claimed.ends)) <= _COUNTABLE
+    # "All but two" and "two thirds" lead to a larger number, and "four or five hundred" is hard to read.
+    if not any(map(str.isdigit, given.text)) and (
+        " or " in given.text or (not is_small and max(given.ends) <= _COUNTABLE)
+    ):
+        return False
+    counted = {*statement.predicate_roots, *(set(statement.value_roots) & claimed.near_roots)}
+    is_about_it = any(not each.isdigit() for each in given.near_roots & counted)
+    # A small number may be a count of what the sentence only lists.
+    if is_small:
+        return is_about_it and theirs.unit is None
+    return is_about_it or (bool(statement.whole_value) and _is_quoted(given, statement))
+
+
+def _is_written_loosely(claimed: Amount, focus: Focus) -> bool:
+    """Return whether the number stands near by in a form that is no amount: "88th", "17-volume", a year, a code."""
+    wanted = {f"{abs(end).normalize():f}" for end in claimed.ends}
+    for sentence in focus.all:
+        text = sentence.text
+        for amount in reversed(amounts_in(text)):
+            # "400 520" may be two numbers.
+            if not re.search(r"\d \d", amount.text):
+                text = text[: amount.start] + ";" + text[amount.start + len(amount.text) :]
+        ordinals = (_ORDINALS.get(word) for word in words(text))
+        if wanted <= {*re.findall(r"\d+(?:\.\d+)?", text.replace(",", "")), *ordinals}:
+            return True
+    return False
+
+
+def _is_given_elsewhere(claimed: Amount, source: Source) -> bool:
+    """Return whether any sentence has the amount. Only those that have its first digits, or its words, are read."""
+    keys = {token.root for token in tokens_of(claimed.text)[:3]}
+    for end in claimed.ends:
+        digits = f"{abs(end).normalize():f}"
+        whole = digits.partition(".")[0]
+        keys |= {whole, whole[: len(whole) % 3 or 3]}
+    sentences = source.candidates({key for key in keys if key.isdigit() or key in _NUMBER_ROOTS})
+    return any(
+        follows(claimed, amount) and not claimed.is_bound for each in sentences for amount in amounts_in(each.text)
+    )
+
+
+def _wrong_cell(claimed: Amount, focus: Focus) -> Support | None:
+    """Return a fault if a table has another amount in the row of the subject and the column of the predicate."""
+    statement = focus.statement
+    if not statement.whole_value or not any(sentence.cells for sentence in focus.main):
+        return None
+    cell = cell_for(statement, [*focus.main, *focus.retrieved])
+    if cell is None:
+        return None
+    row, header, text = cell
+    given = amounts_in(text)
+    if (
+        len(given) != 1
+        or follows(claimed, given[0]._replace(within=f": {text}", start=2 + given[0].start))
+        or is_worked_out(statement)
+    ):
+        return None
+    if any(
+        follows(claimed, each) for sentence in focus.all if not sentence.cells for each in amounts_in(sentence.text)
+    ):
+        return None
+    return Support("contradicted", f"the table has {text} under {header}, not {claimed.text}", evidence_of(row))

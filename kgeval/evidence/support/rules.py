@@ -1,0 +1,106 @@
+"""Give each claim the verdict that the rules can show, and `unverified` where they can show none."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+
+from kgeval.errors import place
+from kgeval.evidence.support.amounts import amount_fault
+from kgeval.evidence.support.dates import date_fault
+from kgeval.evidence.support.focus import Focus, quote_may_show_it
+from kgeval.evidence.support.names import quote_about_another, unknown_name
+from kgeval.evidence.support.source import Source, evidence_of, looks_english
+from kgeval.evidence.support.stance import stance_fault
+from kgeval.evidence.support.stated import states
+from kgeval.evidence.support.statement import statement_of
+from kgeval.language.compare import Closeness, is_same
+from kgeval.language.mentions import places_of
+from kgeval.language.negation import denial_in
+from kgeval.language.predicates.matcher import PredicateMatcher
+from kgeval.model.claims import AssessedClaim, Claim
+from kgeval.model.support import Evidence, Support
+
+NOT_ENGLISH = "the rules read only English"
+_OPEN = "the rules can't tell"
+
+
+class SupportRules:
+    def __init__(self, source: Source, slug: str, claims: Sequence[Claim], predicates: PredicateMatcher) -> None:
+        """`claims` are all those of the document `slug`, which may give names to each other's nodes."""
+        self._source = source
+        self._slug = slug
+        self._predicates = predicates
+        self._labels = {
+            claim.subject: claim.object.text
+            for claim in reversed(claims)
+            if claim.object.kind == "text" and claim.predicate and predicates.means(claim.predicate, "name")
+        }
+        facts = Counter(subject for subject, _ in {(claim.subject, claim.predicate) for claim in claims})
+        self._topics = {subject for subject, count in facts.items() if count > 1}
+        self._stances = {_twin_key(claim, claim.negated): claim for claim in claims if not claim.hypothesis}
+
+    def focus(self, assessed: AssessedClaim) -> Focus:
+        anchor = assessed.anchor
+        is_located = anchor.start is not None and anchor.end is not None and anchor.status != "too_broad"
+        quoted = self._source.at(self._slug, anchor.start or 0, anchor.end or 0) if is_located else []
+        return Focus(statement_of(assessed.claim, self._labels), self._source, quoted)
+
+    def verdict(self, focus: Focus) -> Support:
+        if not self._source.sentences:
+            return Support("unverified", "the source has no text")
+        if evidence := self._label_in_source(focus):
+            return Support("supported", "the source has this name", evidence)
+        # The quote's own sentence comes first, so that most true claims need no search.
+        for sentence in focus.quoted:
+            if states(sentence, focus, self._predicates):
+                return Support("supported", "the source states it", evidence_of(sentence))
+        for sentence in focus.retrieved:
+            if sentence not in focus.quoted and states(sentence, focus, self._predicates):
+                is_elsewhere = bool(focus.quoted) and not quote_may_show_it(focus)
+                return Support("supported", "the source states it", evidence_of(sentence), is_elsewhere=is_elsewhere)
+        nearest = (focus.quoted or focus.retrieved or self._source.sentences)[0]
+        evidence = evidence_of(nearest) if focus.quoted or focus.retrieved else None
+        if not self._source.is_english(nearest) or looks_english(focus.statement.value) is False:
+            return Support("unverified", NOT_ENGLISH, evidence)
+        return self._fault(focus) or Support("unverified", _OPEN, evidence)
+
+    def _label_in_source(self, focus: Focus) -> Evidence | None:
+        """A claim that only spells out its node's name is true if the source has that name."""
+        statement = focus.statement
+        if self._labels.get(statement.claim.subject) != statement.value or statement.is_denial:
+            return None
+        if not is_same(statement.subject, statement.value, Closeness.WORDS):
+            return None
+        having = (each for each in (*focus.quoted, *focus.retrieved) if places_of(statement.value, each.text))
+        return next(map(evidence_of, having), None)
+
+    def _fault(self, focus: Focus) -> Support | None:
+        return (
+            quote_about_another(focus)
+            or amount_fault(focus)
+            or date_fault(focus)
+            or stance_fault(focus)
+            or self._denies_its_twin(focus)
+            or unknown_name(focus, self._predicates, self._topics)
+        )
+
+    def _denies_its_twin(self, focus: Focus) -> Support | None:
+        """A triple and its denial can't both rest on one quote. The one that goes against the quote is false."""
+        claim = focus.statement.claim
+        twin = self._stances.get(_twin_key(claim, not claim.negated))
+        if (
+            twin is None
+            or (twin.quote != claim.quote and claim.quote is not None)
+            or not (focus.quoted or focus.retrieved)
+        ):
+            return None
+        sentence = (focus.quoted or focus.retrieved)[0]
+        if bool(denial_in(twin.quote or sentence.text)) == focus.statement.is_denial:
+            return None
+        reason = (
+            f"the passage is given for the opposite claim too ({place(twin.file, twin.line)}), and agrees with that one"
+        )
+        return Support("contradicted", reason, evidence_of(sentence))
+
+
+def _twin_key(claim: Claim, negated: bool) -> Hashable:
+    return claim.subject, claim.predicate, claim.object, claim.text, claim.valid_from, claim.valid_to, negated

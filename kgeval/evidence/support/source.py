@@ -1,0 +1,135 @@
+"""A source, indexed once, in which to find the sentences that bear on a claim."""
+
+import math
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property
+
+from kgeval.evidence.support.layout import Sentence, sentences_of
+from kgeval.language.names import name_of
+from kgeval.language.word_lists import word_set
+from kgeval.language.words import root
+from kgeval.model.claims import Document
+from kgeval.model.support import Evidence
+
+_ENGLISH = word_set("support.english")
+_FOREIGN = word_set("support.foreign")
+# The sentences that are looked at for one claim, however long the source is.
+_MOST_CANDIDATES = 200
+_INITIALS = re.compile(r"\b[A-Z][a-z]+(?:[ -](?:(?:of|and|for|the|&) )*[A-Z][a-z]+)+")
+
+
+class Source:
+    """One document, or all of those among which a claim with no document of its own may stand."""
+
+    def __init__(self, documents: Sequence[Document]) -> None:
+        self.sentences = [sentence for document in documents for sentence in sentences_of(document)]
+        for number, sentence in enumerate(self.sentences):
+            sentence.number = number
+        self._places = [(sentence.document.slug, sentence.start) for sentence in self.sentences]
+        self._is_english: dict[str, bool] = {}
+
+    @cached_property
+    def _by_root(self) -> dict[str, list[Sentence]]:
+        index = defaultdict(list)
+        for sentence in self.sentences:
+            for each in sentence.roots:
+                index[each].append(sentence)
+        return dict(index)
+
+    def at(self, slug: str, start: int, end: int) -> list[Sentence]:
+        """Return the sentences that a stretch of a document touches. Documents are in the order of their slugs."""
+        first = max(0, bisect_right(self._places, (slug, start)) - 1)
+        near = self.sentences[first : bisect_left(self._places, (slug, end))]
+        return [each for each in near if each.document.slug == slug and each.end > start]
+
+    def around(self, sentence: Sentence, before: int = 1, after: int = 1) -> list[Sentence]:
+        """Return a sentence's neighbours in its document, the nearest first."""
+        near = self.sentences[max(0, sentence.number - before) : sentence.number + after + 1]
+        others = [each for each in near if each is not sentence and each.document is sentence.document]
+        return sorted(others, key=lambda each: abs(each.number - sentence.number))
+
+    def title(self, sentence: Sentence) -> Sentence:
+        """Return the first sentence of a sentence's document."""
+        return self.sentences[bisect_left(self._places, (sentence.document.slug, 0))]
+
+    def having(self, word_root: str) -> list[Sentence]:
+        return self._by_root.get(word_root, [])
+
+    def has_word(self, word_root: str) -> bool:
+        """Return whether the source has this word, one that begins as it does, or the words that it abbreviates."""
+        return word_root in self._by_root or word_root[:5] in self._beginnings or word_root in self._initialisms
+
+    @cached_property
+    def _beginnings(self) -> set[str]:
+        return {each[:5] for each in self._by_root if len(each) >= 5 and not each.isdigit()}
+
+    @cached_property
+    def _initialisms(self) -> set[str]:
+        names = {name for sentence in self.sentences for name in _INITIALS.findall(sentence.text)}
+        return {root(short) for name in names for short in name_of(name).abbreviations()}
+
+    def weights(self, roots: Iterable[str]) -> dict[str, float]:
+        """Return how much each of these words tells sentences apart, if the source has it."""
+        total = len(self.sentences)
+        return {each: math.log(1 + total / len(self._by_root[each])) for each in sorted(roots) if each in self._by_root}
+
+    def candidates(self, roots: Collection[str]) -> list[Sentence]:
+        """Return sentences that have some of these words, taking the rarest words first."""
+        found: dict[Sentence, None] = {}
+        for each in sorted(roots, key=lambda each: (len(self.having(each)), each)):
+            having, room = self.having(each), _MOST_CANDIDATES - len(found)
+            if len(having) > room:
+                # Too common to take whole, so take those of its sentences that have most of the other words.
+                having = sorted(having[: 10 * _MOST_CANDIDATES], key=lambda one: -len(one.roots.intersection(roots)))
+                found |= dict.fromkeys(having[:room]) if len(found) < _MOST_CANDIDATES // 10 else {}
+                break
+            found |= dict.fromkeys(having)
+        return list(found)
+
+    def ranked(self, roots: Collection[str], most: int) -> list[Sentence]:
+        """Return the sentences that have most of these words, best first."""
+        weights = self.weights(roots)
+        return sorted(self.candidates(roots), key=lambda each: (-relevance(each, weights), each.number))[:most]
+
+    def is_english(self, sentence: Sentence) -> bool:
+        """Return whether the rules can read a sentence. One that is too short to tell goes by its document."""
+        slug = sentence.document.slug
+        if slug not in self._is_english:
+            self._is_english[slug] = looks_english(sentence.document.text[:5000]) is not False
+        own = looks_english(sentence.text)
+        return self._is_english[slug] if own is None else own
+
+
+def relevance(sentence: Sentence, weights: Mapping[str, float]) -> float:
+    """Return the weight of the words that a sentence has. Its heading's count half, and length costs a little."""
+    score = 0.0
+    for word, weight in weights.items():
+        if word in sentence.roots:
+            score += weight
+        elif any(word in above.roots for above in sentence.context):
+            score += weight / 2
+    return float(score / (20 + len(sentence.roots)) ** 0.25)
+
+
+def looks_english(text: str) -> bool | None:
+    """Return whether a text is in English, or None if it has too few of the words that tell."""
+    said = text.lower().split()
+    if not text.isascii() and sum(letter > "\u024f" and letter.isalpha() for letter in text) > len(text) / 4:
+        return False
+    english, foreign = sum(word in _ENGLISH for word in said), sum(word in _FOREIGN for word in said)
+    if foreign > english + 1 or (foreign and not english and len(said) > 40):
+        return False
+    if english > foreign + 1:
+        return True
+    accented = sum(not word.isascii() and word.isalpha() for word in text.split() if word.islower())
+    return (
+        False if not english and (foreign + accented > 1 or (foreign and len(said) < 12 and "de" not in said)) else None
+    )
+
+
+def evidence_of(first: Sentence, last: Sentence | None = None) -> Evidence:
+    end = (last or first).end
+    return Evidence(first.document.slug, first.start, end, first.document.text[first.start : end])

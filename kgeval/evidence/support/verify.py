@@ -1,0 +1,60 @@
+"""The support stage: a verdict by rule for each claim, and a request for the judge where the rules have none."""
+
+import heapq
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from kgeval.evidence.support.passages import Sections, sentence_request
+from kgeval.evidence.support.rules import NOT_ENGLISH, SupportRules
+from kgeval.evidence.support.source import Source
+from kgeval.graph.records import identity
+from kgeval.language.predicates.matcher import PredicateMatcher
+from kgeval.model.claims import AssessedClaim, Claim
+from kgeval.model.grouping import grouped
+from kgeval.model.tasks import DocumentTask, Rules
+
+
+def with_support(
+    claims: Sequence[AssessedClaim], task: DocumentTask, predicates: PredicateMatcher, rules: Rules
+) -> Iterator[AssessedClaim]:
+    source = Source(task.sources)
+    support_rules = SupportRules(source, task.slug, [each.claim for each in claims], predicates)
+    sections = Sections(source) if rules.judge_reads_sections else None
+    for each in claims:
+        if not is_verifiable(each.claim) or (task.to_verify is not None and each.claim not in task.to_verify):
+            yield each
+            continue
+        focus = support_rules.focus(each)
+        support, pending = support_rules.verdict(focus), None
+        if "support" in rules.judge_kinds and support.verdict == "unverified" and source.sentences:
+            # The local judge, like the rules, reads only English.
+            if sections:
+                pending = sections.request(focus)
+            elif support.reason != NOT_ENGLISH:
+                pending = sentence_request(focus)
+        yield replace(each, support=support, pending=pending)
+
+
+def is_verifiable(claim: Claim) -> bool:
+    """A hypothesis does not say that the source states it, and neither does a claim that is kept as history."""
+    return not (claim.hypothesis or claim.superseded)
+
+
+def sample_of(tasks: Sequence[DocumentTask], size: int) -> list[DocumentTask]:
+    """Return the tasks with only `size` of all their claims to verify. The choice depends on nothing but the claims."""
+    drawn = []
+    for number, task in enumerate(tasks):
+        claims = task.submission.claims if task.submission and task.sources else ()
+        for claim in claims if task.to_verify is None else task.to_verify:
+            if is_verifiable(claim):
+                drawn.append((identity("sample", task.slug, *claim.content, str(claim.line)), number, claim))
+    chosen = grouped(heapq.nsmallest(size, drawn, key=lambda each: each[:2]), lambda each: each[1])
+    return [
+        replace(
+            task,
+            to_verify=frozenset(claim for *_, claim in chosen[number]),
+            sources=task.sources if chosen[number] else (),
+        )
+        for number, task in enumerate(tasks)
+    ]

@@ -1,0 +1,52 @@
+"""Whether a claim is true to its source, and the passage that shows it."""
+
+from typing import Literal, get_args
+
+from msgspec import Struct
+
+from kgeval.model.judging import SupportRequest
+
+SupportVerdict = Literal["supported", "contradicted", "unsupported", "unverified"]
+VERDICTS: tuple[SupportVerdict, ...] = get_args(SupportVerdict)
+
+
+class Evidence(Struct, frozen=True, gc=False):
+    """A passage of a source. `text` is the document's own text from `start` to `end`, in code points."""
+
+    document: str
+    start: int
+    end: int
+    text: str
+
+
+class Support(Struct, frozen=True, gc=False):
+    """A verdict about the source, never about the world."""
+
+    verdict: SupportVerdict
+    reason: str
+    evidence: Evidence | None = None
+    decided_by: str = "rules"
+    # A judge's probability that its verdict is right.
+    probability: float | None = None
+    # The claim is supported, but by another passage than its quote.
+    is_elsewhere: bool = False
+    # Why the judge gave no verdict, if it was asked and failed.
+    failure: str | None = None
+
+    @property
+    def is_flagged(self) -> bool:
+        return self.verdict in ("contradicted", "unsupported")
+
+
+class PendingSupport(Struct, frozen=True):
+    """A claim that the rules left to the judge."""
+
+    request: SupportRequest
+    # Where the request's passages come from. The first is the likeliest to show the claim.
+    places: tuple[Evidence, ...]
+    # The first of those is not the claim's quote, which lacks the claim's object.
+    is_elsewhere: bool = False
+
+
+def as_a_sentence(reason: str) -> str:
+    return f"{reason[:1].upper()}{reason[1:].rstrip('.')}."
