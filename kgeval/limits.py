@@ -28,6 +28,8 @@ MAX_RIVALS_COMPARED = 30
 # A longer word, name or predicate still matches itself, but its parts are not tried: that takes quadratic time.
 MAX_LETTERS_STEMMED = 60
 MAX_WORDS_VARIED = 40
+# The rules hold this many amounts of one claim against the source. Each is tried with all the others near it.
+MAX_AMOUNTS_VERIFIED = 20
 
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|([\[{])|([\]}])', re.DOTALL)
 TOO_DEEP = f"nests more than {MAX_NESTING} levels deep"

@@ -10,7 +10,7 @@ import pytest
 import yaml
 from browsing import chromium
 from click.testing import CliRunner
-from support import ROOT, free_port, serving
+from support import JUDGE_KEY, ROOT, free_port, scripted_server, serving
 
 import kgeval
 from kgeval.cli.main import main
@@ -144,3 +144,27 @@ def no_real_endpoint(monkeypatch):
 def browser():
     with chromium() as driver:
         yield driver
+
+
+@pytest.fixture
+def own_cache(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def endpoint(monkeypatch):
+    """Start a scripted judge, and return the list of the requests that it gets."""
+    with contextlib.ExitStack() as stack:
+
+        def start(reply):
+            requests = []
+
+            def answer(_, body):
+                requests.append(json.loads(body))
+                return reply(requests[-1]) if callable(reply) else reply
+
+            monkeypatch.setenv("OPENAI_BASE_URL", stack.enter_context(scripted_server(answer)))
+            monkeypatch.setenv("OPENAI_API_KEY", JUDGE_KEY)
+            return requests
+
+        yield start

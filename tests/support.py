@@ -13,10 +13,13 @@ from pathlib import Path
 import pytest
 import rdflib
 
+from kgeval.api.check import evaluate
 from kgeval.graph.iris import readable
+from kgeval.model.evaluation import Keep
 
 ROOT = Path(__file__).parent.parent
 EXAMPLE = ROOT / "fixtures" / "example"
+JUDGE_KEY = "sk-a-secret-for-tests"
 # A cross product that no machine will finish.
 ENDLESS = "ASK {{ {} FILTER (CONCAT({}) = 'never') }}".format(
     " ".join(f"?s{n} ?p{n} ?o{n} ." for n in range(9)), ", ".join(f"STR(?o{n})" for n in range(9))
@@ -144,3 +147,22 @@ def completion(text, finish="stop"):
     """What a scripted model server answers."""
     choice = {"index": 0, "message": {"role": "assistant", "content": text}, "finish_reason": finish}
     return 200, {}, {"id": "1", "object": "chat.completion", "choices": [choice]}
+
+
+def judge_saying(verdict, support):
+    """A scripted judge with one verdict on every match, and one on the support of every claim."""
+
+    def reply(request):
+        asked = json.loads(request["messages"][-1]["content"])
+        if "claims" not in asked:
+            return completion(json.dumps({"verdict": verdict, "reason": "scripted"}))
+        row = {"verdict": support, "quote": asked["passage"][:20], "reason": "scripted", "probability": 0.9}
+        return completion(json.dumps({"verdicts": [{"id": each["id"], **row} for each in asked["claims"]]}))
+
+    return reply
+
+
+def verdicts(claims, text, **options):
+    """Return the support of each claim about one text."""
+    evaluation = evaluate({"d": claims}, docs={"d": text}, keep=Keep.CLAIMS, **options)
+    return [each.support for each in evaluation.input.claims["d"]]

@@ -136,7 +136,7 @@ def test_a_baseline_fails_only_what_is_new(grade):
 )
 def test_explain_names_the_aspect_that_missed(grade, tmp_path, given, aspect):
     grade([given], {"claims": [item("Ana", "owns", "Kiln", at="2026")]}, TEXT)
-    (explanation,) = kgeval.explain("G1", tmp_path / "d.json", tmp_path / "suite")
+    (explanation,) = kgeval.explain("G1", tmp_path / "d.json", tmp_path / "suite", support=False)
     assert [name for name, (good, _) in explanation.nearest[0].aspects.items() if not good] == [aspect]
     assert explanation.passage == "Ana owns Kiln."
 

@@ -90,7 +90,7 @@ def test_no_gate_is_passed_by_not_being_a_number(cli):
     assert cli(*CHECK, "--fail-under", "nan").exit_code == 2
 
 
-@pytest.mark.parametrize("option", [["--gate", "red_link"], ["--ids", "ids.txt"], ["--answers", "answers.json"]])
+@pytest.mark.parametrize("option", [["--ids", "ids.txt"], ["--answers", "answers.json"]])
 def test_an_option_for_another_kind_of_input_is_refused(cli, option):
     assert f"{option[0]} does not apply to claims" in cli(*CHECK, *option).stderr
 

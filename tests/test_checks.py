@@ -122,6 +122,8 @@ def test_every_query_is_seen_to_give_both_answers(grade, monkeypatch):
     monkeypatch.setattr(DocumentGraph, "query_text", watched)
     for gold, claims, _ in CASES:
         grade(claims, gold)
+    for price in ("$5", "$9"):
+        grade([claim(("ex:kiln", "costs", price), "Kiln costs $5")], text="Kiln costs $5.")
     assert answers == {(path.stem, answer) for path in (ROOT / "queries").glob("*.rq") for answer in (True, False)}
 
 

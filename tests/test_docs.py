@@ -63,7 +63,7 @@ def test_the_version(cli):
     [
         ("val", "validate"),
         ("check --fail", "--fail-under"),
-        ("query contra", "contradictions"),
+        ("query contradicti", "contradictions"),
         ("check --from kg", "kg-gen"),
     ],
 )

@@ -103,7 +103,7 @@ def test_complete_gold_as_a_table(write):
         "claims.json",
         [claim(f"ex:ana-ruiz {each}") for each in ("owns ex:kiln", "sings ex:song", "likes ex:tea", "likes ex:tea")],
     )
-    assert kgeval.check(claims, gold).metrics == {}
+    assert "precision" not in kgeval.check(claims, gold).metrics
     assert kgeval.check(claims, gold, complete=True).metrics == {"precision": 0.3333, "recall": 0.5, "f1": 0.4}
 
 

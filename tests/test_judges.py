@@ -1,11 +1,10 @@
-import contextlib
 import json
 import threading
 import time
 from pathlib import Path
 
 import pytest
-from support import ROOT, assert_rdflib_agrees, claim, completion, item, result, rules, scripted_server
+from support import JUDGE_KEY, ROOT, assert_rdflib_agrees, claim, completion, item, result, rules
 
 import kgeval
 from kgeval.judges import local
@@ -15,31 +14,9 @@ NAMES = ["Ana", "Bo", "Cy", "Di"]
 TEXT = " ".join(f"{name} keeps watch over Kiln." for name in NAMES)
 GOLD = {"claims": [item(name, "stewards", "Kiln", f"G{number}") for number, name in enumerate(NAMES)]}
 CLAIMS = [claim(f"ex:{name.lower()} keepsWatchOver ex:kiln", f"{name} keeps watch over Kiln") for name in NAMES]
-KEY = "sk-a-secret-for-tests"
 
 
-@pytest.fixture(autouse=True)
-def own_cache(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-@pytest.fixture
-def endpoint(monkeypatch):
-    """Start a scripted judge, and return the list of the requests that it gets."""
-    with contextlib.ExitStack() as stack:
-
-        def start(reply):
-            requests = []
-
-            def answer(_, body):
-                requests.append(json.loads(body))
-                return reply(requests[-1]) if callable(reply) else reply
-
-            monkeypatch.setenv("OPENAI_BASE_URL", stack.enter_context(scripted_server(answer)))
-            monkeypatch.setenv("OPENAI_API_KEY", KEY)
-            return requests
-
-        yield start
+pytestmark = pytest.mark.usefixtures("own_cache")
 
 
 def submitted(request):
@@ -68,14 +45,15 @@ def test_a_verdict_goes_into_the_alignment_and_the_ask_decides(grade, endpoint, 
 )
 def test_a_judge_never_sees_what_the_rules_settled(grade, endpoint, given, outcome):
     requests = endpoint(YES)
-    report = grade([given], {"claims": [item("Ana", "owns", "Kiln")]}, TEXT, judge="scripted")
+    report = grade([given], {"claims": [item("Ana", "owns", "Kiln")]}, TEXT, judge="scripted", support=False)
     assert (result(report, "G1").outcome, requests) == (outcome, [])
 
 
 def test_traps_and_anchors(grade, endpoint):
     endpoint(lambda request: NO if submitted(request) == "Bo keeps watch" else YES)
     claims = [claim("ex:fire leftNoChoiceBut ex:emigration"), claim("ex:bo owns ex:loom", "Bo keeps watch")]
-    report = grade(claims, {"traps": [item("the fire", "caused", "the emigration")]}, TEXT, judge="scripted")
+    gold = {"traps": [item("the fire", "caused", "the emigration")]}
+    report = grade(claims, gold, TEXT, judge="scripted", support=False)
     assert (result(report, "G1").outcome, "anchor_unsupported" in rules(report)) == ("fail", True)
 
 
@@ -173,12 +151,15 @@ def test_a_dry_run_and_a_cap(cli, grade, endpoint, tmp_path):
 
 def test_the_key_reaches_no_report_cache_or_message(grade, endpoint, tmp_path):
     replies = iter(
-        [completion(json.dumps({"verdict": "yes", "reason": KEY})), *[(400, {}, {"error": f"bad {KEY}"})] * 3]
+        [
+            completion(json.dumps({"verdict": "yes", "reason": JUDGE_KEY})),
+            *[(400, {}, {"error": f"bad {JUDGE_KEY}"})] * 3,
+        ]
     )
     endpoint(lambda _: next(replies))
-    assert KEY not in grade(CLAIMS, GOLD, TEXT, judge="scripted", export=tmp_path / "export").to_json()
-    assert not any(KEY.encode() in path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
-    endpoint((401, {}, {"error": {"message": f"Incorrect key {KEY}"}}))
+    assert JUDGE_KEY not in grade(CLAIMS, GOLD, TEXT, judge="scripted", export=tmp_path / "export").to_json()
+    assert not any(JUDGE_KEY.encode() in path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
+    endpoint((401, {}, {"error": {"message": f"Incorrect key {JUDGE_KEY}"}}))
     with pytest.raises(kgeval.KgevalError, match=r"401: Incorrect key \[key\]"):
         grade(CLAIMS, GOLD, TEXT, judge="scripted")
 

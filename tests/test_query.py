@@ -217,10 +217,12 @@ def test_service_works_when_it_is_allowed(served, write):
 
 def test_every_saved_query_is_tested_and_described():
     queries = saved_queries()
-    assert set(SAVED) | set(WIKI_QUERIES) == set(queries)
+    assert {*SAVED, *WIKI_QUERIES, *SUPPORT_QUERIES} == set(queries)
     assert all(query.purpose and all(each.purpose for each in declared_parameters(query)) for query in queries.values())
 
 
+# test_support_report.py runs these.
+SUPPORT_QUERIES = ("contradicted", "unsupported")
 WIKI_QUERIES = ("backlinks", "fact-support", *(rule.replace("_", "-") for rule in RULES))
 
 

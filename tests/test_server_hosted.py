@@ -12,7 +12,7 @@ from contest_support import (
     example_completion,
     example_slug,
 )
-from support import EXAMPLE, scripted_server
+from support import EXAMPLE, judge_saying, scripted_server
 
 import kgeval
 
@@ -109,12 +109,12 @@ def test_a_refused_key_stops_the_run_unranked(hosting):
 
 
 def test_finishing_again_retries_what_the_judge_left_unscored(tmp_path):
-    replies = [completion("I can't say.")]
-    with scripted_server(lambda *_: replies[-1]) as url:
+    replies = [lambda _: completion("I can't say.")]
+    with scripted_server(lambda _, body: replies[-1](json.loads(body))) as url:
         with contest_server(EXAMPLE, tmp_path, "--judge", "j", "--base-url", url) as server:
             run = server.start().answer(example_claims)
             first = run.finish().json
-            replies.append(completion('{"verdict": "no", "reason": "It differs."}'))
+            replies.append(judge_saying("no", "supported"))
             second = run.finish().json
             signature = server.rankings()[0]["signature"]
         judge = kgeval.JudgeSettings("j", base_url=url, cache=tmp_path / "other.sqlite")

@@ -56,7 +56,7 @@ def test_keywords_are_highlighted(shell):
 
 def test_completion(shell):
     for keys, completed, rest, found in [
-        ("contra\t", "dictions", "", "1871"),
+        ("contradicti\t", "ons", "", "1871"),
         ("ASK { ?s ex:loomC\t", "ount", " ?o }", "true"),
     ]:
         shell.send(keys)

@@ -56,7 +56,8 @@ def test_html(cli, awkward):
 
 def test_xml_and_sarif(cli, awkward):
     root = ElementTree.fromstring(cli("check", *awkward, "--format", "junit").stdout)
-    assert {each.tag for each in root.iter()} <= {"testsuites", "testsuite", "testcase", "failure", "system-out"}
+    tags = {"testsuites", "testsuite", "testcase", "failure", "skipped", "system-out"}
+    assert {each.tag for each in root.iter()} <= tags
     assert any(TEXTS[2] in each.get("name") for each in root.iter("testcase"))
     results = json.loads(cli("check", *awkward, "--format", "sarif").stdout)["runs"][0]["results"]
     assert any(TEXTS[2] in each["message"]["text"] for each in results)

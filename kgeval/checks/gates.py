@@ -13,15 +13,54 @@ from kgeval.model.output.report import GATE_FAILED, Report
 from kgeval.model.output.results import Finding
 
 # Beside these, a gate may name any shape.
-_RULES = """
-    anchor_irrelevant anchor_normalised anchor_not_found anchor_too_broad anchor_unsupported answer_repeated
-    answer_unknown answer_unreadable answers_missing claim_contradicted claim_unreadable claim_unsupported
-    claims_guessed claims_missing code_fence conflict conflicts_unlisted date_ambiguous date_unreadable
-    document_mismatch document_missing document_unknown document_unreadable domain_breach duplicate_claim
-    fact_unreadable field_repaired field_unreadable format_limits front_matter_invalid gold_unreviewed json_repaired
-    judge_adapted not_an_array page_lost page_unreadable range_breach reasoning_block relation_outside_ontology
-    several_arrays shape_unused surrounding_text truncated unfenced_json unknown_key wrapped_array
-"""
+RULES = [
+    "anchor_irrelevant",
+    "anchor_normalised",
+    "anchor_not_found",
+    "anchor_too_broad",
+    "anchor_unsupported",
+    "answer_repeated",
+    "answer_unknown",
+    "answer_unreadable",
+    "answers_missing",
+    "claim_contradicted",
+    "claim_unreadable",
+    "claim_unsupported",
+    "claims_guessed",
+    "claims_missing",
+    "code_fence",
+    "conflict",
+    "conflicts_unlisted",
+    "date_ambiguous",
+    "date_unreadable",
+    "document_mismatch",
+    "document_missing",
+    "document_unknown",
+    "document_unreadable",
+    "domain_breach",
+    "duplicate_claim",
+    "fact_unreadable",
+    "field_repaired",
+    "field_unreadable",
+    "format_limits",
+    "front_matter_invalid",
+    "gold_unreviewed",
+    "json_repaired",
+    "judge_adapted",
+    "not_an_array",
+    "page_lost",
+    "page_unreadable",
+    "range_breach",
+    "reasoning_block",
+    "relation_outside_ontology",
+    "several_arrays",
+    "shape_unused",
+    "surrounding_text",
+    "truncated",
+    "unfenced_json",
+    "unknown_key",
+    "wrapped_array",
+]
 
 
 def with_gates(report: Report, gates: Mapping[str, float], shapes: Iterable[SourceFile]) -> Report:
@@ -30,7 +69,7 @@ def with_gates(report: Report, gates: Mapping[str, float], shapes: Iterable[Sour
     health = [*report.metrics["health"], "red_link_density"] if "health" in report.metrics else []
     texts = [(SHAPES / "claims.ttl").read_text(encoding="utf-8"), *(each.text for each in shapes)]
     named_shapes = re.findall(r"(?m)^\S*?([\w-]+)>?\s+a\s+sh:", "\n".join(texts))
-    valid = dict.fromkeys([*health, *_RULES.split(), *named_shapes, *(each.rule for each in report.findings)])
+    valid = dict.fromkeys([*health, *RULES, *named_shapes, *(each.rule for each in report.findings)])
     counts = Counter(finding.rule for finding in report.findings if not finding.known)
     own = {rule: most for rule, most in sorted(gates.items()) if rule not in health}
     failed = []

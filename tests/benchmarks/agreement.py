@@ -1,9 +1,11 @@
 """How well each of kgeval's matchers agrees with labels.
 
-    python tests/benchmarks/agreement.py [--judge local] [--judge MODEL] SET...
+    PYTHONPATH=tests python -m benchmarks.agreement [--judge local] [--judge MODEL] SET...
 
 A set is one of:
 - a suite with `claims/` and `labels.jsonl`, whose rows are {"document", "id", "recovered", "kind"?, "unsure"?};
+- a suite with `true/`, `reworded/`, `false/` and `labels.jsonl`, laid out as tests/data/planted is;
+- JSON Lines of {"text", "claim", "supported"};
 - JSON Lines of {"question", "gold": [...], "answer", "acceptable"}, or a folder with one such file;
 - a folder of Wikidata's property labels, aliases and links, as KGTK files.
 
@@ -18,6 +20,8 @@ import random
 import tempfile
 from collections import Counter
 from pathlib import Path
+
+from benchmarks.support_agreement import planted_support, sentence_support
 
 import kgeval
 from kgeval.language.predicates.matcher import ACCEPTED_MATCHES, predicate_matcher
@@ -36,17 +40,20 @@ def read_labels(folder):
     return [row for row in read_lines(folder / "labels.jsonl") if not row.get("unsure")]
 
 
-def halves(rows, key):
+def halves(rows, key, options):
+    """Yield the name and the rows of each half that is asked for, and whether to list its misses."""
     keys = list(dict.fromkeys(row[key] for row in rows))
     first = set((sorted(keys) if key == "document" else keys)[: len(keys) // 2])
-    return {
-        "first half": [row for row in rows if row[key] in first],
-        "second half": [row for row in rows if row[key] not in first],
-    }
+    if options.half == "all":
+        yield "all", rows, options.misses
+    if options.half in (None, "first"):
+        yield "first half", [row for row in rows if row[key] in first], options.misses
+    if options.half in (None, "second"):
+        yield "second half", [row for row in rows if row[key] not in first], False
 
 
 def verdicts(claims, suite, judge=None):
-    report = kgeval.check(claims, suite, judge=kgeval.JudgeSettings(judge, anchors=False))
+    report = kgeval.check(claims, suite, judge=kgeval.JudgeSettings(judge, anchors=False), support=False)
     return {(check.document, check.id): check for check in report.checks if check.type == "claim_recovered"}
 
 
@@ -86,13 +93,13 @@ def damaged_verdicts(suite, damage, judge):
         return verdicts(folder, suite, judge)
 
 
-def measure_claims(suite, judge, misses):
+def measure_claims(suite, judge, options):
     from kgeval.read.registry import read_gold
 
     gold = {(slug, item.id): item.p for slug, each in read_gold(suite).gold.documents.items() for item in each.claims}
     checks = verdicts(suite / "claims", suite, judge)
     damaged = {damage.__name__: damaged_verdicts(suite, damage, judge) for damage in (swapped, unrelated)}
-    for half, labels in halves(read_labels(suite), "document").items():
+    for half, labels, misses in halves(read_labels(suite), "document", options):
         figures = agreement(labels, checks)
         keys = [(row["document"], row["id"]) for row in labels if row["recovered"]]
         one_way = [
@@ -103,13 +110,23 @@ def measure_claims(suite, judge, misses):
         for name, found in damaged.items():
             figures[f"credited when {name}"] = share(one_way, lambda key, found=found: found[key].outcome == "pass")
         yield half, len(labels), figures
-        for row in labels if misses and half == "first half" else ():
+        for row in labels if misses else ():
             key = (row["document"], row["id"])
             if row["recovered"] != (checks[key].outcome == "pass"):
                 print("   ", *key, gold[key], checks[key].outcome, checks[key].message)
 
 
-def measure_answers(path, judge, misses):
+def measure_planted(folder, judge, options):
+    for half, labels, misses in halves(read_labels(folder), "document", options):
+        yield half, len(labels), planted_support(folder, labels, judge, misses)
+
+
+def measure_sentences(path, judge, options):
+    for half, rows, misses in halves(read_lines(path), "id", options):
+        yield half, len(rows), sentence_support(rows, judge, misses)
+
+
+def measure_answers(path, judge, options):
     rows = read_lines(path)
     with tempfile.TemporaryDirectory() as name:
         items, answers = Path(name) / "items.jsonl", Path(name) / "answers.jsonl"
@@ -125,16 +142,16 @@ def measure_answers(path, judge, misses):
         report = kgeval.check(answers, items, judge=judge)
     for row, check in zip(rows, report.checks, strict=True):
         row["accepted"] = check.outcome == "pass"
-    for half, part in halves(rows, "question").items():
+    for half, part, misses in halves(rows, "question", options):
         wrong = [row for row in part if not row["acceptable"]]
         agreed = share(part, lambda row: row["accepted"] == bool(row["acceptable"]))
         yield half, len(part), {"agreement": agreed, "wrong accepted": share(wrong, lambda row: row["accepted"])}
-        for row in part if misses and half == "first half" else ():
+        for row in part if misses else ():
             if row["accepted"] != bool(row["acceptable"]):
                 print("   ", row["accepted"], row["question"], row["gold"], "<=", row["answer"])
 
 
-def measure_properties(folder, *_):
+def measure_properties(folder, _, options):
     def read(pattern):
         path = next(folder.glob(pattern))
         with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as file:
@@ -161,7 +178,7 @@ def measure_properties(folder, *_):
         rows.append({"id": row["node1"], "kind": "inverse" if is_inverse else "subproperty", "pair": pair})
     chance, names = random.Random(0), sorted(labels)
     rows += [{"id": key, "kind": "random pair", "pair": (labels[key], labels[chance.choice(names)])} for key in names]
-    for half, part in halves(sorted(rows, key=lambda row: row["id"]), "id").items():
+    for half, part, _ in halves(sorted(rows, key=lambda row: row["id"]), "id", options):
         kinds = Counter(row["kind"] for row in part)
         yield (
             half,
@@ -173,30 +190,32 @@ def measure_properties(folder, *_):
         )
 
 
+def measures_for(path):
+    """Yield each set at a path, with the function that measures it."""
+    if (path / "reworded").is_dir():
+        yield path, measure_planted
+    elif (path / "labels.jsonl").exists():
+        yield path, measure_claims
+    elif path.is_dir() and any(path.glob("*.tsv")):
+        yield path, measure_properties
+    else:
+        for file in sorted(path.glob("*.jsonl")) if path.is_dir() else [path]:
+            yield file, measure_sentences if "claim" in read_lines(file)[0] else measure_answers
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("sets", type=Path, nargs="+", metavar="SET")
     parser.add_argument("--judge", action="append", default=[], help="measure this judge too")
-    parser.add_argument("--misses", action="store_true", help="list the disagreements of the first half")
+    parser.add_argument("--half", choices=("first", "second", "all"), help="measure one half, or both as one")
+    parser.add_argument("--misses", action="store_true", help="list the disagreements, but not the second half's")
     options = parser.parse_args()
-    for path in options.sets:
-        if (path / "labels.jsonl").exists():
-            measure, judges = measure_claims, options.judge
-        elif path.is_dir() and any(path.glob("*.tsv")):
-            measure, judges = measure_properties, []
-        else:
-            measure, judges, path = (
-                measure_answers,
-                options.judge,
-                next(path.glob("*.jsonl")) if path.is_dir() else path,
-            )
-        for judge in (None, *judges):
+    for path, measure in (each for given in options.sets for each in measures_for(given)):
+        for judge in (None,) if measure is measure_properties else (None, *options.judge):
             print(f"{path.name}, {judge or 'rules alone'}")
-            for half, size, figures in measure(path, judge, options.misses):
-                print(
-                    f"  {half} ({size}): "
-                    + ", ".join(f"{key} {value:.3f}" for key, value in figures.items() if value is not None)
-                )
+            for half, size, figures in measure(path, judge, options):
+                shown = (f"{key} {value:.3f}" for key, value in figures.items() if value is not None)
+                print(f"  {half} ({size}): {', '.join(shown)}", flush=True)
 
 
 if __name__ == "__main__":

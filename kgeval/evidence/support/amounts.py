@@ -14,6 +14,7 @@ from kgeval.language.values.measures import unit_in
 from kgeval.language.values.rounding import in_units_of
 from kgeval.language.word_lists import any_of, word_map, word_set
 from kgeval.language.words import root_set, words
+from kgeval.limits import MAX_AMOUNTS_VERIFIED
 from kgeval.model.support import Support
 
 _BOUNDING = word_set("support.bounding")
@@ -29,7 +30,7 @@ _NUMBER_ROOTS = root_set("values.number_words")
 
 
 def amount_fault(focus: Focus) -> Support | None:
-    for claimed in _claimed_amounts(focus.statement):
+    for claimed in _claimed_amounts(focus.statement)[:MAX_AMOUNTS_VERIFIED]:
         if fault := _wrong_cell(claimed, focus) or _wrong_amount(claimed, focus):
             return fault
     return None
@@ -101,9 +102,13 @@ def _agrees(claimed: Amount, given: Amount, is_main: bool) -> bool:
     mine, theirs = claimed.quantity, given.quantity
     are_points = mine.low == mine.high and theirs.low == theirs.high
     is_converted = bool(mine.unit and theirs.unit) and mine.unit != theirs.unit and not claimed.is_bound
-    return follows(claimed, given) and (
-        is_main or are_points or is_converted or not claimed.ends.isdisjoint(given.ends)
-    )
+    is_telling = _may_measure_it(given, claimed) and (are_points or is_converted or bool(claimed.ends & given.ends))
+    return follows(claimed, given) and (is_main or is_telling)
+
+
+def _may_measure_it(given: Amount, claimed: Amount) -> bool:
+    """In a long source, any number stands somewhere. One with no unit is the claim's measure only in a table."""
+    return bool(given.quantity.unit) or given.may_be_scaled or not claimed.quantity.unit
 
 
 def _other_bound(claimed: Amount, agreeing: list[tuple[Amount, Sentence]], statement: Statement) -> Support | None:
@@ -162,9 +167,8 @@ def _is_given_elsewhere(claimed: Amount, source: Source) -> bool:
         whole = digits.partition(".")[0]
         keys |= {whole, whole[: len(whole) % 3 or 3]}
     sentences = source.candidates({key for key in keys if key.isdigit() or key in _NUMBER_ROOTS})
-    return any(
-        follows(claimed, amount) and not claimed.is_bound for each in sentences for amount in amounts_in(each.text)
-    )
+    amounts = (amount for each in sentences for amount in amounts_in(each.text))
+    return not claimed.is_bound and any(_may_measure_it(each, claimed) and follows(claimed, each) for each in amounts)
 
 
 def _wrong_cell(claimed: Amount, focus: Focus) -> Support | None:

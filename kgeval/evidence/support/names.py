@@ -66,7 +66,7 @@ def quote_about_another(focus: Focus) -> Support | None:
 
 def _identifiers(text: str) -> list[tuple[str, tuple[str, ...]]]:
     """Return each word that numbers follow, with those numbers: `curl 8.4.0`, `P-101`."""
-    found = re.findall(r"([^\W\d_]+)[ _#-]?(\d+(?:[ ._-]\d+)*)(?!,\d|%)", fold(text))
+    found = re.findall(r"(?<![^\W\d_])([^\W\d_]++)[ _#-]?(\d+(?:[ ._-]\d+)*)(?!,\d|%)", fold(text))
     return [
         (word, tuple(re.findall(r"\d+", numbers)))
         for word, numbers in found

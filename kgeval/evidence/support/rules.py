@@ -14,12 +14,16 @@ from kgeval.evidence.support.stated import states
 from kgeval.evidence.support.statement import statement_of
 from kgeval.language.compare import Closeness, is_same
 from kgeval.language.mentions import places_of
-from kgeval.language.negation import denial_in
+from kgeval.language.negation import denial_in, denied_by
 from kgeval.language.predicates.matcher import PredicateMatcher
+from kgeval.language.predicates.wordings import wording_of
+from kgeval.language.words import stem
+from kgeval.limits import MAX_FACT_CHARACTERS
 from kgeval.model.claims import AssessedClaim, Claim
 from kgeval.model.support import Evidence, Support
 
 NOT_ENGLISH = "the rules read only English"
+TOO_LONG = f"the claim is over {MAX_FACT_CHARACTERS:,} characters long"
 _OPEN = "the rules can't tell"
 
 
@@ -36,7 +40,7 @@ class SupportRules:
         }
         facts = Counter(subject for subject, _ in {(claim.subject, claim.predicate) for claim in claims})
         self._topics = {subject for subject, count in facts.items() if count > 1}
-        self._stances = {_twin_key(claim, claim.negated): claim for claim in claims if not claim.hypothesis}
+        self._stances = {_twin_key(claim): claim for claim in claims if not claim.hypothesis}
 
     def focus(self, assessed: AssessedClaim) -> Focus:
         anchor = assessed.anchor
@@ -47,6 +51,8 @@ class SupportRules:
     def verdict(self, focus: Focus) -> Support:
         if not self._source.sentences:
             return Support("unverified", "the source has no text")
+        if focus.statement.length > MAX_FACT_CHARACTERS:
+            return Support("unverified", TOO_LONG)
         if evidence := self._label_in_source(focus):
             return Support("supported", "the source has this name", evidence)
         # The quote's own sentence comes first, so that most true claims need no search.
@@ -86,7 +92,7 @@ class SupportRules:
     def _denies_its_twin(self, focus: Focus) -> Support | None:
         """A triple and its denial can't both rest on one quote. The one that goes against the quote is false."""
         claim = focus.statement.claim
-        twin = self._stances.get(_twin_key(claim, not claim.negated))
+        twin = self._stances.get(_twin_key(claim, opposite=True))
         if (
             twin is None
             or (twin.quote != claim.quote and claim.quote is not None)
@@ -102,5 +108,9 @@ class SupportRules:
         return Support("contradicted", reason, evidence_of(sentence))
 
 
-def _twin_key(claim: Claim, negated: bool) -> Hashable:
-    return claim.subject, claim.predicate, claim.object, claim.text, claim.valid_from, claim.valid_to, negated
+def _twin_key(claim: Claim, opposite: bool = False) -> Hashable:
+    """Return what a claim says, or its opposite, whether it denies by its flag or by `doesNot` in its predicate."""
+    denied = denied_by(claim.predicate) if claim.predicate else None
+    relation = tuple(map(stem, wording_of(denied or claim.predicate).words)) if claim.predicate else ()
+    denies = (claim.negated != bool(denied)) != opposite
+    return claim.subject, relation, claim.object, claim.text, claim.valid_from, claim.valid_to, denies

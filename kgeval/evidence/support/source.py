@@ -6,11 +6,12 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import pairwise
 
 from kgeval.evidence.support.layout import Sentence, sentences_of
 from kgeval.language.names import name_of
 from kgeval.language.word_lists import word_set
-from kgeval.language.words import root
+from kgeval.language.words import identifier_words, root, words
 from kgeval.model.claims import Document
 from kgeval.model.support import Evidence
 
@@ -59,8 +60,17 @@ class Source:
         return self._by_root.get(word_root, [])
 
     def has_word(self, word_root: str) -> bool:
-        """Return whether the source has this word, one that begins as it does, or the words that it abbreviates."""
-        return word_root in self._by_root or word_root[:5] in self._beginnings or word_root in self._initialisms
+        """Return whether the source has this word: whole, in parts, by its beginning, or as initials."""
+        if word_root in self._by_root or word_root[:5] in self._beginnings:
+            return True
+        return word_root in self._initialisms or word_root in self._compounds
+
+    @cached_property
+    def _compounds(self) -> set[str]:
+        """Each two words in a row, as one: an identifier writes "GitHub" and "e-mail" with no break."""
+        pairs = {pair for sentence in self.sentences for pair in pairwise(identifier_words(sentence.text))}
+        whole = {word for sentence in self.sentences for word in words(sentence.text)}
+        return {root(word) for word in (*map("".join, pairs), *whole)}
 
     @cached_property
     def _beginnings(self) -> set[str]:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import replace
 
 from kgeval.evidence.support.focus import Focus, share_in
 from kgeval.evidence.support.layout import Sentence, Token, tokens_of
@@ -28,18 +29,27 @@ def stance_fault(focus: Focus) -> Support | None:
         if statement.is_denial:
             fault = _added_denial(sentence, focus)
         else:
-            fault = _dropped_denial(sentence, statement) or _dropped_hedge(sentence, statement)
+            whole = _after_its_lead_in(sentence)
+            fault = _dropped_denial(whole, statement) or _dropped_hedge(whole, statement)
         # A source that says both supports both.
         if fault and not any(_takes_its_side(other, focus) for other in focus.all if other is not sentence):
             return fault
     return None
 
 
+def _after_its_lead_in(sentence: Sentence) -> Sentence:
+    """Return an item of a list as the end of the sentence that leads into it: "It does not cover flood damage"."""
+    if sentence.lead_in is None or sentence.cells or not sentence.text[:1].islower():
+        return sentence
+    return replace(sentence, text=f"{sentence.lead_in.text.rstrip(': ')} {sentence.text}")
+
+
 def _is_about_it(sentence: Sentence, focus: Focus) -> bool:
     statement = focus.statement
     if statement.is_sentence:
         return share_in(set(statement.value_roots), sentence) >= 0.7
-    has_relation = not statement.predicate_roots or not sentence.roots.isdisjoint(statement.predicate_roots)
+    roots = _after_its_lead_in(sentence).roots
+    has_relation = not statement.predicate_roots or not roots.isdisjoint(statement.predicate_roots)
     has_value = (
         share_in(statement.value_roots, sentence) >= 0.5
         or share_in(statement.value_roots[:1], sentence) == 1
@@ -54,7 +64,7 @@ def _takes_its_side(sentence: Sentence, focus: Focus) -> bool:
         return False
     if statement.is_denial:
         return bool(denial_in(sentence.text))
-    return not any(_governing(sentence, statement, cue_at) for cue_at in (_denial_at, _hedge_at))
+    return not any(_governing(_after_its_lead_in(sentence), statement, cue_at) for cue_at in (_denial_at, _hedge_at))
 
 
 def _dropped_denial(sentence: Sentence, statement: Statement) -> Support | None:

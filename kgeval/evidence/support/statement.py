@@ -55,6 +55,10 @@ class Statement:
         return frozenset((*self.subject_roots, *_roots(" ".join(self.predicate_words)), *self.value_roots))
 
     @property
+    def length(self) -> int:
+        return len(self.subject) + len(self.predicate) + len(self.value)
+
+    @property
     def is_sentence(self) -> bool:
         return not self.predicate
 

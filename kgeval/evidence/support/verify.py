@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from kgeval.evidence.support.passages import Sections, sentence_request
-from kgeval.evidence.support.rules import NOT_ENGLISH, SupportRules
+from kgeval.evidence.support.rules import NOT_ENGLISH, TOO_LONG, SupportRules
 from kgeval.evidence.support.source import Source
 from kgeval.graph.records import identity
 from kgeval.language.predicates.matcher import PredicateMatcher
@@ -27,7 +27,8 @@ def with_support(
             continue
         focus = support_rules.focus(each)
         support, pending = support_rules.verdict(focus), None
-        if "support" in rules.judge_kinds and support.verdict == "unverified" and source.sentences:
+        is_open = support.verdict == "unverified" and support.reason != TOO_LONG and bool(source.sentences)
+        if is_open and "support" in rules.judge_kinds:
             # The local judge, like the rules, reads only English.
             if sections:
                 pending = sections.request(focus)

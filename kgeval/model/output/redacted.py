@@ -7,7 +7,7 @@ from msgspec import Struct
 from kgeval.model.claims import AnchorStatus, AssessedClaim
 from kgeval.model.output.report import Counts, DimensionTotal
 from kgeval.model.output.results import Finding
-from kgeval.model.support import Support
+from kgeval.model.support import Evidence, Support, SupportVerdict
 
 
 class Totals(Struct, frozen=True, kw_only=True):
@@ -22,6 +22,12 @@ class Totals(Struct, frozen=True, kw_only=True):
     support: dict[str, Any] = {}
 
 
+class ShownSupport(Struct, frozen=True):
+    verdict: SupportVerdict
+    reason: str
+    evidence: Evidence | None
+
+
 class ShownClaim(Struct, frozen=True, kw_only=True):
     subject: str
     predicate: str
@@ -32,7 +38,7 @@ class ShownClaim(Struct, frozen=True, kw_only=True):
     anchor: AnchorStatus
     start: int | None
     end: int | None
-    support: Support | None = None
+    support: ShownSupport | None = None
 
 
 class AnnotatedDocument(Struct, frozen=True, kw_only=True):
@@ -66,5 +72,12 @@ def shown_claim(assessed: AssessedClaim) -> ShownClaim:
         anchor=anchor.status,
         start=anchor.start,
         end=anchor.end,
-        support=assessed.support,
+        support=_shown_support(assessed.support) if assessed.support else None,
+    )
+
+
+def _shown_support(support: Support) -> ShownSupport:
+    # Why a judge failed may be in its endpoint's own words.
+    return ShownSupport(
+        support.verdict, "the judge gave no verdict" if support.failure else support.reason, support.evidence
     )

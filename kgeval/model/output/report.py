@@ -109,7 +109,7 @@ def headline_of(report: Report) -> list[str]:
         lines = ["No score: neither truth to the source nor coverage was measured"]
     elif report.counts.unscored:
         lines[0] += " (from {:.1f} to {:.1f}, as the unscored checks fall)".format(*report.score_range)
-    if has_a_score(report) and support and support["unverified"]:
+    if report.measured == ("support",) and support and support["unverified"]:
         lines[0] += f", with {support['unverified']:,} of {verdict_count(support):,} claims unverified"
     if any(finding.rule == "gold_unreviewed" for finding in report.findings):
         lines[0] += " against unreviewed gold"

@@ -15,4 +15,4 @@ def render_github(sheet: Sheet) -> str:
         pairs = (f"{key}={printable(str(value)).translate(_PROPERTY)}" for key, value in given.items() if value)
         level = "notice" if case.severity == "info" else case.severity
         lines.append(f"::{level} {','.join(pairs)}::{printable(case.message).translate(_MESSAGE)}")
-    return "\n".join([*lines, *sheet.notes, sheet.headline]) + "\n"
+    return "\n".join([*lines, " | ".join((sheet.headline, *sheet.notes))]) + "\n"
