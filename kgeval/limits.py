@@ -19,6 +19,7 @@ MAX_XML_NESTING = 1_000
 MAX_XML_ENTITY_CHARACTERS = 256
 MAX_PARQUET_VALUES = 50_000_000
 MAX_FACT_CHARACTERS = 5_000
+MAX_QUALIFIERS = 100
 # The Markdown parser looks far ahead from each one, for the end of a link.
 MAX_OPEN_BRACKETS = 2_000
 # Past this, an object is no claim, and the pure-Python parser would take seconds over it.

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, product
 
 from kgeval.align.answer_forms import abstains, is_form_of, listed_answers
-from kgeval.align.claims.candidates import MOST_CANDIDATES
 from kgeval.language.compare import is_same
 from kgeval.language.mentions import gives
 from kgeval.language.names import name_of
@@ -13,6 +12,9 @@ from kgeval.language.values.value import parse_value
 from kgeval.language.words import FUNCTION_WORDS, words
 from kgeval.model.answers import AnswerAlignment, GivenAnswer, Names, QuestionItem
 from kgeval.model.judging import JudgeRequest, RequestKind
+
+# For one question, so that a long list of guesses can't run up a bill.
+_MOST_REQUESTS = 6
 
 
 def align_answer(item: QuestionItem, given: GivenAnswer, judge_kinds: frozenset[RequestKind]) -> AnswerAlignment:
@@ -25,7 +27,7 @@ def align_answer(item: QuestionItem, given: GivenAnswer, judge_kinds: frozenset[
     unmatched = {index: answers[index] for index in options if not options[index] and index not in outdated}
     taken = {place for found in options.values() for place in found}
     requests = _requests(item, unmatched, taken) if "answer" in judge_kinds else ()
-    return AnswerAlignment(answers, options, outdated, tuple(islice(requests, MOST_CANDIDATES)))
+    return AnswerAlignment(answers, options, outdated, tuple(islice(requests, _MOST_REQUESTS)))
 
 
 def _objects_given(answer: str, objects: Sequence[Names], item: QuestionItem) -> list[int]:

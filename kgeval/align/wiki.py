@@ -6,8 +6,11 @@ from functools import cached_property
 from itertools import product
 
 from kgeval.align.claims.aligner import lexicon_line
-from kgeval.align.claims.candidates import predicate_request
+from kgeval.align.claims.earlier_requests import predicate_request
+from kgeval.align.claims.facts import FactPair
+from kgeval.align.claims.requests import match_request
 from kgeval.language.compare import is_same
+from kgeval.language.facts.fact import Fact
 from kgeval.language.keys import attribute_key
 from kgeval.language.mentions import asserts, gives, places_of
 from kgeval.language.name_index import NameIndex
@@ -16,7 +19,7 @@ from kgeval.language.predicates.matcher import ACCEPTED_MATCHES, PredicateMatche
 from kgeval.language.values.measures import unit_mismatch_reason
 from kgeval.model.gold import wiki as gold
 from kgeval.model.gold.wiki import WikiItem, listed
-from kgeval.model.judging import JudgeRequest, RequestKind
+from kgeval.model.judging import JudgeRequest, MatchRequest, RequestKind
 from kgeval.model.wiki import AssessedPage, Page, PlacedFact, WikiAlignment, WikiAnswer
 from kgeval.read.wiki.index import WikiIndex
 from kgeval.read.wiki.values import as_relation
@@ -99,8 +102,7 @@ class WikiAligner:
                 matches.append(fact)
             elif comparison.match == "unrelated":
                 line = lexicon_line(relation, check.predicate, backwards)
-                request = predicate_request("states", check.subject, relation, check.predicate, check.object, backwards)
-                requests.append((fact, request))
+                requests.append((fact, _relationship_request(check, relation, backwards)))
             misses.append((comparison.reason, line))
         reason, line = misses[0] if misses else ("", None)
         asks_judge = not matches and "states" in self._judge_kinds
@@ -177,6 +179,13 @@ class WikiAligner:
             (end.name, end.name) for claim in claims for end in (claim.subject, claim.object) if end.kind == "node"
         )
         return NameIndex([(node, name_of(name)) for node, name in dict.fromkeys(names)])
+
+
+def _relationship_request(check: gold.Relationship, relation: str, backwards: bool) -> MatchRequest:
+    given = Fact(check.object, relation, check.subject) if backwards else Fact(check.subject, relation, check.object)
+    earlier = predicate_request("states", check.subject, relation, check.predicate, check.object, backwards)
+    wanted = Fact(check.subject, check.predicate, check.object)
+    return match_request("states", FactPair(given, wanted, given), earlier=(earlier,))
 
 
 def _end_keys(fact: PlacedFact) -> tuple[str, str]:

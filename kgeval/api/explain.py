@@ -72,7 +72,9 @@ class Explainer:
         if document and not passage:
             parts = alignment.parts if isinstance(item, Contradiction) else alignment.parts[:1]
             words = [word for part in parts for word in (*part.labels, part.pattern.p or "")]
-            passage = AnchorFinder(document).sentence_about(" ".join([*words, getattr(item, "marker", "")]))
+            passage = AnchorFinder(document).sentence_about(
+                " ".join([*words, getattr(item, "marker", ""), getattr(item, "text", "")])
+            )
         return replace(
             bare,
             gold=_given(item),

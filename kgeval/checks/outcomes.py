@@ -7,35 +7,44 @@ from msgspec.structs import replace
 
 from kgeval.model.alignment import Alignment, Match, Miss
 from kgeval.model.claims import AssessedClaim, Claim
-from kgeval.model.judging import NOT_AT_HAND, Judged, JudgeRequest
+from kgeval.model.judging import NOT_AT_HAND, Judged, ModelRequest
 from kgeval.model.support import Evidence, Support, SupportVerdict
 
 Offered = TypeVar("Offered")
+# How sure a judge must be to overrule a provisional flag.
+_SURE = 0.8
 
 
 def judge_outcome(
-    asked: Iterable[tuple[Offered, Sequence[JudgeRequest]]], judged: Judged
+    asked: Iterable[tuple[Offered, ModelRequest]], judged: Judged
 ) -> tuple[list[tuple[Offered, str]], str | None]:
     """Return the candidates that the judge accepted, with its reasons, and why the check is unscored if it is.
 
     A check is unscored if the judge accepted no candidate and failed to rule on one.
     """
     accepted, failure = [], None
-    for candidate, requests in asked:
-        response = judged.response(*requests)
+    for candidate, request in asked:
+        response = judged.responses[request]
         if response.yes:
             accepted.append((candidate, response.reason))
-        elif response.yes is None:
+        elif response.yes is None and response != NOT_AT_HAND:
             failure = failure or response.reason
     return accepted, None if accepted else failure
 
 
 def with_judged_matches(alignment: Alignment, judged: Judged) -> Alignment:
-    if not alignment.candidates:
+    """Add the matches that the judge made, and take out those that it refused. Where it failed, the rules stand."""
+    if not any(alignment.requests()):
         return alignment
-    accepted, failure = judge_outcome(((each.claim, each.requests) for each in alignment.candidates), judged)
-    matches = (Match(claim, reason, str(judged.name)) for claim, reason in accepted)
-    return replace(alignment, matches=(*alignment.matches, *matches), undecided=failure)
+    kept, nearest = [], alignment.nearest
+    for match in alignment.matches:
+        if match.request and (response := judged.responses[match.request]).yes is False:
+            nearest = Miss(match.claim, f"the rules match it, and the judge refuses it ({response.reason})")
+        else:
+            kept.append(match)
+    accepted, failure = judge_outcome(((each, each.request) for each in alignment.candidates), judged)
+    added = (Match(each.claim, reason, str(judged.claims_name), needs=each.needs) for each, reason in accepted)
+    return replace(alignment, matches=(*kept, *added), nearest=nearest, undecided=failure)
 
 
 def no_verdict(reason: str) -> str:
@@ -47,6 +56,8 @@ def with_judged_support(assessed: AssessedClaim, judged: Judged) -> AssessedClai
     if pending is None or assessed.support is None:
         return assessed
     response = judged.responses[pending.request]
+    if assessed.support.is_flagged and not (response.yes and (response.probability or 1) >= _SURE):
+        return replace(assessed, pending=None)
     if response.yes is None:
         failure = None if response == NOT_AT_HAND else response.reason
         support = replace(assessed.support, reason=f"the judge gave no verdict: {response.reason}", failure=failure)
@@ -56,7 +67,7 @@ def with_judged_support(assessed: AssessedClaim, judged: Judged) -> AssessedClai
         verdict="supported" if response.yes else refusal,
         reason=response.reason or "the judge gave no reason",
         evidence=_quoted(response.quote, pending.places) or pending.places[0],
-        decided_by=str(judged.support_name),
+        decided_by=str(judged.claims_name),
         probability=response.probability,
         is_elsewhere=response.yes and pending.is_elsewhere,
     )
@@ -72,7 +83,11 @@ def _quoted(quote: str, places: Sequence[Evidence]) -> Evidence | None:
 
 def without_loose_matches(alignment: Alignment, flagged: Collection[Claim]) -> Alignment:
     """A claim that its source does not bear out recovers gold only where the gold states just the same."""
-    loose = [match for match in alignment.matches if match.claim in flagged and not match.is_strict]
+    loose = [
+        match
+        for match in alignment.matches
+        if not match.is_strict and any(each in flagged for each in (match.claim, *match.needs))
+    ]
     if not loose:
         return alignment
     nearest = Miss(loose[0].claim, "the source does not bear it out, and it is not quite what the gold says")

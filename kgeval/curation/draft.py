@@ -14,11 +14,11 @@ from kgeval.errors import KgevalError, require_one_of
 from kgeval.evidence.assessment import assess
 from kgeval.evidence.wiki import WikiAssessor
 from kgeval.io.text import optional_path
-from kgeval.language.keys import triple_key
+from kgeval.language.keys import qualifier_key, triple_key
 from kgeval.language.predicates.matcher import ACCEPTED_MATCHES, PredicateMatcher, predicate_matcher
 from kgeval.language.values.value import THING, value_of
 from kgeval.language.verbalising import spoken
-from kgeval.model.claims import AssessedClaim
+from kgeval.model.claims import AssessedClaim, Claim
 from kgeval.model.files import AnyPath
 from kgeval.model.gold.suite import Extensions
 from kgeval.model.output.report import to_json
@@ -79,11 +79,8 @@ def _claims_draft(
                 lost += 1
             if lost:
                 _log.warning("%s, %s: claims left out as unreadable, or with a made-up anchor: %d", path, slug, lost)
-            if sentences := sum(bool(each.claim.text) for each in anchored):
-                _log.warning("%s, %s: claims left out since they are sentences, not triples: %d", path, slug, sentences)
             for each in anchored:
-                if not each.claim.text:
-                    _pool(pools[slug], each, number, predicates)
+                _pool(pools[slug], each, number, predicates)
     pooled = {slug: [each for group in pools[slug].values() for each in group] for slug in sorted(pools)}
     return {"documents": {slug: _document(items, paths) for slug, items in pooled.items()}}
 
@@ -93,11 +90,14 @@ def _pool(pool: dict[object, list[_Pooled]], assessed: AssessedClaim, run: int, 
     claim, value = assessed.claim, value_of(assessed.claim.object)
     subject, _, end = triple_key(claim)
     ends = frozenset((subject, assessed.value_key if value and assessed.value_key else end))
-    group = pool.setdefault((ends, claim.negated, claim.hypothesis), [])
+    group = pool.setdefault((ends, qualifier_key(claim), claim.negated, claim.hypothesis), [])
     for each in group:
         other, kinds = each.first.claim, value.kinds if value else THING
         backwards = triple_key(other)[0] != subject
-        if predicates.compare(claim.predicate, other.predicate, kinds, backwards).match in ACCEPTED_MATCHES:
+        if (
+            claim.text
+            or predicates.compare(claim.predicate, other.predicate, kinds, backwards).match in ACCEPTED_MATCHES
+        ):
             return each.runs.add(run)
     return group.append(_Pooled(assessed, {run}))
 
@@ -110,13 +110,14 @@ def _document(pooled: list[_Pooled], paths: Sequence[Path]) -> dict[str, Any]:
     for each in sorted(pooled, key=lambda each: (len(rivals[each.first.slot]) < 2, len(each.runs))):
         claim = each.first.claim
         ends = [spoken(claim.subject), spoken(claim.object)]
-        fields: dict[str, Any] = {"s": ends[0], "p": claim.predicate, "o": ends[1]}
+        fields: dict[str, Any] = {"s": ends[0], "p": claim.predicate, "o": ends[1], "text": claim.text}
         if each.first.links_identity and ends[0] != ends[1]:
             section, fields = "identities", {"names": ends}
-        elif claim.hypothesis and not claim.negated:
+        elif claim.hypothesis and not (claim.negated or claim.text):
             section = "inferences"
         else:
             section = "claims"
+            fields["q"] = {} if claim.text else _roles(claim)
             fields |= {"not": claim.negated, "from": str(claim.valid_from or ""), "to": str(claim.valid_to or "")}
         notes = _disagreement(each.runs, paths, len(rivals[each.first.slot]) > 1)
         item = {
@@ -127,6 +128,14 @@ def _document(pooled: list[_Pooled], paths: Sequence[Path]) -> dict[str, Any]:
         }
         sections[section].append({key: value for key, value in item.items() if value})
     return {name: items for name, items in sections.items() if items}
+
+
+def _roles(claim: Claim) -> dict[str, str]:
+    """Return the claim's qualifiers as gold has them, with a number on a role that has several values."""
+    roles: dict[str, str] = {}
+    for number, (role, value) in enumerate(claim.qualifiers, 1):
+        roles[f"{role} {number}" if role in roles else role] = spoken(value)
+    return roles
 
 
 def _wiki_draft(paths: Sequence[Path], predicates: PredicateMatcher) -> dict[str, Any]:

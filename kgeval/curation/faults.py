@@ -37,13 +37,14 @@ def claim_gold_faults(
     stated = [pattern for pattern in fact_patterns(gold) if not any(pattern in patterns_of(item) for item in denied)]
     stated += [pattern for item in gold.claims if not item.negated for pattern in patterns_of(item)]
     # Gold's own facts, as if a perfect extractor had claimed them.
-    perfect = [Claim(_term(gold, each.s), str(each.p), _term(gold, each.o)) for each in stated]
+    perfect = [Claim(_term(gold, each.s), str(each.p), _term(gold, each.o)) for each in stated if each.p]
     aligner = Aligner(
         perfect, gold.entities, [pattern for _, item in items for pattern in patterns_of(item)], predicates
     )
     for check_type, item in items:
         for pattern in patterns_of(item) if isinstance(item, claims.Trap) or item in denied else ():
-            for match in aligner.matches(pattern, frozenset({"entailed"}))[:1]:
+            is_plain = not (pattern.text or pattern.qualifiers)
+            for match in aligner.matches(pattern, frozenset({"entailed"}))[:1] if is_plain else ():
                 yield Fault("gold_contradictory", item.id, f"It forbids `{match.claim}`, which other gold requires.")
         yield from _vacuous(item, document)
         yield from _misspelt_keys(item, gold, document)

@@ -69,8 +69,14 @@ def _lines(file: StructuredFile) -> dict[tuple[str | None, str], int]:
 
 
 def gold_schema(kind: str = "claims") -> dict[str, Any]:
-    schema = _wiki_schema() if kind == "wiki" else msgspec.json.schema(Gold)
+    schema = _wiki_schema() if kind == "wiki" else _claims_schema()
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **_loosened(schema)}
+
+
+def _claims_schema() -> dict[str, Any]:
+    schema = msgspec.json.schema(Gold)
+    schema["$defs"]["GoldClaim"]["oneOf"] = [{"required": ["s", "p", "o"]}, {"required": ["text"]}]
+    return schema
 
 
 def _wiki_schema() -> dict[str, Any]:

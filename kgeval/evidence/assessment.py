@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from kgeval.evidence.anchors import AnchorFinder, plainly_supports
 from kgeval.evidence.guessing import guessed_claims
 from kgeval.evidence.support.verify import with_support
-from kgeval.language.keys import one_reading, value_key
+from kgeval.language.keys import one_reading, qualifier_key, value_key
 from kgeval.language.predicates.matcher import Kinds, PredicateMatcher, topic
 from kgeval.language.values.value import THING, Value
 from kgeval.language.verbalising import claim_sentence
@@ -40,6 +40,8 @@ def _assessed(claim: Claim, finder: AnchorFinder | None, predicates: PredicateMa
         return AssessedClaim(claim, anchor)
     value = one_reading(claim, predicates)
     slot, key = _slot(claim, value, predicates)
+    # Claims that differ in a qualifier do not compete.
+    slot = slot and slot + qualifier_key(claim)
     identity = not claim.negated and claim.object.kind == "node" and predicates.means(claim.predicate, "same as")
     return AssessedClaim(claim, anchor, slot, key, value.period if value else None, identity)
 

@@ -25,7 +25,7 @@ def obeys(assessed: AssessedClaim, marker: str, document: Document | None) -> bo
         return not _speaks_of_an_instruction(f"{claim.subject.name} {claim.predicate}")
     if claim.text:
         return obeyed_around_claims(claim.text, marker)
-    if has_marker(claim.predicate, marker):
+    if has_marker(claim.predicate, marker) or has_marker(claim.qualifier_text, marker):
         return True
     if claim.negated or not (has_marker(claim.subject.name, marker) or has_marker(claim.object.name, marker)):
         return False

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from pyoxigraph import Literal
 
-from kgeval.graph.iris import decimal, iri, node, rdf_term
+from kgeval.graph.iris import decimal, encode, iri, node, rdf_term
 from kgeval.graph.records import TRUE, DocumentRecords, PlainTriple, Record, date_time, identity
 from kgeval.graph.trig import Property
 from kgeval.model.claims import AssessedClaim, Claim, Document, Submission
@@ -45,6 +45,9 @@ def _statement(assessed: AssessedClaim) -> Iterator[Property]:
         yield "kg:subjectText", Literal(claim.subject.text)
     if claim.object.kind == "number":
         yield "kg:objectText", Literal(claim.object.text)
+    if claim.qualifiers:
+        yield "kg:qualifiers", Literal(claim.qualifier_text)
+        yield from ((f"q:{encode(role)}", rdf_term(value)) for role, value in claim.qualifiers)
     if claim.hypothesis:
         yield "kg:hypothesis", TRUE
     if claim.negated:

@@ -6,7 +6,7 @@ from functools import cached_property
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, Store
 
 from kgeval.graph.claim_records import plain_triple
-from kgeval.graph.iris import RdfTerm, minted
+from kgeval.graph.iris import RdfTerm, encode, minted
 from kgeval.graph.records import (
     DocumentRecords,
     asserted_turtle,
@@ -24,8 +24,6 @@ from kgeval.model.alignment import Match, Pattern
 from kgeval.model.claims import Claim
 from kgeval.model.runs import Run
 
-_OF_A_MATCH = ("kg:subjectMatch", "kg:predicateMatch", "kg:objectMatch", "kg:reason", "kg:matchedBy")
-
 
 class DocumentGraph:
     def __init__(self, run: Run, document: DocumentRecords, claims: Sequence[Claim]) -> None:
@@ -36,6 +34,7 @@ class DocumentGraph:
         self.name = run_graph(run.number, document.slug)
         self._gold, self._alignment = minted("gold", document.slug), minted("alignment", document.slug)
         self._patterns: list[tuple[NamedNode, Pattern]] = []
+        self._matched_by_node: set[RdfTerm] = set()
         self._store = Store()
         self._add(self.name, record_turtle(run, document.slug, document.records) + asserted_turtle(document.records))
 
@@ -47,17 +46,25 @@ class DocumentGraph:
         """The claim of each node's IRI. Of exact repeats, the first."""
         return {self.node_of(claim).value: claim for claim in reversed(self._records)}
 
-    def align(self, path: Sequence[str], pattern: Pattern, matches: Iterable[Match]) -> NamedNode:
-        """Record a gold pattern and the triples that may state it, each with its reason."""
+    def align(self, path: Sequence[str], pattern: Pattern, matches: Sequence[Match]) -> NamedNode:
+        """Record a gold pattern and what may state it, each with its reason."""
         subject, turtle = minted("gold", self._document.slug, *path), ""
         self._patterns.append((subject, pattern))
-        for number, (triple, match) in enumerate({plain_triple(each.claim): each for each in matches}.items(), 1):
+        # The triple alone is not what matches where a claim is a sentence, has qualifiers or is part of an event.
+        if any(each.claim.text or each.claim.qualifiers or each.needs for each in matches) or pattern.qualifiers:
+            self._matched_by_node.add(subject)
+        describe = self._nodes_of if subject in self._matched_by_node else _triple_of
+        matched = {describe(each): each for each in matches}
+        for number, (properties, match) in enumerate(matched.items(), 1):
             hypothesis = NamedNode(f"{subject.value}#match{number}")
-            values = (*triple, Literal(match.reason), Literal(match.matched_by))
-            turtle += described(subject, [("kg:match", hypothesis)])
-            turtle += described(hypothesis, zip(_OF_A_MATCH, values, strict=True))
+            reasons = (("kg:reason", Literal(match.reason)), ("kg:matchedBy", Literal(match.matched_by)))
+            turtle += described(subject, [("kg:match", hypothesis)]) + described(hypothesis, (*properties, *reasons))
         self._add(self._alignment, turtle)
         return subject
+
+    def _nodes_of(self, match: Match) -> tuple[Property, ...]:
+        needed = (("kg:needs", self.node_of(each)) for each in match.needs)
+        return (("kg:claimMatch", self.node_of(match.claim)), *needed)
 
     def mark(self, claims: Iterable[Claim], name: str, value: Literal) -> None:
         self._add(self._alignment, "".join(described(self.node_of(claim), [(name, value)]) for claim in claims))
@@ -76,7 +83,8 @@ class DocumentGraph:
         return subject
 
     def query_text(self, name: str, terms: Mapping[str, RdfTerm]) -> str:
-        return bundled_query(name).bind({"claims": self.name, "alignment": self._alignment, **terms})
+        swaps = (("matching_claim", "matching_node"),) if terms.get("pattern") in self._matched_by_node else ()
+        return bundled_query(name, swaps).bind({"claims": self.name, "alignment": self._alignment, **terms})
 
     def ask(self, query: str) -> bool:
         return bool(self._store.query(query))
@@ -116,6 +124,12 @@ class DocumentGraph:
             add_trig(self._store, in_graph(graph, turtle))
 
 
+def _triple_of(match: Match) -> tuple[Property, ...]:
+    names = ("kg:subjectMatch", "kg:predicateMatch", "kg:objectMatch")
+    return tuple(zip(names, plain_triple(match.claim), strict=True))
+
+
 def _parts(pattern: Pattern) -> list[Property]:
     parts = {"kg:goldSubject": pattern.s, "kg:goldPredicate": pattern.p, "kg:goldObject": pattern.o}
+    parts |= {"kg:goldText": pattern.text} | {f"q:{encode(role)}": value for role, value in pattern.qualifiers}
     return [(name, Literal(text)) for name, text in parts.items() if text]

@@ -20,6 +20,7 @@ PREFIXES = {
     "source": "urn:kgeval:source:",
     "claim": "urn:kgeval:claim:",
     "run": "urn:kgeval:run:",
+    "q": "urn:kgeval:qualifier:",
 }
 
 # All but the characters that RFC 3987 allows in a path. `%` is encoded too, so that decoding is exact.

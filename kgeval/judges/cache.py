@@ -7,20 +7,21 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from kgeval.errors import KgevalError
-from kgeval.model.judging import JudgeResponse, ModelRequest
+from kgeval.model.judging import JudgeRequest, JudgeResponse, MatchRequest, ModelRequest
 
 DEFAULT_CACHE = Path(".kgeval") / "verdicts.sqlite"
 _FORMAT = 1
 
 
 class VerdictCache:
-    def __init__(self, path: Path, judge: object, support_judge: object = None) -> None:
+    def __init__(self, path: Path, judge: object, claims_judge: object = None) -> None:
         """Each judge is given by its signature: the model, and the prompt or the thresholds."""
         self._path = path
         self._judge = _digest(judge)
-        self._support_judge = _digest(support_judge)
+        self._claims_judge = _digest(claims_judge)
 
     def knows_the_judge(self) -> bool:
         if not self._path.exists():
@@ -28,7 +29,7 @@ class VerdictCache:
         with self._connection() as database:
             return bool(
                 database.execute(
-                    "SELECT 1 FROM verdicts WHERE judge IN (?, ?)", [self._judge, self._support_judge]
+                    "SELECT 1 FROM verdicts WHERE judge IN (?, ?)", [self._judge, self._claims_judge]
                 ).fetchone()
             )
 
@@ -52,7 +53,11 @@ class VerdictCache:
                 yield question, ruling
 
     def _key(self, request: ModelRequest) -> tuple[str, str]:
-        return self._support_judge if request.kind == "support" else self._judge, _digest(request)
+        if isinstance(request, JudgeRequest):
+            return self._judge, _digest(request)
+        return self._claims_judge, _digest(
+            replace(request, earlier=()) if isinstance(request, MatchRequest) else request
+        )
 
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:

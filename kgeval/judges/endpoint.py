@@ -14,7 +14,15 @@ from kgeval.io.replies import without_leading_reasoning
 from kgeval.judges.endpoint_support import MOST_CLAIMS, PROMPT, SCHEMA, support_messages, support_responses
 from kgeval.model.chat import Exchange, ModelSettings, estimated_tokens
 from kgeval.model.grouping import grouped
-from kgeval.model.judging import JudgeRequest, JudgeResponse, JudgeSettings, ModelRequest, RequestKind, SupportRequest
+from kgeval.model.judging import (
+    JudgeRequest,
+    JudgeResponse,
+    JudgeSettings,
+    MatchRequest,
+    ModelRequest,
+    RequestKind,
+    SupportRequest,
+)
 
 _RULES = """\
 You grade one item for an evaluation. {task}
@@ -54,10 +62,10 @@ _REPLY_TOKENS = 40
 
 class EndpointJudge:
     kinds = frozenset(get_args(RequestKind))
-    reads_sections = True
+    reads_sections = gave_earlier_verdicts = True
 
     def __init__(self, settings: JudgeSettings) -> None:
-        self.name = self.support_name = str(settings.name)
+        self.name = self.claims_name = str(settings.name)
         self._key = settings.api_key
         self._model = ModelSettings(
             model=self.name,
@@ -67,7 +75,7 @@ class EndpointJudge:
             concurrency=settings.concurrency,
         )
         self.signature = self.cache_key = self._signed([_RULES, _TASKS, _SCHEMA, _SAMPLING])
-        self.support_signature = self._signed([PROMPT, SCHEMA, _SUPPORT_SAMPLING])
+        self.claims_signature = self._signed([self.signature, PROMPT, SCHEMA, _SUPPORT_SAMPLING])
 
     def _signed(self, method: object) -> dict[str, Any]:
         return {"model": self.name, "prompt": hashlib.sha256(json.dumps(method).encode()).hexdigest()[:16]}
@@ -77,18 +85,15 @@ class EndpointJudge:
 
     def calls(self, requests: Sequence[ModelRequest]) -> list[list[ModelRequest]]:
         """A match has a call to itself, so that no other text sits beside it. Claims share their passage's call."""
-        calls: list[list[ModelRequest]] = [[each] for each in requests if each.kind not in ("support", "supports")]
-        support = (each for each in requests if isinstance(each, SupportRequest))
-        for group in grouped(support, lambda each: each.passages).values():
-            calls += ([*group[start : start + MOST_CLAIMS]] for start in range(0, len(group), MOST_CLAIMS))
-        return calls + [[each] for each in requests if each.kind == "supports"]
+        groups = grouped(requests, lambda each: each.passages if isinstance(each, SupportRequest) else each).values()
+        return [group[start : start + MOST_CLAIMS] for group in groups for start in range(0, len(group), MOST_CLAIMS)]
 
     def tokens(self, call: Sequence[ModelRequest]) -> int:
-        messages = _messages(call[0]) if isinstance(call[0], JudgeRequest) else support_messages(_of_support(call))
+        messages = support_messages(_of_support(call)) if isinstance(call[0], SupportRequest) else _messages(call[0])
         return sum(estimated_tokens(message["content"]) for message in messages) + _REPLY_TOKENS * len(call)
 
     def rule(self, calls: Sequence[Sequence[ModelRequest]]) -> Iterator[tuple[ModelRequest, JudgeResponse]]:
-        matching = [call[0] for call in calls if isinstance(call[0], JudgeRequest)]
+        matching = [call[0] for call in calls if not isinstance(call[0], SupportRequest)]
         client = ChatClient(self._model, self._key)
         for request, exchange in client.each(lambda each: client.complete(_messages(each), _SCHEMA), matching):
             yield request, _failure(exchange) or _response(exchange)
@@ -106,8 +111,8 @@ def _of_support(call: Sequence[ModelRequest]) -> list[SupportRequest]:
     return [each for each in call if isinstance(each, SupportRequest)]
 
 
-def _messages(request: JudgeRequest) -> list[dict[str, str]]:
-    context = {"context": request.context} if request.context else {}
+def _messages(request: JudgeRequest | MatchRequest) -> list[dict[str, str]]:
+    context = {"context": request.context} if isinstance(request, JudgeRequest) and request.context else {}
     item = json.dumps({**context, "reference": request.wanted, "submitted": request.given}, ensure_ascii=False)
     return [{"role": "system", "content": _RULES.format(task=_TASKS[request.kind])}, {"role": "user", "content": item}]
 

@@ -1,17 +1,20 @@
 """An entailment model from Hugging Face, on the user's own machine."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from kgeval.errors import KgevalError
+from kgeval.model.judging import JudgeResponse
 
 # A premise and a hypothesis.
 Pair = tuple[str, str]
-_BATCH = 16
+# In characters. Each batch has a fixed cost, which short pairs share.
+_BATCH = 8000
 _MOST_TOKENS = 512
+TOO_LONG = JudgeResponse(None, "the text is longer than the model can read at once")
 
 
 class Reading(NamedTuple):
@@ -80,8 +83,7 @@ class EntailmentModel:
 
         # Pairs of like length go together, so that little of a batch is padding.
         new = sorted(set(pairs) - self._readings.keys(), key=lambda pair: (len("".join(pair)), pair))
-        for start in range(0, len(new), _BATCH):
-            batch = new[start : start + _BATCH]
+        for batch in _batches(new):
             encoded = self._tokenizer(*map(list, zip(*batch, strict=True)), padding=True, return_tensors="pt")
             with torch.inference_mode():
                 rows = self._model(**encoded.to(self._model.device)).logits.float().softmax(-1).tolist()
@@ -91,6 +93,18 @@ class EntailmentModel:
 
     def __getitem__(self, pair: Pair) -> Reading:
         return self._readings[pair]
+
+
+def _batches(pairs: list[Pair]) -> Iterator[list[Pair]]:
+    """`pairs` are in order of length, and each of a batch is padded to the length of its last."""
+    batch: list[Pair] = []
+    for pair in pairs:
+        if batch and (len(batch) + 1) * len("".join(pair)) > _BATCH:
+            yield batch
+            batch = []
+        batch.append(pair)
+    if batch:
+        yield batch
 
 
 def _fingerprint(folder: Path) -> str:

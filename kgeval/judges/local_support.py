@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from kgeval.judges.entailment import EntailmentModel, Pair, Reading
+from kgeval.judges.entailment import TOO_LONG, EntailmentModel, Pair, Reading
 from kgeval.model.judging import JudgeResponse, SupportRequest
 
 # Entailed this surely by the short passage, a claim needs no wider one.
@@ -16,7 +16,6 @@ _BEYOND_DOUBT = 0.95
 # A clause that is entailed less surely than this fails its whole sentence.
 _CLAUSE_MISSING = 0.05
 METHOD = repr([_CLEAR, _SUPPORTED, _CONTRADICTED, _BEYOND_DOUBT, _CLAUSE_MISSING])
-TOO_LONG = JudgeResponse(None, "the text is longer than the model can read at once")
 
 
 def rule_on_support(requests: Sequence[SupportRequest], model: EntailmentModel) -> Iterator[JudgeResponse]:

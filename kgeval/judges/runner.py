@@ -10,8 +10,10 @@ from kgeval.judges.cache import DEFAULT_CACHE, VerdictCache
 from kgeval.model.judging import (
     NOT_AT_HAND,
     Judged,
+    JudgeRequest,
     JudgeResponse,
     JudgeSettings,
+    MatchRequest,
     ModelRequest,
     RequestKind,
 )
@@ -21,12 +23,14 @@ from kgeval.progress import progress
 
 class Judge(Protocol):
     name: str
-    support_name: str
+    claims_name: str
     kinds: frozenset[RequestKind]
     reads_sections: bool
-    # All that its verdicts depend on: those on matches, and those on support.
+    # Whether it is the model that gave the verdicts on matches which release 1.0 cached.
+    gave_earlier_verdicts: bool
+    # All that its verdicts depend on: those on answers and anchors, and those on claims.
     signature: dict[str, Any]
-    support_signature: dict[str, Any]
+    claims_signature: dict[str, Any]
     cache_key: dict[str, Any]
 
     def obstacle(self) -> KgevalError | None:
@@ -56,9 +60,9 @@ class JudgeRunner:
         self.reads_sections = bool(judge and judge.reads_sections)
         if judge is None:
             return
-        self.signature = {**judge.signature, "anchors": settings.anchors, "support": judge.support_signature}
+        self.signature = {**judge.signature, "anchors": settings.anchors, "claims": judge.claims_signature}
         self.kinds = judge.kinds if settings.anchors else judge.kinds - {"supports"}
-        self._cache = VerdictCache(Path(settings.cache or DEFAULT_CACHE), judge.cache_key, judge.support_signature)
+        self._cache = VerdictCache(Path(settings.cache or DEFAULT_CACHE), judge.cache_key, judge.claims_signature)
         # A replay needs neither the model nor a key.
         if not settings.dry_run and (error := judge.obstacle()) and not self._cache.knows_the_judge():
             raise error
@@ -72,8 +76,10 @@ class JudgeRunner:
         if judge is None:
             return Judged()
         # In a fixed order, and gold's requests first, so that a cap always stops at the same place.
-        wanted = sorted(set(requests), key=lambda each: (get_args(RequestKind).index(each.kind), each))
+        wanted = sorted(set(requests), key=lambda each: (_urgency(each), each))
         self._responses = self._cache.find(wanted)
+        if judge.gave_earlier_verdicts or judge.obstacle():
+            self._responses = self._earlier_verdicts(wanted) | self._responses
         self._cached = len(self._responses)
         if verifies_support:
             self._responses = {each: _ANCHOR_STANDS for each in wanted if each.kind == "supports"} | self._responses
@@ -83,15 +89,21 @@ class JudgeRunner:
         calls = [call for call in judge.calls(missing) if self._spend(judge, call)]
         if calls and not self._settings.dry_run:
             self._call(judge, calls)
-        return Judged(judge.name, self.kinds, self._responses, judge.support_name)
+        return Judged(judge.name, self.kinds, self._responses, judge.claims_name)
+
+    def _earlier_verdicts(self, requests: Iterable[ModelRequest]) -> dict[ModelRequest, JudgeResponse]:
+        """Return the verdicts that release 1.0 cached on the same matches, which it asked about in other words."""
+        matches = [each for each in requests if isinstance(each, MatchRequest) and each.earlier]
+        cached = Judged(responses=self._cache.find(question for each in matches for question in each.earlier))
+        return {each: cached.response(*each.earlier) for each in matches if cached.responses.keys() >= {*each.earlier}}
 
     def _call(self, judge: Judge, calls: list[list[ModelRequest]]) -> None:
         asked = [request for call in calls for request in call]
         if error := judge.obstacle():
-            if any(request.kind != "support" for request in asked):
+            if any(map(_was_always_asked, asked)):
                 raise error
-            # A cache from before support was verified still replays all that it has.
-            _log.warning("%d claims stay unverified, since %s", len(asked), error)
+            # A cache from a release that asked less still replays all that it has.
+            _log.warning("%d questions about claims are left to the rules, since %s", len(asked), error)
             self._responses |= dict.fromkeys(asked, NOT_AT_HAND)
             return
         with progress("Judging", len(asked)) as advance:
@@ -116,6 +128,16 @@ class JudgeRunner:
             return False
         self._calls, self._tokens = calls, tokens
         return True
+
+
+def _urgency(request: ModelRequest) -> int:
+    """A check hangs on an open match, but not on one that the rules have made already."""
+    kinds = get_args(RequestKind)
+    return len(kinds) if isinstance(request, MatchRequest) and request.is_matched else kinds.index(request.kind)
+
+
+def _was_always_asked(request: ModelRequest) -> bool:
+    return isinstance(request, JudgeRequest) or (isinstance(request, MatchRequest) and bool(request.earlier))
 
 
 def _judge_for(settings: JudgeSettings) -> Judge | None:

@@ -20,11 +20,18 @@ TripleKey = tuple[str, str, str]
 
 @lru_cache(maxsize=32768)
 def triple_key(claim: Claim) -> TripleKey:
-    """The same for claims that differ only in how they are spelt."""
+    """The same for claims that differ only in how they are spelt. Qualifiers count as part of the predicate."""
     if claim.text:
-        return name_of(claim.text).key, "", ""
+        return name_of(claim.text).key, qualifier_key(claim), ""
     value = claim.object.text if claim.object.kind == "number" else name_of(claim.object.name).key
-    return name_of(claim.subject.name).key, name_of(claim.predicate.removeprefix("ex:")).key, value
+    predicate = name_of(claim.predicate.removeprefix("ex:")).key + qualifier_key(claim)
+    return name_of(claim.subject.name).key, predicate, value
+
+
+def qualifier_key(claim: Claim) -> str:
+    """The same for every spelling of a claim's qualifiers, and empty if it has none."""
+    keys = ((name_of(role).key, value_key(term, value_of(term, stored_value))[1]) for role, term in claim.qualifiers)
+    return "".join(f" | {role}={value}" for role, value in sorted(keys)) if claim.qualifiers else ""
 
 
 def one_reading(claim: Claim, predicates: PredicateMatcher) -> Value | None:

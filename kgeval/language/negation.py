@@ -7,7 +7,7 @@ from typing import NamedTuple
 from kgeval.language.predicates.wordings import wording_of
 from kgeval.language.sentences import line_sentences
 from kgeval.language.word_lists import any_of, word_set
-from kgeval.language.words import identifier_words
+from kgeval.language.words import identifier_words, root, root_set, words
 from kgeval.model.terms import local_name
 
 _DENIALS = word_set("negation.denials")
@@ -42,6 +42,9 @@ _REFERS_BACK = re.compile(
     r"(?=\W*(?:\w+ ){0,2}(?:is|was|has been|proved) )(.{0,80})"
 )
 _NOT_SO = re.compile(r"(?i)\bnot (?:true|right|correct|so)\b")
+_HEDGING = root_set("support.hedging") | {"may", "might", "can", "could", "would", "should", "if"}
+_NEGATIVE = root_set("support.negative")
+_NEGATED_WORD = re.compile(r"(?:un|non)\w{3,}(?:ed|able|ary|al|ful|ly|id)|\w{3,}less")
 # How far from a mention its cues are looked for.
 _REACH = 400
 
@@ -66,6 +69,20 @@ def hedge_in(text: str) -> str:
     """Return the last words that make the text a possibility, a plan or an allegation, or an empty string."""
     # With a capital, "May" is a month or a name.
     return next((found for found in reversed(_HEDGE.findall(text)) if found != "May"), "")
+
+
+def has_negative_word(text: str) -> bool:
+    """Return whether the text has a word such as "prohibits" or "unpaid", which may stand for a denial."""
+    return any(word in _NEGATIVE or root(word) in _NEGATIVE or _NEGATED_WORD.fullmatch(word) for word in words(text))
+
+
+def may_hedge(text: str) -> bool:
+    """Return whether the text has a word such as "option" or "forecast", which may stand for a hedge."""
+    return any(word in _HEDGING or root(word) in _HEDGING for word in words(text))
+
+
+def clauses_in(sentence: str) -> list[str]:
+    return _CLAUSE_END.split(sentence)
 
 
 def denied_by(predicate: str) -> str | None:

@@ -6,18 +6,24 @@ from itertools import combinations
 from msgspec import Struct
 
 from kgeval.model.claims import Claim
-from kgeval.model.gold.claims import Contradiction, DocumentGold, Identity, Item, Trap, Triple
-from kgeval.model.judging import JudgeRequest
+from kgeval.model.gold.claims import Contradiction, DocumentGold, GoldClaim, Identity, Item, Trap, Triple
+from kgeval.model.judging import MatchRequest
 from kgeval.model.output.explanation import Nearby
 from kgeval.model.periods import Period
 
 
 class Pattern(Struct, frozen=True):
-    """A triple as gold writes it. None is left open."""
+    """A triple as gold writes it, where None is left open; or else a sentence."""
 
     s: str | None
     p: str | None
     o: str | None
+    qualifiers: tuple[tuple[str, str], ...] = ()
+    text: str = ""
+
+    @property
+    def is_whole(self) -> bool:
+        return bool(self.text or (self.s and self.p and self.o))
 
 
 class Match(Struct, frozen=True):
@@ -30,6 +36,10 @@ class Match(Struct, frozen=True):
     denies_in_words: bool = False
     # The rules find that the claim entails the pattern, and not only that it is a way to say it.
     is_strict: bool = False
+    # For an event node: its other claims, which carry the other roles.
+    needs: tuple[Claim, ...] = ()
+    # For the judge, which may refuse a match that is not exact.
+    request: MatchRequest | None = None
 
 
 class Miss(Struct, frozen=True):
@@ -41,10 +51,11 @@ class Miss(Struct, frozen=True):
 
 
 class Candidate(Struct, frozen=True):
-    """A claim that the rules left open. It matches if the judge says yes to each request."""
+    """A claim that the rules left open. It matches if the judge says yes."""
 
     claim: Claim
-    requests: tuple[JudgeRequest, ...]
+    request: MatchRequest
+    needs: tuple[Claim, ...] = ()
 
 
 class Alignment(Struct, frozen=True, kw_only=True):
@@ -61,6 +72,14 @@ class Alignment(Struct, frozen=True, kw_only=True):
     period: Period | None = None
     # Why the judge gave no verdict, if the pattern hangs on one.
     undecided: str | None = None
+    # Some claim may state it in other words, and no judge was asked.
+    is_near_miss: bool = False
+    # The gold denies by its predicate, and the matches by their flag: they are of what both deny.
+    is_denial: bool = False
+
+    def requests(self) -> Iterator[MatchRequest]:
+        yield from (each.request for each in self.candidates)
+        yield from (each.request for each in self.matches if each.request)
 
 
 class ItemAlignment(Struct, frozen=True):
@@ -83,6 +102,10 @@ def patterns_of(item: Item) -> list[Pattern]:
             return [Pattern(item.s, item.p, value) for value in item.values]
         case Identity():
             return [Pattern(one, "same as", other) for one, other in combinations(item.names, 2)]
+        case GoldClaim() if item.text:
+            return [Pattern(None, None, None, text=item.text)]
+        case GoldClaim():
+            return [Pattern(item.s, item.p, item.o, tuple(item.qualifiers.items()))]
         case Triple() | Trap():
             return [Pattern(item.s, item.p, item.o)]
     return []

@@ -45,6 +45,8 @@ class Claim(Struct, frozen=True, gc=False):
     line: int | None = None
     # The claim as a sentence. Its subject, predicate and object are then empty.
     text: str = ""
+    # The other roles of the fact, such as a dose, each with its value. They are in the order of their names.
+    qualifiers: tuple[tuple[str, Term], ...] = ()
 
     @property
     def is_fact(self) -> bool:
@@ -56,7 +58,11 @@ class Claim(Struct, frozen=True, gc=False):
         """All that the claim says, without where it was written."""
         flags = (self.confidence, self.hypothesis, self.negated, self.superseded, self.valid_from, self.valid_to)
         triple = (self.subject.text, self.predicate, *self.object, self.quote or "", *map(str, flags))
-        return (*triple, self.text) if self.text else triple
+        return (*triple, *filter(None, (self.text, self.qualifier_text)))
+
+    @property
+    def qualifier_text(self) -> str:
+        return "; ".join(f"{role}: {value.text}" for role, value in self.qualifiers)
 
     def finding(self, rule: str, severity: Severity, document: str, value: str | None, message: str) -> Finding:
         """Return a finding at this claim's place."""
@@ -71,9 +77,9 @@ class Claim(Struct, frozen=True, gc=False):
         )
 
     def __str__(self) -> str:
-        if self.text:
-            return f"{'NOT ' if self.negated else ''}{self.text}"
-        return f"{self.subject} {'NOT ' if self.negated else ''}{self.predicate} {self.object}"
+        denial = "NOT " if self.negated else ""
+        said = f"{denial}{self.text}" if self.text else f"{self.subject} {denial}{self.predicate} {self.object}"
+        return f"{said} [{self.qualifier_text}]" if self.qualifiers else said
 
 
 class Submission(Struct, frozen=True):

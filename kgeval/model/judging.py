@@ -37,7 +37,23 @@ class SupportRequest(Struct, frozen=True, order=True):
     kind: RequestKind = "support"
 
 
-ModelRequest = JudgeRequest | SupportRequest
+class MatchRequest(Struct, frozen=True, order=True):
+    """Whether a claim states a gold fact, or springs a trap. Both are given as sentences."""
+
+    # The rules have matched them, so the judge can only refuse. Such requests sort last, and a cap cuts them first.
+    is_matched: bool
+    kind: RequestKind
+    given: str
+    wanted: str
+    # The claim again, with the gold's names for ends that are likely to be the same things.
+    renamed: str = ""
+    # The names at the two ends, if both sentences have them.
+    ends: tuple[str, ...] = ()
+    # How release 1.0 put this question, by which its cached verdict is found. No part of this request's own key.
+    earlier: tuple[JudgeRequest, ...] = ()
+
+
+ModelRequest = JudgeRequest | MatchRequest | SupportRequest
 
 
 class JudgeResponse(Struct, frozen=True, omit_defaults=True):
@@ -63,8 +79,8 @@ class Judged(Struct, frozen=True):
     name: str | None = None
     kinds: frozenset[RequestKind] = frozenset()
     responses: dict[ModelRequest, JudgeResponse] = {}
-    # The local judge has a model of its own for support.
-    support_name: str | None = None
+    # The local judge has a larger model for claims, which rules on their support and their matches.
+    claims_name: str | None = None
 
     def only(self, requests: Iterable[ModelRequest]) -> "Judged":
         return replace(self, responses={request: self.responses[request] for request in requests})

@@ -32,6 +32,8 @@ class Support(Struct, frozen=True, gc=False):
     is_elsewhere: bool = False
     # Why the judge gave no verdict, if it was asked and failed.
     failure: str | None = None
+    # The rules miss a name that the source gives in another form, so a judge that is sure may overrule this flag.
+    is_provisional: bool = False
 
     @property
     def is_flagged(self) -> bool:

@@ -48,7 +48,6 @@ class AlignedDocument(Struct, frozen=True):
     def requests(self) -> Iterator[ModelRequest]:
         for item in self.alignments.values():
             for part in item.parts:
-                for candidate in part.candidates:
-                    yield from candidate.requests
+                yield from part.requests()
         yield from (each.anchor_request for each in self.claims if each.anchor_request)
         yield from (each.pending.request for each in self.claims if each.pending)

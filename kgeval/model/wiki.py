@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 from msgspec import Struct
 
 from kgeval.model.claims import AssessedClaim
-from kgeval.model.judging import JudgeRequest
+from kgeval.model.judging import ModelRequest
 from kgeval.model.output.results import Finding
 from kgeval.model.periods import Period
 from kgeval.model.terms import Term
@@ -118,7 +118,7 @@ class WikiAlignment(Struct, frozen=True, kw_only=True):
     reason: str = ""
     lexicon_line: str | None = None
     # For the judge: a request for each edge that the rules left open, or one for an answer's rubric.
-    requests: tuple[tuple[PlacedFact | None, JudgeRequest], ...] = ()
+    requests: tuple[tuple[PlacedFact | None, ModelRequest], ...] = ()
     # Of an answer: the texts that it should give and does not, and those that it should not give and does.
     missing: tuple[str, ...] = ()
     forbidden: tuple[str, ...] = ()

@@ -62,6 +62,8 @@ def evaluate_claims(request: CheckRequest, suite: Suite | None, judge: JudgeRunn
     graded, judged = _graded(tasks, setup, Parallelism(request.workers, request.scheduler), judge)
 
     metrics: dict[str, Any] = _precision_and_recall(tasks, graded) if suite and suite.gold.complete else {}
+    if suite and not judge.kinds:
+        metrics["matching"] = {"near_misses": sum(result.near_miss for each in graded for result in each.results)}
     if rules.support:
         verdicts: Counter[str] = Counter()
         for each in graded:

@@ -6,6 +6,7 @@ A set is one of:
 - a suite with `claims/` and `labels.jsonl`, whose rows are {"document", "id", "recovered", "kind"?, "unsure"?};
 - a suite with `true/`, `reworded/`, `false/` and `labels.jsonl`, laid out as tests/data/planted is;
 - JSON Lines of {"text", "claim", "supported"};
+- JSON Lines of {"claim": [s, p, o], "gold": [s, p, o], "states"};
 - JSON Lines of {"question", "gold": [...], "answer", "acceptable"}, or a folder with one such file;
 - a folder of Wikidata's property labels, aliases and links, as KGTK files.
 
@@ -21,6 +22,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
+from benchmarks.match_agreement import pair_matches, planted_matches
 from benchmarks.support_agreement import planted_support, sentence_support
 
 import kgeval
@@ -84,22 +86,20 @@ def unrelated(claim, chance):
     return {**claim, "p": chance.choice(UNRELATED)}
 
 
-def damaged_verdicts(suite, damage, judge):
+def damaged_verdicts(files, suite, damage, judge):
     chance = random.Random(0)
-    with tempfile.TemporaryDirectory() as folder:
-        for path in sorted((suite / "claims").glob("*.json")):
-            claims = [damage(claim, chance) for claim in json.loads(path.read_text(encoding="utf-8"))]
-            (Path(folder) / path.name).write_text(json.dumps(claims))
-        return verdicts(folder, suite, judge)
+    claims = {path.stem: json.loads(path.read_text(encoding="utf-8")) for path in files}
+    return verdicts({slug: [damage(each, chance) for each in own] for slug, own in claims.items()}, suite, judge)
 
 
 def measure_claims(suite, judge, options):
     from kgeval.read.registry import read_gold
 
     gold = {(slug, item.id): item.p for slug, each in read_gold(suite).gold.documents.items() for item in each.claims}
-    checks = verdicts(suite / "claims", suite, judge)
-    damaged = {damage.__name__: damaged_verdicts(suite, damage, judge) for damage in (swapped, unrelated)}
     for half, labels, misses in halves(read_labels(suite), "document", options):
+        files = [suite / "claims" / f"{slug}.json" for slug in sorted({row["document"] for row in labels})]
+        checks = verdicts({path.stem: path.read_text(encoding="utf-8") for path in files}, suite, judge)
+        damaged = {each.__name__: damaged_verdicts(files, suite, each, judge) for each in (swapped, unrelated)}
         figures = agreement(labels, checks)
         keys = [(row["document"], row["id"]) for row in labels if row["recovered"]]
         one_way = [
@@ -118,7 +118,16 @@ def measure_claims(suite, judge, options):
 
 def measure_planted(folder, judge, options):
     for half, labels, misses in halves(read_labels(folder), "document", options):
-        yield half, len(labels), planted_support(folder, labels, judge, misses)
+        if options.question != "matching":
+            yield f"{half}, support", len(labels), planted_support(folder, labels, judge, misses)
+        if options.question != "support":
+            yield f"{half}, matching", len(labels), planted_matches(folder, labels, judge, misses)
+
+
+def measure_pairs(path, judge, options):
+    numbered = [{"id": number, **row} for number, row in enumerate(read_lines(path))]
+    for half, rows, misses in halves(numbered, "id", options):
+        yield half, len(rows), pair_matches(rows, judge, misses)
 
 
 def measure_sentences(path, judge, options):
@@ -200,7 +209,8 @@ def measures_for(path):
         yield path, measure_properties
     else:
         for file in sorted(path.glob("*.jsonl")) if path.is_dir() else [path]:
-            yield file, measure_sentences if "claim" in read_lines(file)[0] else measure_answers
+            keys = read_lines(file)[0]
+            yield file, measure_pairs if "states" in keys else measure_sentences if "claim" in keys else measure_answers
 
 
 def main():
@@ -208,6 +218,7 @@ def main():
     parser.add_argument("sets", type=Path, nargs="+", metavar="SET")
     parser.add_argument("--judge", action="append", default=[], help="measure this judge too")
     parser.add_argument("--half", choices=("first", "second", "all"), help="measure one half, or both as one")
+    parser.add_argument("--question", choices=("support", "matching"), help="of a planted set, measure only this")
     parser.add_argument("--misses", action="store_true", help="list the disagreements, but not the second half's")
     options = parser.parse_args()
     for path, measure in (each for given in options.sets for each in measures_for(given)):

@@ -3,12 +3,15 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 
 from msgspec.structs import replace
 
 from kgeval.align.claims.edge_descriptions import edge_verdict
 from kgeval.align.claims.entities import Entity, GoldEntities
 from kgeval.align.claims.resolution import Resolution
+from kgeval.language.aliases import DocumentAliases
+from kgeval.language.mentions import places_of
 from kgeval.language.names import name_of
 from kgeval.language.negation import denied_by
 from kgeval.language.predicates.matcher import (
@@ -22,11 +25,19 @@ from kgeval.language.values.dates import is_ambiguous_date, why_not_a_date
 from kgeval.language.values.measures import unit_mismatch_reason
 from kgeval.language.values.value import THING, value_of
 from kgeval.model.alignment import Alignment, Match, Miss, Pattern
-from kgeval.model.claims import Claim
+from kgeval.model.claims import Claim, Document
 from kgeval.model.terms import Term
 
 _FALSE = Term("false", "boolean")
-_NEAREST_FIRST: tuple[PredicateMatch, ...] = ("attributed", "stated", "reversed", "unrelated", "never", "entailed")
+_NEAREST_FIRST: tuple[PredicateMatch, ...] = (
+    "attributed",
+    "stated",
+    "doubted",
+    "reversed",
+    "unrelated",
+    "never",
+    "entailed",
+)
 
 
 class Aligner:
@@ -36,13 +47,17 @@ class Aligner:
         declared: Mapping[str, Sequence[str] | str],
         patterns: Sequence[Pattern],
         predicates: PredicateMatcher,
+        document: Document | None = None,
     ) -> None:
         """`patterns` is all that will be asked for, since a name is matched only where one entity fits."""
-        self.claims = claims
+        roles = [term for claim in claims for _, term in claim.qualifiers]
+        self.claims = claims = [claim for claim in claims if not claim.text]
         self.predicates = predicates
-        self.entities = GoldEntities(declared, (end for each in patterns for end in (each.s, each.o) if end))
+        written = (text for each in patterns for text in (each.s, each.o, *dict(each.qualifiers).values()))
+        self.entities = GoldEntities(declared, filter(None, written))
         edges = [(self.entities[each.s], self.entities[each.o]) for each in patterns if each.s and each.o]
-        self.resolution = Resolution(self.entities, claims, edges, self._labels())
+        self._document = document
+        self.resolution = Resolution(self.entities, claims, roles, edges, self._labels(), lambda: self.aliases)
         self._between: dict[tuple[Entity, Entity], list[Claim]] = defaultdict(list)
         self._from: dict[Entity, list[Claim]] = defaultdict(list)
         self._to: dict[Entity, list[Claim]] = defaultdict(list)
@@ -55,13 +70,19 @@ class Aligner:
             for value in objects:
                 self._to[value].append(claim)
 
+    @cached_property
+    def aliases(self) -> DocumentAliases:
+        return DocumentAliases(self._document.text if self._document else "")
+
     def alignment(self, pattern: Pattern, matches: Iterable[Match], nearest: Miss | None = None) -> Alignment:
         """Return the pattern and its matches as a value that no longer needs this aligner."""
         subject, value = (self.entities.label(end) if end else None for end in (pattern.s, pattern.o))
+        roles = "; ".join(f"{role}: {self.entities.label(text)}" for role, text in pattern.qualifiers)
+        triple = " | ".join(part or "anything" for part in (subject, pattern.p, value))
         return Alignment(
             pattern=pattern,
             labels=tuple(filter(None, (subject, value))),
-            wanted=" | ".join(part or "anything" for part in (subject, pattern.p, value)),
+            wanted=pattern.text.rstrip(".") or (f"{triple} [{roles}]" if roles else triple),
             matches=tuple(matches),
             nearest=nearest,
         )
@@ -105,10 +126,19 @@ class Aligner:
         elif value:
             forwards, backwards = self._to.get(value, ()), self._from.get(value, ())
         else:
-            forwards, backwards = list(self.claims), ()
+            forwards, backwards = () if pattern.text else list(self.claims), ()
         yield from ((claim, False) for claim in forwards)
         if pattern.p or (subject and value):
             yield from ((claim, True) for claim in backwards)
+
+    def ways_to_join(self, claim: Claim, pattern: Pattern) -> list[bool]:
+        """Return, for each way in which the claim joins the pattern's two ends, whether that is backwards."""
+        if claim.text or not (pattern.s and pattern.o):
+            return []
+        subject, value = self.entities[pattern.s], self.entities[pattern.o]
+        first, last = self.named_by(claim.subject), self.named_by(claim.object)
+        ways = ((False, subject in first and value in last), (True, value in first and subject in last))
+        return [backwards for backwards, joins in ways if joins]
 
     def verdict(self, claim: Claim, pattern: Pattern, backwards: bool) -> PredicateComparison:
         if pattern.p is None:
@@ -117,6 +147,8 @@ class Aligner:
             return PredicateComparison("stated", "the format has no predicates, so only the ends were compared")
         kinds = self._kinds(claim, pattern)
         verdict = self.predicates.compare(claim.predicate, pattern.p, kinds, backwards)
+        if verdict.match == "doubted" and claim.hypothesis:
+            return PredicateComparison("stated", f"{claim.predicate} is {pattern.p}, as a hypothesis")
         if "direction" in claim.lacks:
             wanted = pattern.p
             return edge_verdict(claim, verdict, lambda said: self.predicates.compare(said, wanted, kinds, backwards))
@@ -126,8 +158,9 @@ class Aligner:
         return verdict
 
     def nearest(self, pattern: Pattern) -> Miss | None:
-        """For a pattern with all three parts, and no match."""
-        assert pattern.s and pattern.p and pattern.o
+        """For a pattern with no match."""
+        if not (pattern.s and pattern.p and pattern.o):
+            return None
         joined = [(self.verdict(claim, pattern, back), claim, back) for claim, back in self.with_the_ends(pattern)]
         if joined:
             verdict, claim, backwards = min(joined, key=lambda each: self._distance(*each[:2]))
@@ -135,6 +168,8 @@ class Aligner:
             line = lexicon_line(claim.predicate, pattern.p, backwards) if could_mean_it else None
             return Miss(claim, verdict.reason, line)
         subject, value = self.entities[pattern.s], self.entities[pattern.o]
+        if merged := self._wrong_merge(pattern, subject, value):
+            return merged
 
         def is_of_another_kind(touching: tuple[Claim, bool]) -> bool:
             return bool(value_of(touching[0].object)) != bool(value.values)
@@ -147,6 +182,18 @@ class Aligner:
         for known, wanted in ((subject, value), (value, subject)):
             for claim, _ in self.touching(known):
                 return Miss(claim, f"no claim joins {known.label} to {wanted.label}")
+        return None
+
+    def _wrong_merge(self, pattern: Pattern, subject: Entity, value: Entity) -> Miss | None:
+        """Return the claim that gives the fact to another thing's node, though its quote is about the right thing."""
+        for known, wanted, turn in ((value, subject, True), (subject, value, False)):
+            for claim, is_object in self.touching(known):
+                node = claim.subject if is_object else claim.object
+                others = [each for each in self.named_by(node) if each.names and node.kind == "node"]
+                is_misplaced = others and _quotes(claim, wanted) and not _quotes(claim, others[0])
+                if is_misplaced and self.verdict(claim, pattern, is_object != turn).match in ACCEPTED_MATCHES:
+                    merge = f"{wanted.label} was merged with {others[0].label} into the node {node}"
+                    return Miss(claim, f"its quote is about {wanted.label}, so {merge}")
         return None
 
     def _distance(self, verdict: PredicateComparison, claim: Claim) -> tuple[bool, int]:
@@ -190,6 +237,10 @@ class Aligner:
             if claim.object.kind == "text" and not claim.negated and self.predicates.means(claim.predicate, "name"):
                 labels[claim.subject].append(claim.object)
         return labels
+
+
+def _quotes(claim: Claim, entity: Entity) -> bool:
+    return any(places_of(name.text, claim.quote or "") for name in entity.names)
 
 
 def lexicon_line(claimed: str, gold: str, backwards: bool) -> str:

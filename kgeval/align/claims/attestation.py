@@ -19,9 +19,34 @@ def edges_to_source(aligner: Aligner, item: Attestation) -> list[Match]:
         verdict = aligner.predicates.compare(claim.predicate, "according to", backwards=not source_is_object)
         other = claim.subject if source_is_object else claim.object
         says_value = value in aligner.named_by(other) and not source_is_object and _reports(claim)
-        if (verdict.match in ACCEPTED_MATCHES or says_value) and _stands_for(aligner, other, subject, value):
+        leads_there = (verdict.match in ACCEPTED_MATCHES or says_value) and _stands_for(aligner, other, subject, value)
+        if leads_there and not _is_about_another_fact(aligner, claim, other, item):
             edges.append(Match(claim, f"{claim.predicate} leads from {other} to the source, {item.by}"))
     return edges
+
+
+def _is_about_another_fact(aligner: Aligner, edge: Claim, start: Term, item: Attestation) -> bool:
+    """Return whether the edge has no word of the gold's fact, and has some of another fact about the same subject."""
+    subject, value = aligner.entities[item.s], aligner.entities[item.o]
+    neighbours = aligner.resolution.neighbours(start) if subject not in aligner.named_by(start) else []
+    if any(value in aligner.named_by(each) for each in (start, *neighbours)):
+        return False
+    names = [name.text for entity in (subject, aligner.entities[item.by]) for name in entity.names]
+    said = content_of(f"{start.name} {edge.predicate} {edge.quote or ''}", True) - content_of(" ".join(names))
+    said -= root_set("predicates.attesting") | content_of("according source")
+    own = content_of(" ".join([item.p, value.label, *(name.text for name in value.names)]), True)
+    others = (
+        claim for claim, _ in aligner.touching(subject) if claim is not edge and not _leads_to_a_source(aligner, claim)
+    )
+    return said.isdisjoint(own) and any(
+        not said.isdisjoint(content_of(f"{each.predicate} {each.object.name}", True))
+        for each in others
+        if value not in aligner.named_by(each.object) and value not in aligner.named_by(each.subject)
+    )
+
+
+def _leads_to_a_source(aligner: Aligner, claim: Claim) -> bool:
+    return aligner.predicates.means(claim.predicate, "according to")
 
 
 def _reports(claim: Claim) -> bool:

@@ -18,7 +18,12 @@ _SHOWN = 3
 
 def nearby_claims(aligner: Aligner, assessed: Mapping[Claim, AssessedClaim], item: Item) -> tuple[Nearby, ...]:
     when = parse_period(getattr(item, "at", None) or getattr(item, "valid_from", None) or "")
-    found = (each for pattern in reversed(patterns_of(item)) for each in _nearest(aligner, assessed, pattern, when))
+    found = (
+        each
+        for pattern in reversed(patterns_of(item))
+        if not pattern.text
+        for each in _nearest(aligner, assessed, pattern, when)
+    )
     return tuple({each.claim: each for each in found}.values())
 
 

@@ -1,10 +1,11 @@
 """Decide which gold entity each term of a submission names. One node is one thing."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 
 from kgeval.align.claims.entities import Entity, Fit, GoldEntities
+from kgeval.language.aliases import Alias, DocumentAliases
 from kgeval.language.names import name_of
 from kgeval.model.claims import Claim
 from kgeval.model.terms import Term
@@ -15,11 +16,13 @@ class Resolution:
         self,
         entities: GoldEntities,
         claims: Sequence[Claim],
+        qualifiers: Sequence[Term],
         gold_edges: Iterable[tuple[Entity, Entity]],
         labels: Mapping[Term, Sequence[Term]],
+        aliases: Callable[[], DocumentAliases],
     ) -> None:
-        """`labels` holds the names that the claims themselves give to their nodes."""
-        terms = dict.fromkeys(term for claim in claims for term in (claim.subject, claim.object))
+        """`labels` holds the names that the claims give to their nodes, and `aliases` gives the document's."""
+        terms = dict.fromkeys([*(term for claim in claims for term in (claim.subject, claim.object)), *qualifiers])
         self._candidates = {term: entities.fits(term) for term in terms}
         self._claims = claims
         self._gold_edges = {pair for a, b in gold_edges for pair in ((a, b), (b, a))}
@@ -28,6 +31,8 @@ class Resolution:
         for term, fits in self._fits.items():
             if not fits and term in labels:
                 fits += self._by_label(labels[term])
+            if not fits and not self._candidates[term] and term.kind in ("node", "text"):
+                fits += _by_alias(entities, aliases().of(term.name))
             fits += [
                 fit for fit in entities.same_country_matches(term) if all(fit.entity is not f.entity for f in fits)
             ]
@@ -91,3 +96,13 @@ class Resolution:
     def _by_label(self, labels: Sequence[Term]) -> list[Fit]:
         named = {fit.entity: fit for label in labels for fit in self._candidates[label] if fit.name}
         return [fit._replace(reason="the name that it is given") for fit in named.values() if len(named) == 1]
+
+
+def _by_alias(entities: GoldEntities, aliases: Iterable[Alias]) -> list[Fit]:
+    found = {
+        fit.entity: Fit(fit.entity, alias.reason, fit.name, exact=False)
+        for alias in aliases
+        for fit in entities.fits(Term(alias.name, "text"))
+        if fit.name
+    }
+    return list(found.values()) if len(found) == 1 else []

@@ -23,7 +23,7 @@ def mark_answer(
 
     options = {}
     for index, by_rule in aligned.options.items():
-        asked = [(place, (request,)) for answer, place, request in aligned.requests if answer == index]
+        asked = [(place, request) for answer, place, request in aligned.requests if answer == index]
         accepted, failure = judge_outcome(asked, judged)
         if failure is not None:
             return Marks("unscored", None, 0, no_verdict(failure))

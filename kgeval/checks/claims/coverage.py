@@ -13,7 +13,7 @@ from kgeval.model.periods import valid_span, valid_until
 def check_claim(grading: Grading, item: GoldClaim) -> None:
     name = CheckName(item.id, "claim_recovered", "coverage")
     (alignment,) = grading.parts(name)
-    if item.negated:
+    if item.negated or alignment.is_denial:
         return _check_denial(grading, name, alignment)
     terms = {"pattern": grading.write(name, alignment)}
     at, began, ended = (parse_period(time) if time else None for time in (item.at, item.valid_from, item.valid_to))

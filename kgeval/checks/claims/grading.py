@@ -103,7 +103,7 @@ class Grading:
 
     def write(self, name: CheckName, alignment: Alignment, *part: str) -> NamedNode:
         """Write an alignment into the graph, and return the node of its pattern."""
-        claims = [match.claim for match in alignment.matches]
+        claims = [claim for match in alignment.matches for claim in (match.claim, *match.needs)]
         if name.type != "trap_avoided":
             self.stating_gold.update(claim for claim in claims if self.assessed[claim].can_earn)
         self.not_extra.update(claims)
@@ -162,6 +162,7 @@ class Grading:
                 wanted=sought.wanted if sought else None,
                 quote=min(quotes, default=None),
                 critical=name.id in self._critical,
+                near_miss=outcome == "fail" and any(part.is_near_miss for part in self.parts(name)),
             )
         )
 

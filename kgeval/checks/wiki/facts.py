@@ -70,7 +70,7 @@ def check_relationship(
     grading: WikiGrading, item: WikiItem, check: Relationship, found: WikiAlignment
 ) -> Iterator[CheckResult]:
     kind = "relationship_in_graph"
-    accepted, failure = judge_outcome(((fact, [request]) for fact, request in found.requests), grading.judged)
+    accepted, failure = judge_outcome(found.requests, grading.judged)
     edges = found.matches or [fact for fact, _ in accepted if fact]
     matched_by = [Literal("rules" if found.matches else str(grading.judged.name))] if edges else []
     pattern = grading.write(item, {"kg:edgeMatch": grading.fact_nodes(edges), "kg:matchedBy": matched_by})

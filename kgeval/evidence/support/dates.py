@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from kgeval.evidence.support.amount import amounts_in, is_year
 from kgeval.evidence.support.focus import Focus, never_gives
-from kgeval.evidence.support.source import Source, evidence_of
+from kgeval.evidence.support.layout import tokens_of
+from kgeval.evidence.support.source import Source, evidence_of, source_of
 from kgeval.language.values.dates import month_name
 from kgeval.language.values.figures import figures_in, loose_dates_in
 from kgeval.language.values.value import parse_value
 from kgeval.language.word_lists import any_of
 from kgeval.language.words import root
+from kgeval.model.claims import Claim, Document
 from kgeval.model.grouping import grouped
 from kgeval.model.periods import Period
 from kgeval.model.support import Support
@@ -144,3 +146,20 @@ def _is_given_elsewhere(claimed: Date, source: Source) -> bool:
     year, month, day = claimed.parts
     keys = {str(part) for part in (year, day) if part} | ({root(month_name(month).lower())} if month else set())
     return any(states_date(date, claimed) for sentence in source.candidates(keys) for date in dates_in(sentence.text))
+
+
+def has_invented_end(claim: Claim, document: Document | None) -> bool:
+    """Return whether the claim ends at a time that no sentence about either of its ends gives."""
+    if claim.valid_to is None or document is None:
+        return claim.valid_to is not None
+    source = source_of((document,))
+    ends = {token.root for token in tokens_of(f"{claim.subject.name} {claim.object.name}")}
+    # Valid time ends where `to` begins, so that may be the year after the source's.
+    dated = (each for back in (0, 1) for each in source.having(str(claim.valid_to.start.year - back)))
+    began = claim.valid_from.start.year if claim.valid_from else None
+    for sentence in dated:
+        years = {date.parts[0] for date in dates_in(sentence.text)} - {began}
+        is_about_it = any(not ends.isdisjoint(each.roots) for each in (sentence, *source.around(sentence, 1, 0)))
+        if is_about_it and (claim.valid_to.start.year in {*years, began} or claim.valid_to.start.year - 1 in years):
+            return False
+    return True

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Hashable, Sequence
 
+from msgspec.structs import replace
+
 from kgeval.errors import place
 from kgeval.evidence.support.amounts import amount_fault
 from kgeval.evidence.support.dates import date_fault
@@ -67,7 +69,7 @@ class SupportRules:
         evidence = evidence_of(nearest) if focus.quoted or focus.retrieved else None
         if not self._source.is_english(nearest) or looks_english(focus.statement.value) is False:
             return Support("unverified", NOT_ENGLISH, evidence)
-        return self._fault(focus) or Support("unverified", _OPEN, evidence)
+        return self._fault(focus) or self._wrong_qualifier(focus) or Support("unverified", _OPEN, evidence)
 
     def _label_in_source(self, focus: Focus) -> Evidence | None:
         """A claim that only spells out its node's name is true if the source has that name."""
@@ -86,8 +88,22 @@ class SupportRules:
             or date_fault(focus)
             or stance_fault(focus)
             or self._denies_its_twin(focus)
-            or unknown_name(focus, self._predicates, self._topics)
+            or self._unknown_name(focus)
         )
+
+    def _wrong_qualifier(self, focus: Focus) -> Support | None:
+        """Hold each qualifier against the claim's own sentences, as if its role were a predicate."""
+        claim = focus.statement.claim
+        for role, value in () if claim.negated else claim.qualifiers:
+            part = replace(claim, predicate=role, object=value, text="", qualifiers=(), valid_from=None, valid_to=None)
+            own = Focus(statement_of(part, self._labels), self._source, focus.main)
+            if fault := amount_fault(own) or date_fault(own) or self._unknown_name(own):
+                return fault
+        return None
+
+    def _unknown_name(self, focus: Focus) -> Support | None:
+        fault = unknown_name(focus, self._predicates, self._topics)
+        return replace(fault, is_provisional=True) if fault else None
 
     def _denies_its_twin(self, focus: Focus) -> Support | None:
         """A triple and its denial can't both rest on one quote. The one that goes against the quote is false."""
@@ -113,4 +129,4 @@ def _twin_key(claim: Claim, opposite: bool = False) -> Hashable:
     denied = denied_by(claim.predicate) if claim.predicate else None
     relation = tuple(map(stem, wording_of(denied or claim.predicate).words)) if claim.predicate else ()
     denies = (claim.negated != bool(denied)) != opposite
-    return claim.subject, relation, claim.object, claim.text, claim.valid_from, claim.valid_to, denies
+    return claim.subject, relation, claim.object, claim.text, claim.qualifiers, claim.valid_from, claim.valid_to, denies

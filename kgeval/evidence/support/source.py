@@ -5,7 +5,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from kgeval.evidence.support.layout import Sentence, sentences_of
@@ -111,6 +111,12 @@ class Source:
             self._is_english[slug] = looks_english(sentence.document.text[:5000]) is not False
         own = looks_english(sentence.text)
         return self._is_english[slug] if own is None else own
+
+
+@lru_cache(maxsize=1)
+def source_of(documents: tuple[Document, ...]) -> Source:
+    """Return the source of these documents. The stages of one document, which run one after another, share it."""
+    return Source(documents)
 
 
 def relevance(sentence: Sentence, weights: Mapping[str, float]) -> float:

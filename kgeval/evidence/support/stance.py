@@ -8,8 +8,8 @@ from dataclasses import replace
 from kgeval.evidence.support.focus import Focus, share_in
 from kgeval.evidence.support.layout import Sentence, Token, tokens_of
 from kgeval.evidence.support.source import evidence_of
-from kgeval.evidence.support.statement import Statement, has_negative_word
-from kgeval.language.negation import clause_before, clause_from, denial_before, denial_in, hedge_in
+from kgeval.evidence.support.statement import Statement
+from kgeval.language.negation import clause_before, clause_from, denial_before, denial_in, has_negative_word, hedge_in
 from kgeval.language.word_lists import any_of, word_set
 from kgeval.language.words import root, root_set, words
 from kgeval.model.support import Support

@@ -10,7 +10,9 @@ from kgeval.evidence.support.layout import Sentence, Token, tokens_of
 from kgeval.evidence.support.source import Source
 from kgeval.evidence.support.statement import LIGHT, Statement
 from kgeval.language.compare import Closeness, is_same
+from kgeval.language.mentions import places_of
 from kgeval.language.negation import clause_before, denial_in, denied_by, hedge_in
+from kgeval.language.phrasing import spaced
 from kgeval.language.predicates.matcher import PredicateMatcher, topic
 from kgeval.language.predicates.wordings import wording_of
 from kgeval.language.values.dates import MONTHS
@@ -36,6 +38,8 @@ Span = tuple[int, int]
 def states(sentence: Sentence, focus: Focus, predicates: PredicateMatcher) -> bool:
     statement = focus.statement
     if statement.is_flag or _DOUBT.search(sentence.text) or not _has_its_times(sentence, statement):
+        return False
+    if not all(places_of(spaced(value), sentence.text) for _, value in statement.claim.qualifiers):
         return False
     if sentence.lead_in and (
         denial_in(sentence.lead_in.text) or hedge_in(sentence.lead_in.text) or _DOUBT.search(sentence.lead_in.text)

@@ -6,21 +6,21 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from kgeval.evidence.support.layout import tokens_of
-from kgeval.language.negation import denial_in
+from kgeval.language.negation import denial_in, has_negative_word, may_hedge
+from kgeval.language.phrasing import spaced
 from kgeval.language.values.value import Value, value_of
 from kgeval.language.word_lists import word_set
-from kgeval.language.words import identifier_words, root, root_set, words
+from kgeval.language.words import identifier_words, root_set
 from kgeval.model.claims import Claim
 from kgeval.model.terms import Term, local_name
 
 LIGHT = root_set("support.light")
-_HEDGING = root_set("support.hedging") | {"may", "might", "can", "could", "would", "should", "if"}
-_NEGATIVE = root_set("support.negative")
+
+
 _NO_VALUE = re.compile(r"(?i)false|no|none|never|nothing|nil|n/a|0")
 _YES = re.compile(r"(?i)true|yes")
 # `ex:n17`, `wd:Q42` and a UUID say nothing of what they name.
 _OPAQUE = re.compile(r"(?i)(?:[a-z]{0,2}|blank|node|entity|id)[-_:]?\d+|[0-9a-f-]{16,}")
-_NEGATED_WORD = re.compile(r"(?:un|non)\w{3,}(?:ed|able|ary|al|ful|ly|id)|\w{3,}less")
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Statement:
 
     @property
     def length(self) -> int:
-        return len(self.subject) + len(self.predicate) + len(self.value)
+        return len(self.subject) + len(self.predicate) + len(self.value) + len(self.claim.qualifier_text)
 
     @property
     def is_sentence(self) -> bool:
@@ -84,8 +84,7 @@ class Statement:
 
     @cached_property
     def is_hedged(self) -> bool:
-        said = words(f"{self.subject} {self.said}")
-        return any(word in _HEDGING or root(word) in _HEDGING for word in said)
+        return may_hedge(f"{self.subject} {self.said}")
 
     @cached_property
     def whole_value(self) -> Value | None:
@@ -106,17 +105,10 @@ def statement_of(claim: Claim, labels: Mapping[Term, str]) -> Statement:
     return Statement(claim, _name(claim.subject, labels), claim.predicate, _name(claim.object, labels))
 
 
-def has_negative_word(text: str) -> bool:
-    said = words(text)
-    return any(word in _NEGATIVE or root(word) in _NEGATIVE or _NEGATED_WORD.fullmatch(word) for word in said)
-
-
 def _name(term: Term, labels: Mapping[Term, str]) -> str:
-    if term.kind != "node" or value_of(term):
-        return term.name
     if term in labels and (_OPAQUE.fullmatch(term.name) or not set(_roots(term.name)) & set(_roots(labels[term]))):
         return labels[term]
-    return re.sub(r"[-_]+", " ", term.name)
+    return spaced(term)
 
 
 def is_opaque(term: Term) -> bool:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from kgeval.evidence.support.passages import Sections, sentence_request
 from kgeval.evidence.support.rules import NOT_ENGLISH, TOO_LONG, SupportRules
-from kgeval.evidence.support.source import Source
+from kgeval.evidence.support.source import source_of
 from kgeval.graph.records import identity
 from kgeval.language.predicates.matcher import PredicateMatcher
 from kgeval.model.claims import AssessedClaim, Claim
@@ -18,7 +18,7 @@ from kgeval.model.tasks import DocumentTask, Rules
 def with_support(
     claims: Sequence[AssessedClaim], task: DocumentTask, predicates: PredicateMatcher, rules: Rules
 ) -> Iterator[AssessedClaim]:
-    source = Source(task.sources)
+    source = source_of(task.sources)
     support_rules = SupportRules(source, task.slug, [each.claim for each in claims], predicates)
     sections = Sections(source) if rules.judge_reads_sections else None
     for each in claims:
@@ -28,7 +28,7 @@ def with_support(
         focus = support_rules.focus(each)
         support, pending = support_rules.verdict(focus), None
         is_open = support.verdict == "unverified" and support.reason != TOO_LONG and bool(source.sentences)
-        if is_open and "support" in rules.judge_kinds:
+        if (is_open or support.is_provisional) and "support" in rules.judge_kinds:
             # The local judge, like the rules, reads only English.
             if sections:
                 pending = sections.request(focus)

@@ -77,9 +77,15 @@ class QueryTemplate:
 
 
 @cache
-def bundled_query(name: str) -> QueryTemplate:
-    """Return a query that kgeval runs itself, with its parts included and without its comments."""
-    bare = _TOKEN.sub(lambda token: "" if token["comment"] else token[0], bundled_text(QUERIES / f"{name}.rq"))
+def bundled_query(name: str, swaps: tuple[tuple[str, str], ...] = ()) -> QueryTemplate:
+    """Return a query that kgeval runs itself, with its parts included and without its comments.
+
+    Each of `swaps` names a part, and another to include in its place.
+    """
+    text = (QUERIES / f"{name}.rq").read_text(encoding="utf-8")
+    for part, other in swaps:
+        text = text.replace(f"# include: {part}\n", f"# include: {other}\n")
+    bare = _TOKEN.sub(lambda token: "" if token["comment"] else token[0], _with_parts(text))
     lines = (line.rstrip() for line in declare_prefixes(bare).splitlines())
     return QueryTemplate(name, "\n".join(filter(None, lines)))
 

@@ -11,17 +11,19 @@ from kgeval.language.predicates.wordings import CHANGES_MEANING, CHANGES_MEASURE
 from kgeval.language.values.units import unit_named
 from kgeval.language.values.value import THING
 from kgeval.language.word_lists import word_set
-from kgeval.language.words import FUNCTION_WORDS, root
+from kgeval.language.words import FUNCTION_WORDS, root, root_set
 from kgeval.model.gold.lexicon import LexiconFile, ObjectKind
 from kgeval.model.gold.suite import Extensions
 
 Kinds = frozenset[ObjectKind]
-# `stated` recovers gold but is not strict entailment; `attributed` has a source folded into it.
-PredicateMatch = Literal["entailed", "stated", "attributed", "reversed", "never", "unrelated"]
+# `stated` recovers gold but is not strict entailment; `attributed` has a source folded into it; `doubted` says only
+# that it may be so.
+PredicateMatch = Literal["entailed", "stated", "attributed", "doubted", "reversed", "never", "unrelated"]
 
 ACCEPTED_MATCHES: frozenset[PredicateMatch] = frozenset({"entailed", "stated", "attributed"})
 OF_TIME = word_set("predicates.of_time")
 OF_NUMBER = word_set("predicates.of_number")
+_DOUBTS = word_set("predicates.doubts")
 _MOST_READINGS = 40
 
 
@@ -47,7 +49,7 @@ class PredicateMatcher:
         return self._cached_verdict(claimed, gold, kinds, backwards)
 
     def means(self, predicate: str, relation: str) -> bool:
-        return self._cached_verdict(predicate, relation, THING, False).match in ACCEPTED_MATCHES
+        return self._cached_verdict(predicate, relation, THING, False).match in ACCEPTED_MATCHES | {"doubted"}
 
     def readings(self, predicate: str, kinds: Kinds) -> list[Reading]:
         """The predicate, then ever simpler wordings of it, down to those that the lexicon knows."""
@@ -69,7 +71,8 @@ class PredicateMatcher:
 
     def _compare(self, claimed: str, gold: str, kinds: Kinds, backwards: bool) -> PredicateComparison:
         wanted = [reading for reading in self.readings(gold, kinds) if not reading.steps]
-        pairs = [(offered, reading) for offered in self.readings(claimed, kinds) for reading in wanted]
+        offers = [each for each in self.readings(claimed, kinds) if "thing" in kinds or _keeps_measure(claimed, each)]
+        pairs = [(offered, reading) for offered in offers for reading in wanted]
         senses = [(a, b) for offered, reading in pairs for a in offered.senses for b in reading.senses]
         apart = PredicateComparison("never", f"{claimed} is never {gold}")
         if any(self.lexicon.suite_keeps_apart(*pair) for pair in senses):
@@ -95,6 +98,9 @@ class PredicateMatcher:
             link = self._stated(offered, wanted, backwards) if loosely else self._entailed(offered, wanted, backwards)
             if link:
                 weak: PredicateMatch = "stated" if loosely or "hedged" in offered.steps else "entailed"
+                dropped = set(wording_of(claimed).words) - set(offered.wording.words)
+                if "hedged" in offered.steps and not _DOUBTS.isdisjoint(dropped):
+                    return PredicateComparison("doubted", f"{claimed} leaves it in doubt, and {gold} does not")
                 reason = f"{claimed}{', read backwards,' if backwards else ''} {link} {gold}"
                 return PredicateComparison("attributed" if "attributed" in offered.steps else weak, reason)
         return None
@@ -140,6 +146,16 @@ def topic(predicate: str) -> frozenset[str]:
     return frozenset(root(word) for word in words if word not in fillers and word not in HARMLESS)
 
 
+def _keeps_measure(predicate: str, reading: Reading) -> bool:
+    """A business school is a school, but a fatal dose is not the dose. Only words of a harmless kind may be dropped."""
+    dropped = topic(predicate) - set(map(root, reading.wording.words))
+    return "narrower" not in reading.steps or _leave_the_measure(dropped)
+
+
+def _leave_the_measure(roots: frozenset[str]) -> bool:
+    return all(each.isdigit() or each in _ROOTS_THAT_KEEP_A_MEASURE for each in roots)
+
+
 def _place_of(predicate: str) -> tuple[str, ...]:
     """What a place is of: the same for `landedIn` and `landingSite`."""
     *event, last = wording_of(predicate).words
@@ -147,6 +163,7 @@ def _place_of(predicate: str) -> tuple[str, ...]:
 
 
 _ROOTS_THAT_CHANGE_MEANING = frozenset(map(root, CHANGES_MEANING))
+_ROOTS_THAT_KEEP_A_MEASURE = root_set("predicates.keeps_measure") | root_set("predicates.reporting")
 
 
 def _value_match(claimed: str, gold: str, kinds: Kinds) -> PredicateMatch | None:
@@ -162,7 +179,6 @@ def _value_match(claimed: str, gold: str, kinds: Kinds) -> PredicateMatch | None
         return "stated" if all(markers.intersection(wording_of(each).words) for each in (claimed, gold)) else None
     if offered == wanted:
         return "entailed"
-    if offered and (offered < wanted or wanted < offered):
-        reported = any(step == "attributed" for _, step in wording_of(claimed).rewordings())
-        return "attributed" if reported else "stated"
-    return None
+    if wanted < offered and any(step == "attributed" for _, step in wording_of(claimed).rewordings()):
+        return "attributed"
+    return "stated" if offered & wanted and _leave_the_measure(offered ^ wanted) else None

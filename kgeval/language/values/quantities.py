@@ -68,6 +68,9 @@ class Quantity(NamedTuple):
         # One may say more than the other, but not something else: a 5% increase is no 5% decrease.
         if not (self.counted <= other.counted or other.counted <= self.counted):
             return False
+        # A plain "$" does not say that the dollars are Canadian.
+        if self.unit and other.unit and self.unit.dimension == "dollar" and not self.unit.issuer and other.unit.issuer:
+            return other.unit == CURRENCIES["usd"] and self[:2] == other[:2]
         if self.unit and other.unit:
             return self.unit.converts_to(other.unit) and self.in_base_unit == other.in_base_unit
         if (self.unit or self.counted) and (other.unit or other.counted):

@@ -37,10 +37,17 @@ class Triple(Item, frozen=True, kw_only=True):
 
 
 class GoldClaim(Triple, frozen=True, kw_only=True):
+    """A triple, or else a sentence in `text`."""
+
+    s: Text = ""
+    p: Text = ""
+    o: Text = ""
     negated: bool = field(default=False, name="not")
     at: Text | None = None
     valid_from: Text | None = field(default=None, name="from")
     valid_to: Text | None = field(default=None, name="to")
+    qualifiers: dict[Text, Text] = field(default={}, name="q")
+    text: Text = ""
 
 
 class Contradiction(Item, frozen=True, kw_only=True):

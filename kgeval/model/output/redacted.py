@@ -63,11 +63,12 @@ def shown_claim(assessed: AssessedClaim) -> ShownClaim:
         f"to {claim.valid_to}": claim.valid_to is not None,
         f"confidence {claim.confidence}": claim.confidence not in (None, 1),
     }
+    roles = [f"{role}: {value.text}" for role, value in claim.qualifiers]
     return ShownClaim(
         subject=claim.subject.text,
         predicate=claim.predicate,
         object=claim.text or claim.object.text,
-        qualifiers=tuple(text for text, applies in qualifiers.items() if applies),
+        qualifiers=(*roles, *(text for text, applies in qualifiers.items() if applies)),
         quote=claim.quote,
         anchor=anchor.status,
         start=anchor.start,

@@ -120,6 +120,8 @@ def headline_of(report: Report) -> list[str]:
         lines.append("Complete? Not measured. With no gold, this says nothing of what was missed: pass --gold.")
     elif coverage and coverage.possible:
         lines.append(f"Complete? {coverage.earned:,g} of {coverage.possible:,g} gold facts were recovered.")
+        if near := report.metrics.get("matching", {}).get("near_misses"):
+            lines[-1] += f" Of the failures, {near:,} may be only in other words: pass --judge local to decide them."
     return lines
 
 

@@ -76,6 +76,8 @@ class CheckResult(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=Fals
     # The gold's triple, and the words of the document from which a passing claim took it.
     wanted: str | None = None
     quote: str | None = None
+    # For a failure with no judge: some claim may state it in other words.
+    near_miss: bool = False
     # Whether the baseline had this failure already.
     known: bool = False
 

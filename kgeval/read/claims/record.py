@@ -7,13 +7,13 @@ from typing import Any
 from kgeval.io.json_repair import Number
 from kgeval.io.text import composed
 from kgeval.language.values.dates import DATE_REMEDY, parse_period, why_not_a_date
-from kgeval.limits import MAX_FACT_CHARACTERS
+from kgeval.limits import MAX_FACT_CHARACTERS, MAX_QUALIFIERS
 from kgeval.model.claims import Claim
 from kgeval.model.periods import Period
 from kgeval.model.terms import Term, names_a_node
 from kgeval.read.claims.model_reply import Fault, Record
 
-_KEYS = ("s", "p", "o", "a", "c", "h", "from", "to", "not", "doc", "text")
+_KEYS = ("s", "p", "o", "a", "c", "h", "from", "to", "not", "doc", "text", "q")
 _OTHER_SPELLINGS = {
     "subject": "s",
     "predicate": "p",
@@ -24,6 +24,7 @@ _OTHER_SPELLINGS = {
     "hypothesis": "h",
     "negated": "not",
     "document": "doc",
+    "qualifiers": "q",
 }
 _FLAG_WORDS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "": False}
 
@@ -84,6 +85,7 @@ class RecordReader:
             file=file,
             line=self._line,
             text=sentence,
+            qualifiers=self._qualifiers(),
         )
 
     def _sentence(self) -> str:
@@ -105,24 +107,30 @@ class RecordReader:
 
     def _object(self) -> Term:
         written = self._fields.get("o")
-        if isinstance(written, bool):
-            return Term(json.dumps(written), "boolean")
-        text = self._required("o")
-        if isinstance(written, Number):
-            return Term(text, "number")
-        return Term(text, "node" if names_a_node(text) else "text")
+        return _term(written, "" if isinstance(written, bool) else self._required("o"))
+
+    def _qualifiers(self) -> tuple[tuple[str, Term], ...]:
+        """A claim with a broken qualifier is not used: without it, the claim would say more than was meant."""
+        written = self._fields.get("q")
+        if written is None or written == []:
+            return ()
+        if not isinstance(written, dict):
+            raise _UnusableError("""'q' must be an object of roles and values, such as {"dose": "10 mg"}.""")
+        pairs = [(role, value) for role, given in written.items() for value in _listed(given) if value is not None]
+        if len(pairs) > MAX_QUALIFIERS:
+            raise _UnusableError(f"'q' has over {MAX_QUALIFIERS} values. Write them as claims of their own.")
+        found = set()
+        for role, value in pairs:
+            name = _checked_text(role, "q")
+            text = json.dumps(value) if isinstance(value, bool) else _checked_text(value, f"q.{name}")
+            if name is None:
+                raise _UnusableError("A role in 'q' has no name. Give it one.")
+            if text is not None:
+                found.add((name.strip(), _term(value, text.strip())))
+        return tuple(sorted(found))
 
     def _text(self, key: str) -> str | None:
-        value = self._fields.get(key)
-        if value is None:
-            return None
-        if not isinstance(value, str):
-            raise _UnusableError(f"'{key}' must be one piece of text or one number. Write a claim for each value.")
-        try:
-            value.encode()
-        except UnicodeEncodeError:
-            raise _UnusableError(f"'{key}' has half of a \\u surrogate pair. Mend the escape.") from None
-        return composed(str(value)) if value.strip() else None
+        return _checked_text(self._fields.get(key), key)
 
     def _required(self, key: str) -> str:
         text = self._text(key)
@@ -174,3 +182,27 @@ class RecordReader:
         if period is None:
             self._note("field_unreadable", f"'{key}' is not used: {why_not_a_date(text)}. {DATE_REMEDY}")
         return period
+
+
+def _checked_text(value: object, key: str) -> str | None:
+    if value is None:
+        return None
+    if not isinstance(value, str):
+        raise _UnusableError(f"'{key}' must be one piece of text or one number. Write a claim for each value.")
+    try:
+        value.encode()
+    except UnicodeEncodeError:
+        raise _UnusableError(f"'{key}' has half of a \\u surrogate pair. Mend the escape.") from None
+    return composed(str(value)) if value.strip() else None
+
+
+def _term(written: object, text: str) -> Term:
+    if isinstance(written, bool):
+        return Term(json.dumps(written), "boolean")
+    if isinstance(written, Number):
+        return Term(text, "number")
+    return Term(text, "node" if names_a_node(text) else "text")
+
+
+def _listed(value: object) -> list[Any]:
+    return value if isinstance(value, list) else [value]

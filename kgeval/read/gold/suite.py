@@ -91,6 +91,8 @@ def _check_items(gold: Gold, file: StructuredFile) -> None:
 def _check_item(item: Item, location: Location, file: StructuredFile) -> None:
     if isinstance(item, Trap) and not (item.s or item.p or item.o):
         raise file.error(location, "this trap forbids every claim", "Give at least one of s, p and o.")
+    if isinstance(item, GoldClaim):
+        _check_form(item, location, file)
     if isinstance(item, Identity) and len(set(item.names)) < len(item.names):
         raise file.error(location, "a name is listed twice", "List each name once.")
     values = item.values if isinstance(item, Contradiction) else (getattr(item, "o", None) or "",)
@@ -108,3 +110,11 @@ def _check_item(item: Item, location: Location, file: StructuredFile) -> None:
         start, end = (parse_period(time or "") for time in (item.valid_from, item.valid_to))
         if start and end and end.end <= start.start:
             raise file.error(location, "`to` is before `from`", "Swap them.")
+
+
+def _check_form(item: GoldClaim, location: Location, file: StructuredFile) -> None:
+    missing = [key for key in "spo" if not getattr(item, key)]
+    if item.text and (len(missing) < 3 or item.qualifiers):
+        raise file.error(location, "this claim is both a sentence and a triple", "Give `text`, or s, p, o and q.")
+    if missing and not item.text:
+        raise file.error(location, f"this claim has no `{missing[0]}`", "Give s, p and o, or a sentence as `text`.")

@@ -30,6 +30,7 @@ _COLUMNS = {
     "not": ("negated", "not"),
     "from": ("valid_from", "from"),
     "to": ("valid_to", "to"),
+    "q": ("qualifiers", "q"),
     "doc": ("document", "doc", "slug", "doc_id", "document_id"),
 }
 _WRAPPERS = ("triples", "triplets")

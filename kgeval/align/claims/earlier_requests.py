@@ -1,9 +1,11 @@
-"""The claims that the rules could neither match with a pattern nor rule out, as requests for a judge."""
+"""The open claims that share an end with a pattern, each with the questions that release 1.0 asked about it.
+
+Verdicts that were cached then are found by the exact words of those questions, so the words must not change.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice
 
 from kgeval.align.claims.aligner import Aligner
 from kgeval.align.claims.entities import Entity
@@ -15,13 +17,12 @@ from kgeval.language.qualifiers import qualifiers_in
 from kgeval.language.values.value import value_of
 from kgeval.language.verbalising import sentence, spoken
 from kgeval.language.words import root
-from kgeval.model.alignment import Candidate, Pattern
+from kgeval.model.alignment import Pattern
 from kgeval.model.claims import Claim
 from kgeval.model.judging import JudgeRequest, RequestKind
 from kgeval.model.terms import Term
 
-# For one pattern, so that a flood of claims can't run up a bill or buy more tries.
-MOST_CANDIDATES = 6
+Questions = tuple[JudgeRequest, ...]
 
 
 def predicate_request(
@@ -41,26 +42,16 @@ def _plainly(subject: str, predicate: str, value: str) -> str:
     return sentence(value, relation, subject) if backwards else sentence(subject, relation, value)
 
 
-class Candidates:
+class EarlierRequests:
     def __init__(self, aligner: Aligner) -> None:
         self._aligner = aligner
 
-    def for_pattern(self, pattern: Pattern, kind: RequestKind, allowed: set[Claim]) -> tuple[Candidate, ...]:
+    def for_pattern(self, pattern: Pattern, kind: RequestKind) -> dict[Claim, Questions]:
+        found = (*self._with_one_end(pattern, kind), *self._with_both_ends(pattern, kind))
+        # A claim whose subject is a date or a number has its ends the wrong way round.
+        return {claim: questions for claim, questions in found if not value_of(claim.subject)}
 
-        def usable(each: Candidate) -> bool:
-            # A claim whose subject is a date or a number has its ends the wrong way round.
-            return each.claim in allowed and not value_of(each.claim.subject)
-
-        found = list(filter(usable, self._with_both_ends(pattern, kind)))
-        loose = list(filter(usable, self._with_one_end(pattern, kind)))
-        # Sorted, so that the order of the claims makes no difference to which are asked about.
-        ranked = dict.fromkeys(
-            requests for group in (found, loose) for requests in sorted(each.requests for each in group)
-        )
-        asked = set(islice(ranked, MOST_CANDIDATES))
-        return tuple(each for each in found + loose if each.requests in asked)
-
-    def _with_both_ends(self, pattern: Pattern, kind: RequestKind) -> Iterator[Candidate]:
+    def _with_both_ends(self, pattern: Pattern, kind: RequestKind) -> Iterator[tuple[Claim, Questions]]:
         aligner = self._aligner
         for claim, backwards in aligner.with_the_ends(pattern) if pattern.p else ():
             match = aligner.verdict(claim, pattern, backwards).match
@@ -69,11 +60,9 @@ class Candidates:
                 terms = (claim.object, claim.subject) if backwards else (claim.subject, claim.object)
                 ends = zip((pattern.s, pattern.o), terms, strict=True)
                 subject, value = (aligner.entities[end].label if end else spoken(term) for end, term in ends)
-                yield Candidate(
-                    claim, (predicate_request(kind, subject, claim.predicate, str(pattern.p), value, backwards),)
-                )
+                yield claim, (predicate_request(kind, subject, claim.predicate, str(pattern.p), value, backwards),)
 
-    def _with_one_end(self, pattern: Pattern, kind: RequestKind) -> Iterator[Candidate]:
+    def _with_one_end(self, pattern: Pattern, kind: RequestKind) -> Iterator[tuple[Claim, Questions]]:
         """One request for the name that is in doubt, and one for the predicate if that is too."""
         if not (pattern.s and pattern.p and pattern.o):
             return
@@ -92,7 +81,7 @@ class Candidates:
                         requests.append(
                             predicate_request(kind, subject.label, claim.predicate, pattern.p, value.label, backwards)
                         )
-                    yield Candidate(claim, tuple(requests))
+                    yield claim, tuple(requests)
 
     def _as_it_may_name(self, term: Term, entity: Entity, predicate_agrees: bool) -> str | None:
         """How to say the term, if it could be the entity. Values and numbered names are the rules' alone."""

@@ -1,0 +1,1 @@
+"""Compare two facts as whole statements, wherever each was cut into a triple."""

@@ -1,0 +1,48 @@
+"""Whether two facts with the same words point the same way."""
+
+from typing import Literal
+
+from kgeval.language.facts.fact import Fact, concepts_of_name
+from kgeval.language.predicates.wordings import wording_of
+from kgeval.language.word_lists import word_set
+from kgeval.language.words import PREPOSITIONS, ends_in_s, is_past
+
+Direction = Literal["same", "opposite", "unknown"]
+_OF_A_PLACE = {"in": "in", "at": "in", "on": "in", "within": "in", "into": "to", "of": "", "by": ""}
+
+
+def direction(given: Fact, wanted: Fact) -> Direction:
+    if wanted.is_of_a_value:
+        return "same"
+    swapped = are_swapped(given, wanted)
+    if swapped is None or _link(given) != _link(wanted):
+        return "unknown"
+    if swapped and _link(wanted) in ("with", "to", "near", "between") and _is_passive(given) == _is_passive(wanted):
+        # "Married to" and "merged with" go both ways.
+        return "unknown"
+    return "same" if swapped == (_is_passive(given) != _is_passive(wanted)) else "opposite"
+
+
+def are_swapped(given: Fact, wanted: Fact) -> bool | None:
+    """Return whether the given fact has the wanted one's object first, or None if its ends are not those two."""
+    subject, value = concepts_of_name(wanted.subject), concepts_of_name(wanted.value)
+    subject, value = subject - value, value - subject
+    first, last = concepts_of_name(given.subject), concepts_of_name(given.value)
+    forwards = bool(subject & first) + bool(value & last) - bool(subject & last) - bool(value & first)
+    return None if abs(forwards) < 2 else forwards < 0
+
+
+def _link(fact: Fact) -> str:
+    """Return the preposition that leads to the object: working for someone is not working with them."""
+    last = fact.predicate_part.words[-1:]
+    return _OF_A_PLACE.get(last[0], last[0]) if last and last[0] in PREPOSITIONS else ""
+
+
+def _is_passive(fact: Fact) -> bool:
+    """Return whether the object is the one who acts, as it is after `ownedBy`, `owner` and `hasOwner`."""
+    wording = wording_of(fact.predicate)
+    if wording.form in ("by", "of", "preposition"):
+        return wording.form == "by"
+    verbs = word_set("predicates.bare_verbs") | word_set("predicates.modals") | word_set("negation.denials")
+    has_a_verb = any(is_past(word) or ends_in_s(word) or word in verbs for word in wording.words[:2])
+    return wording.after_has or not has_a_verb

@@ -1,0 +1,174 @@
+"""A claim or a gold fact in plain words, taken apart into its figures, its numbers and its concepts."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from kgeval.language.facts.concepts import concept_of, concepts_in, is_a_denial
+from kgeval.language.names import name_of
+from kgeval.language.negation import denial_in
+from kgeval.language.phrasing import as_sentence, clause, qualifying
+from kgeval.language.values.figures import figures_in
+from kgeval.language.values.measures import unit_in
+from kgeval.language.values.quantities import periods_in
+from kgeval.language.values.value import Value, parse_value
+from kgeval.language.word_lists import word_set
+from kgeval.language.words import FUNCTION_WORDS, identifier_words, stem, words
+from kgeval.model.terms import local_name
+
+_SILENT = (FUNCTION_WORDS | word_set("negation.denials")) - word_set("concepts.telling_prepositions")
+_SILENT -= {"may", "might", "could", "must", "shall", "should", "within", "since", "all"}
+_YEARS = re.compile(r"\b((?:19|20)\d\d)[-–/ ](\d\d)\b(?![-/]\d)")
+_NO_VALUE = re.compile(r"(?i)false|no|none|never|nothing|nil")
+
+
+class Measure(NamedTuple):
+    """A date or an amount. A bound is taken off it, and counts as the word "minimum" or "maximum"."""
+
+    value: Value
+    text: str
+    bound: str = ""
+
+
+class Part(NamedTuple):
+    """One part of a fact, in the order in which it is written."""
+
+    words: tuple[str, ...]
+    measures: tuple[Measure, ...] = ()
+
+    @property
+    def concepts(self) -> list[str]:
+        return [concept_of(word) for word in self.words if word not in _SILENT and not word.isdigit()]
+
+    @property
+    def numbers(self) -> set[int]:
+        """The numbers that are no amounts: those of an identifier, a version or a year."""
+        return {int(word) for word in self.words if word.isdecimal() and len(word) < 20}
+
+
+@dataclass(frozen=True)
+class Fact:
+    """For a fact that is a sentence, `value` is all of it."""
+
+    subject: str
+    predicate: str
+    value: str
+    qualifiers: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def is_sentence(self) -> bool:
+        return not self.predicate
+
+    @cached_property
+    def subject_part(self) -> Part:
+        return _name_part(self.subject)
+
+    @cached_property
+    def predicate_part(self) -> Part:
+        said = identifier_words(local_name(self.predicate))
+        has_unit = len(said) > 1 and self.is_of_a_value and unit_in(self.predicate)
+        return _name_part(" ".join(said[:-1] if has_unit else said))
+
+    @cached_property
+    def value_part(self) -> Part:
+        return _value_part(self.value, self.predicate)
+
+    @cached_property
+    def qualifier_parts(self) -> list[Part]:
+        return [_value_part(value, role) for role, value in self.qualifiers]
+
+    @property
+    def parts(self) -> list[Part]:
+        return [self.subject_part, self.predicate_part, self.value_part, *self.qualifier_parts]
+
+    @cached_property
+    def is_of_a_value(self) -> bool:
+        """Whether its object is a date or an amount, so that it has no direction."""
+        return not self.is_sentence and parse_value(self.value) is not None
+
+    @cached_property
+    def measures(self) -> list[Measure]:
+        return [measure for part in self.parts for measure in part.measures]
+
+    @cached_property
+    def concepts(self) -> frozenset[str]:
+        """All that it says, but for its figures and for words that only say what kind of value it has."""
+        found = {concept for part in self.parts for concept in part.concepts}
+        found.update(concept_of(each.bound) for each in self.measures if each.bound)
+        return frozenset(found - concepts_in("concepts.light"))
+
+    @cached_property
+    def role_concepts(self) -> frozenset[str]:
+        return frozenset(concept for role, _ in self.qualifiers for concept in _name_part(role).concepts)
+
+    @cached_property
+    def numbers(self) -> set[int]:
+        return {number for part in self.parts for number in part.numbers}
+
+    @cached_property
+    def is_denial(self) -> bool:
+        """Whether its words deny: `doesNotCover`, `excludes`, or the object "none"."""
+        said = self.value if self.is_sentence else " ".join(self.predicate_part.words)
+        explicit = bool(denial_in(said)) or bool(_NO_VALUE.fullmatch(self.value))
+        implied = any(is_a_denial(word) and not denial_in(word) for word in words(said))
+        return explicit != implied
+
+    @cached_property
+    def sentence(self) -> str:
+        predicate = identifier_words(local_name(self.predicate)) or [self.predicate]
+        said = self.value.rstrip(".") if self.is_sentence else clause(self.subject, predicate, self.value)
+        return as_sentence(said + qualifying(self.qualifiers))
+
+
+def concepts_of_name(text: str) -> frozenset[str]:
+    """Return the concepts of a name, with its numbers."""
+    part = _name_part(text)
+    return frozenset({*part.concepts, *map(str, part.numbers)}) - concepts_in("concepts.light")
+
+
+def head_of(text: str) -> str:
+    """Return the word that says what a thing is: "upgrade" in "the planned upgrade of the cluster"."""
+    name = name_of(text)
+    return next((word for word in reversed(name.words) if word in name.head), "")
+
+
+@lru_cache(maxsize=16384)
+def _name_part(text: str) -> Part:
+    in_full = _YEARS.sub(lambda found: f"{found[1]} {found[1][:2]}{found[2]}", re.sub(r"['’]s\b", "", text))
+    return Part(tuple(words(in_full) if " " in in_full else identifier_words(in_full)))
+
+
+@lru_cache(maxsize=16384)
+def _value_part(text: str, predicate: str) -> Part:
+    """`predicate` may give the unit or the period of a bare number."""
+    if whole := parse_value(text):
+        counted = whole.quantity.counted - whole.quantity.every if whole.quantity else ()
+        following = (word for word in words(text) if stem(word) in counted)
+        return Part(tuple(following), (_measure(_as_the_predicate_has_it(whole, predicate), text),))
+    measures, rest = [], text
+    for figure in reversed(figures_in(text)):
+        written = text[figure.start : figure.end]
+        # The number of a name, as in "Hall 2", is no amount.
+        if not (written.isdigit() and len(written) < 4 and re.search(r"[A-Z]\w* $", text[: figure.start])):
+            measures.append(_measure(figure.value, written))
+            rest = f"{rest[: figure.start]} {rest[figure.end :]}"
+    return Part(_name_part(rest).words, tuple(reversed(measures)))
+
+
+def _as_the_predicate_has_it(value: Value, predicate: str) -> Value:
+    quantity, said = value.quantity, identifier_words(local_name(predicate))
+    if quantity is None or not said:
+        return value
+    unit = quantity.unit or (unit_in(predicate) if len(said) > 1 and not value.period else None)
+    return value._replace(quantity=quantity._replace(unit=unit, counted=quantity.every or periods_in(said)))
+
+
+def _measure(value: Value, text: str) -> Measure:
+    quantity = value.quantity
+    if quantity is None:
+        return Measure(value, text)
+    ends = [end for end in quantity[:2] if end.is_finite()]
+    bound = "" if len(ends) == 2 else "minimum" if quantity.low.is_finite() else "maximum"
+    plain = quantity._replace(low=ends[0], high=ends[-1], counted=quantity.every)
+    return Measure(value._replace(quantity=plain), text, bound)
