@@ -1,4 +1,5 @@
 import json
+from argparse import Namespace
 
 import pytest
 from benchmarks import agreement
@@ -147,7 +148,8 @@ def test_real_lm_kbc_data():
 
 
 def test_the_rules_agree_with_peoples_verdicts():
-    *_, (_, _, figures) = agreement.measure_answers(shared_data("answer-judgements") / "nq301.jsonl", None, False)
+    options = Namespace(half="second", misses=False)
+    ((_, _, figures),) = agreement.measure_answers(shared_data("answer-judgements") / "nq301.jsonl", None, options)
     assert figures["agreement"] >= 0.72
     assert figures["wrong accepted"] <= 0.10
 

@@ -158,7 +158,8 @@ def test_namesakes_are_never_merged(grade):
     50 mg daily | 50 mg per day | yes
     €300 a month | €300 | yes
     300 kr | 300 NOK | yes
-    $5 | 5 CAD | yes
+    $5 | 5 CAD | no
+    5 CAD | $5 | yes
     9:00 p.m. | 9pm | yes
     753 BCE | 753 BC | yes
     100 Mbps | 100 Mb/s | yes

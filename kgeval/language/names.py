@@ -15,6 +15,7 @@ _SPELT_WITH_E = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "
 _POSSESSIVE = re.compile(r"['’]s\b")
 # As in A+, HER2- and Disney+; but not C++, nor the dash that a slug may end in.
 _PLUS, _MINUS = re.compile(r"(?<=\w)\+(?![\w+])"), re.compile(r"\b([A-Z]+\d*|Rh)[-−](?!\S)")
+_COMPARISON = re.compile(r"[<>]=? ?\.?\d")
 _ASIDE = re.compile(r"(?<=\w)\s*[,(:;]|\s[-–—]\s")
 _SHORT_FORMS = word_map("names.short_forms")
 
@@ -108,6 +109,7 @@ def name_of(text: str) -> Name:
 
 def _words(text: str, camel: bool = True) -> tuple[str, ...]:
     text = _POSSESSIVE.sub("", text).replace("&", " and ")
+    text = text.replace("<", " less ").replace(">", " more ") if _COMPARISON.search(text) else text
     split = identifier_words if camel and " " not in text else words
     found = split(_MINUS.sub(r"\1 minus", _PLUS.sub(" plus", text)) if "+" in text or text[-1:] in "-−" else text)
     has_article = len(found) > 1 and found[0] in ARTICLES and not text.startswith("A.")

@@ -59,14 +59,23 @@ def clause(subject: str, predicate: Sequence[str], value: str) -> str:
         return f"{subject} {plural if is_plural else singular} {phrase} {value}"
     if ends_in_s(head) and rest != ["of"]:
         return active
+    if last in _LINKS and len(rest) > 1 and last != "of" and not at and _follows_its_noun(rest[-2], last):
+        return f"For {subject}, the {phrase} {value}"
     if last in _LINKS or head in PREPOSITIONS:
         article = "the " if last == "of" and head != "part" and not at else ""
         return f"{subject} {'are' if is_plural else 'is'} {article}{phrase} {value}"
     return f"For {subject}, the {phrase} is {value}" if is_linked else f"The {phrase} of {subject} is {value}"
 
 
+def _follows_its_noun(word: str, link: str) -> bool:
+    """Return whether the word is a verb, as in `annualRentRisesTo` and `marginWidenedBy`."""
+    return link in ("to", "by", "from") and (ends_in_s(word) or _is_participle(word))
+
+
 def _is_participle(word: str) -> bool:
-    return (is_past(word) and not word.endswith("ing")) or word in word_set("predicates.plain_participles")
+    base = re.sub(r"^(?:over|under|with|out|fore|up)(?=\w{3})", "", word)
+    is_past_form = any(is_past(each) for each in (word, base)) and not word.endswith("ing")
+    return is_past_form or word in word_set("predicates.plain_participles")
 
 
 def _is_passive(participle: str, rest: Sequence[str]) -> bool:

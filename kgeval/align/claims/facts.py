@@ -39,6 +39,22 @@ def fact_pair(claim: Claim, pattern: Pattern, aligner: Aligner, source: Source) 
     )
 
 
+def with_subject_understood(facts: FactPair, claim: Claim, aligner: Aligner) -> FactPair:
+    """Give the gold's subject to a claim that was cut after it: `deposit amount $900` for `lease deposit $900`.
+
+    It is for a claim that rests on the gold's own passage, and whose subject is made of the gold's other words.
+    """
+    given, wanted = facts.renamed, facts.wanted
+    subject, own = concepts_of_name(wanted.subject), concepts_of_name(given.subject)
+    if given.is_sentence or wanted.is_sentence or subject & given.concepts or not own & (wanted.concepts - subject):
+        return facts
+    names = " ".join(word for word in given.subject.split() if not concepts_of_name(word) <= wanted.concepts)
+    is_another_thing = names != names.lower() or (names and aligner.named_by(claim.subject))
+    if is_another_thing:
+        return facts
+    return facts._replace(renamed=replace(given, qualifiers=(*given.qualifiers, ("for", wanted.subject))))
+
+
 def gold_fact(pattern: Pattern, aligner: Aligner) -> Fact:
     if pattern.text:
         return Fact("", "", pattern.text)
@@ -51,7 +67,7 @@ def _as_a_fact(claim: Claim, aligner: Aligner, source: Source, ends: list[Entity
     def in_words(term: Term) -> str:
         fits = [] if value_of(term) else aligner.resolution.fits(term)
         for fit in sorted(fits, key=lambda each: each.entity not in ends):
-            if fit.name and not fit.added:
+            if fit.name and not fit.added and (fit.exact or fit.entity in ends):
                 return fit.entity.label
         return spelt_as_in(source, spaced(term)) if term.kind == "node" and not value_of(term) else term.name
 
@@ -68,10 +84,13 @@ def _wanted(pattern: Pattern, claim: Claim, given: Fact, aligner: Aligner) -> Fa
         if end is None:
             return spaced(term)
         entity = aligner.entities[end]
-        if entity.label in (given.subject, given.value) or not entity.names:
+        # Where the claim names another of the gold's things, a loose name such as "the party" might fit that too.
+        names_another = not value_of(term) and set(aligner.named_by(term)) - ends
+        if entity.label in (given.subject, given.value) or not entity.names or names_another:
             return entity.label
         return max((each.text for each in entity.names), key=lambda text: _share_in(given, text))
 
+    ends = {aligner.entities[end] for end in (pattern.s, pattern.o) if end}
     fact = gold_fact(pattern, aligner)
     if pattern.text:
         return fact
@@ -87,10 +106,12 @@ def _likely_name(term: Term, text: str, names: dict[Entity, str], aligner: Align
     """Return the gold's name for an end whose words are all from the names of just one of the gold's ends."""
     own = concepts_of_name(text)
     named = aligner.named_by(term)
+    if value_of(term):
+        return text
     for entity, name in names.items():
         if entity in named and entity.names:
             return name
-    if not own or named or value_of(term):
+    if not own or named:
         return text
     likely = [name for entity, name in names.items() if _is_made_of_its_names(own, entity)]
     return likely[0] if len(likely) == 1 else text

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from kgeval.align.claims.facts import FactPair
 from kgeval.language.facts.differences import states_measure
-from kgeval.language.facts.fact import Fact
+from kgeval.language.facts.fact import Fact, Measure
 from kgeval.language.predicates.lexicon import bundled_lexicon
 from kgeval.language.predicates.wordings import wording_of
 from kgeval.model.judging import JudgeRequest, MatchRequest, RequestKind
@@ -35,13 +35,16 @@ def _with_the_golds_figures(given: Fact, wanted: Fact) -> Fact:
         for own in given.measures:
             for other in wanted.measures:
                 if own.bound == other.bound and states_measure(own, other, f"{own.text}; {other.text}"):
-                    has_words = len(own.text.split()) > len(other.text.split()) and not own.value.period
-                    text = text if has_words and other.text in own.text else text.replace(own.text, other.text, 1)
+                    text = text if _has_unit(own) > _has_unit(other) else text.replace(own.text, other.text, 1)
                     break
         return text
 
     roles = tuple((role, respelt(value)) for role, value in given.qualifiers)
     return replace(given, value=respelt(given.value), qualifiers=roles)
+
+
+def _has_unit(measure: Measure) -> bool:
+    return bool(measure.value.quantity and measure.value.quantity.unit)
 
 
 def _plainly(fact: Fact) -> Fact:

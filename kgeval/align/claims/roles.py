@@ -1,5 +1,6 @@
 """Match a fact that has several roles: by a claim's qualifiers, or by one event node that carries them all."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -22,6 +23,9 @@ from kgeval.limits import MAX_QUALIFIERS
 from kgeval.model.alignment import Pattern
 from kgeval.model.claims import Claim
 from kgeval.model.terms import Term
+
+# As in ex:result-1 and ex:e12.
+_MINTED = re.compile(r"(?i)[a-z]+[-_ ]?\d{1,3}")
 
 
 class Role(NamedTuple):
@@ -97,15 +101,24 @@ class Events:
         rarest = min((list(aligner.touching(entity)) for _, entity in entities[:2]), key=len)
         for node in dict.fromkeys(claim.subject if is_object else claim.object for claim, is_object in rarest):
             roles = self._roles.get(node, [])
-            is_a_thing = any(
-                fit.exact and fit.entity in dict(entities).values() for fit in aligner.resolution.fits(node)
-            )
-            if is_a_thing or not len(entities) <= len(roles) <= MAX_QUALIFIERS:
+            if not len(entities) <= len(roles) <= MAX_QUALIFIERS or not self._may_be_an_event(node, pattern):
                 continue
             unused = list(roles)
             taken = [role for name, entity in entities if (role := _take(unused, name, entity, aligner))]
             if len(taken) == len(entities) and not _is_two_events(taken, unused):
                 yield from self._as_the_golds_event(node, roles, taken, pattern)
+
+    def _may_be_an_event(self, node: Term, pattern: Pattern) -> bool:
+        """Many a thing is joined to two others. With no further role, only its name or its type makes it an event."""
+        aligner, fits = self._aligner, self._aligner.resolution.fits(node)
+        if pattern.qualifiers:
+            own = [aligner.entities[str(text)] for text in (pattern.s, pattern.o, *dict(pattern.qualifiers).values())]
+            return not any(fit.exact and fit.entity in own for fit in fits)
+        types = (each.filler for each in self._roles[node] if aligner.predicates.means(each.name, "type"))
+        said = {concept for term in (node, *types) for concept in concepts_of_name(spaced(term))}
+        relation = concepts_of_name(" ".join(gold_fact(pattern, aligner).predicate_part.words))
+        is_minted = bool(_MINTED.fullmatch(node.name)) or node.text.startswith("_:")
+        return not any(fit.name and not fit.added for fit in fits) and (is_minted or bool(relation & said))
 
     def _as_the_golds_event(
         self, node: Term, roles: list[Role], taken: list[Role], pattern: Pattern

@@ -4,15 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
 from kgeval.align.claims.aligner import Aligner
-from kgeval.align.claims.facts import FactPair, fact_pair, gold_fact
+from kgeval.align.claims.facts import FactPair, fact_pair, gold_fact, with_subject_understood
 from kgeval.evidence.support.layout import Sentence, tokens_of
 from kgeval.evidence.support.source import Source, relevance, source_of
 from kgeval.language.facts.comparison import FactComparison, compare_facts
 from kgeval.language.facts.differences import states_measure
 from kgeval.language.facts.fact import Fact, concepts_of_name
+from kgeval.language.negation import denied_by
 from kgeval.language.phrasing import spaced
 from kgeval.limits import MAX_FACT_CHARACTERS
 from kgeval.model.alignment import Pattern
@@ -54,6 +56,7 @@ class StatementAligner:
     def compare(self, claim: Claim, pattern: Pattern) -> Compared:
         facts = fact_pair(claim, pattern, self._aligner, self.source)
         passage = self._shared_passage(claim, facts.wanted)
+        facts = with_subject_understood(facts, claim, self._aligner) if passage else facts
         as_written = compare_facts(facts.given, facts.wanted, passage)
         tried = [as_written]
         if as_written.outcome == "open":
@@ -65,11 +68,24 @@ class StatementAligner:
 
     def _as_its_ends_allow(self, comparison: FactComparison, claim: Claim, pattern: Pattern) -> FactComparison:
         """Where a claim has both of the gold's ends, the lexicon may know that its predicate is another."""
+        if not claim.text and (reason := self._namesake(claim, pattern)):
+            return FactComparison("differs", reason)
         backwards = self._aligner.ways_to_join(claim, pattern)
         verdicts = [self._aligner.verdict(claim, pattern, each) for each in backwards]
-        if verdicts and all(each.match in ("never", "reversed") for each in verdicts):
+        # The lexicon takes the `sell` of `doesNotSell` for a noun, which points the other way.
+        refusing = ("never",) if denied_by(claim.predicate) else ("never", "reversed")
+        if verdicts and all(each.match in refusing for each in verdicts):
             return FactComparison("differs", verdicts[0].reason)
         return comparison
+
+    def _namesake(self, claim: Claim, pattern: Pattern) -> str | None:
+        """Return the reason, if an end of the claim is another of the gold's things with the same name."""
+        aligner = self._aligner
+        for term, end in product((claim.subject, claim.object), filter(None, (pattern.s, pattern.o))):
+            named, wanted = aligner.named_by(term), aligner.entities[end]
+            if wanted not in named and any(each.label == wanted.label and each.names for each in named):
+                return f"{term} is one node, and stands for another {wanted.label}"
+        return None
 
     def _with_the_golds_predicate(self, given: Fact, wanted: Fact) -> Iterable[Fact]:
         """Yield the fact in the gold's own wording, if the lexicon knows its predicate for that."""

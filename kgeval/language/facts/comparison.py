@@ -2,10 +2,11 @@
 
 from typing import Literal, NamedTuple
 
-from kgeval.language.facts.concepts import concept_of, concepts_in
+from kgeval.language.facts.concepts import concept_of, concepts_in, opposites
 from kgeval.language.facts.differences import difference, hedge_of, opposed
 from kgeval.language.facts.direction import are_swapped, direction
 from kgeval.language.facts.fact import Fact, Part, head_of
+from kgeval.language.negation import has_negative_word, may_hedge
 from kgeval.language.words import words
 
 # `same` and `narrower` state the wanted fact. A judge may rule on `open`, and never on `differs`.
@@ -41,6 +42,8 @@ def compare_facts(given: Fact, wanted: Fact, passage: str = "") -> FactCompariso
         return FactComparison("same", "it has the gold's words and figures")
     if extra - _of_qualifiers(given) <= _harmless_in(passage):
         return FactComparison("narrower", "it has the gold's words and figures, and others from the same passage")
+    if passage and wanted.ends_in_a_figure and extra <= _harmless_in(passage) | _describing_a_figure(given):
+        return FactComparison("narrower", "it says more closely what the same figure of the same passage is")
     return FactComparison("open", "it has words that the gold does not")
 
 
@@ -98,6 +101,13 @@ def _years(fact: Fact) -> set[int]:
 def _of_qualifiers(fact: Fact) -> set[str]:
     """A qualifier only narrows its fact."""
     return {concept for part in fact.qualifier_parts for concept in part.concepts}
+
+
+def _describing_a_figure(fact: Fact) -> set[str]:
+    """Return the concepts of the predicate's words, such as "retail" in `retailPrice`, that can't make it another."""
+    plain = (word for word in fact.predicate_part.words if not may_hedge(word) and not has_negative_word(word))
+    changing = concepts_in("predicates.changes_meaning") | concepts_in("predicates.changes_measure")
+    return set(map(concept_of, plain)) - changing - {one for one, _ in opposites()}
 
 
 def _harmless_in(passage: str) -> set[str]:

@@ -14,7 +14,7 @@ def concept_of(word: str) -> str:
     # A licensee is no licensor.
     if len(word) > 5 and word.removesuffix("s").endswith("ee") and word.removesuffix("s") not in _by_word():
         return word.removesuffix("s")
-    positive = _denied_words().get(root(word), word)
+    positive = _denied_by(word) or word
     if first := _by_word().get(positive) or _by_root().get(root(positive)):
         return root(first)[:_LETTERS]
     return root(positive)[:_LETTERS]
@@ -22,7 +22,13 @@ def concept_of(word: str) -> str:
 
 def is_a_denial(word: str) -> bool:
     """Return whether the word is the denial of its concept, as "excludes" is of "includes"."""
-    return root(word) in _denied_words()
+    return _denied_by(word) is not None
+
+
+def _denied_by(word: str) -> str | None:
+    denial, positive = _denials().get(root(word), ("", None))
+    # An option is not optional.
+    return positive if len(word) >= len(denial) else None
 
 
 @cache
@@ -52,5 +58,6 @@ def _by_root() -> dict[str, str]:
 
 
 @cache
-def _denied_words() -> dict[str, str]:
-    return {root(word): positive for word, positive in word_map("concepts.denials").items()}
+def _denials() -> dict[str, tuple[str, str]]:
+    pairs = sorted(word_map("concepts.denials").items(), reverse=True)
+    return {root(word): (word, positive) for word, positive in pairs}

@@ -4,10 +4,13 @@ Small models are weak at just these, so a judge is never asked about such a pair
 """
 
 import re
+from decimal import Decimal
+from itertools import product
 
+from kgeval.language.compare import compare_names
 from kgeval.language.facts.concepts import concept_of, concepts_in, opposites
 from kgeval.language.facts.fact import Fact, Measure
-from kgeval.language.names import name_of
+from kgeval.language.names import Name, name_of
 from kgeval.language.negation import clauses_in, has_negative_word, hedge_in, may_hedge
 from kgeval.language.values.figures import figures_in
 from kgeval.language.values.rounding import in_units_of, rounds_to
@@ -18,6 +21,7 @@ from kgeval.language.words import words
 
 _HEDGES = word_set("concepts.hedges")
 _BOUNDS = frozenset(map(concept_of, ("minimum", "maximum")))
+_OFFSET = re.compile(r"(?<=:\d\d) ?[+-]\d\d:?\d\d$")
 _BOUNDING = word_set("support.bounding")
 
 
@@ -27,13 +31,15 @@ def difference(given: Fact, wanted: Fact, passage: str) -> str | None:
         _other_figure(given, wanted, passage)
         or _other_bound(given, wanted)
         or _other_identifier(given, wanted)
+        or _other_name(given, wanted)
         or _other_stance(given, wanted)
+        or _wider_scope(given, wanted, passage)
     )
 
 
 def states_measure(given: Measure, wanted: Measure, passage: str = "") -> bool:
     """The passage may itself give one amount in two units, rounded: "65 mph (100 km/h)"."""
-    if given.value.states(wanted.value):
+    if given.value.states(wanted.value) or _is_same_local_time(given, wanted) or _is_same_in_binary(given, wanted):
         return True
     mine, theirs = given.value.quantity, wanted.value.quantity
     if not (passage and mine and theirs and mine.unit and theirs.unit and (ends := in_units_of(mine, theirs))):
@@ -46,6 +52,24 @@ def states_measure(given: Measure, wanted: Measure, passage: str = "") -> bool:
     return are_written and is_converted
 
 
+def _is_same_local_time(given: Measure, wanted: Measure) -> bool:
+    """Where only one of two times gives its offset from UTC, the clocks are compared."""
+    texts = [_OFFSET.sub("", each.text) for each in (given, wanted)]
+    if (texts[0] == given.text) == (texts[1] == wanted.text):
+        return False
+    mine, theirs = map(parse_value, texts)
+    return bool(mine and theirs and mine.states(theirs))
+
+
+def _is_same_in_binary(given: Measure, wanted: Measure) -> bool:
+    """A kilobyte is often 1,024 bytes."""
+    mine, theirs = given.value.quantity, wanted.value.quantity
+    if not (mine and theirs and mine.unit and theirs.unit and mine.unit.dimension == theirs.unit.dimension == "data"):
+        return False
+    less, more = sorted(each.in_base_unit for each in (mine, theirs))
+    return any(tuple(end * Decimal("1.024") ** power for end in less) == more for power in range(1, 5))
+
+
 def _other_figure(given: Fact, wanted: Fact, passage: str) -> str | None:
     unused = list(given.measures)
     for measure in wanted.measures:
@@ -55,11 +79,12 @@ def _other_figure(given: Fact, wanted: Fact, passage: str) -> str | None:
         elif not _is_written_otherwise(measure, given, unused):
             rival = next((each for each in unused if each.value.kinds & measure.value.kinds), None)
             return f"it gives {rival.text}, not {measure.text}" if rival else f"it does not give {measure.text}"
-    mine, theirs = ({word for part in fact.parts for word in part.words} for fact in (given, wanted))
-    times = word_set("concepts.times")
-    if theirs & times and theirs & times != mine & times:
-        return f"it does not say {min(theirs & times - mine or theirs & times)}"
-    # "30 business days" and "5 mg/kg" have units that the rules can't convert, so the words must be there.
+    mine = {word for part in given.parts for word in part.words}
+    changing = word_set("concepts.changes_amount")
+    theirs = changing.intersection(wanted.value_part.words) if wanted.measures else set()
+    if theirs and theirs != mine & changing:
+        return f"it does not say {min(theirs - mine or theirs)}"
+    # "5 mg/kg" has a unit that the rules can't convert, so the words must be there.
     units = {word for word in wanted.value_part.words if unit_named(word) and len(word) > 1}
     has_a_number = wanted.value_part.measures or wanted.value_part.numbers
     if has_a_number and given.is_of_a_value and set(map(concept_of, units)) - set(map(concept_of, mine)):
@@ -97,8 +122,9 @@ def _other_bound(given: Fact, wanted: Fact) -> str | None:
 def _other_identifier(given: Fact, wanted: Fact) -> str | None:
     known = given.numbers | _numbers_of(given.measures)
     strange = given.numbers - wanted.numbers - _numbers_of(wanted.measures)
-    if (missing := wanted.numbers - known) and strange:
-        return f"it has the number {min(strange)} where the gold has {min(missing)}"
+    for other, missing in product(sorted(strange), sorted(wanted.numbers - known)):
+        if _is_a_year(other) == _is_a_year(missing):
+            return f"it has the number {other} where the gold has {missing}"
     own = [name_of(each) for each in (given.subject, given.value) if each]
     for name in (name_of(each) for each in (wanted.subject, wanted.value) if each and not wanted.is_sentence):
         rivals = [each for each in own if each.words[:-1] == name.words[:-1] and each.numbers and name.numbers]
@@ -108,18 +134,55 @@ def _other_identifier(given: Fact, wanted: Fact) -> str | None:
     return None
 
 
-def _other_stance(given: Fact, wanted: Fact) -> str | None:
-    mine, theirs = _relation(given, wanted), _relation(wanted, given)
-    if (hedge := hedge_of(mine)) and not may_hedge(wanted.sentence):
-        return f'it hedges ("{hedge}"), and the gold does not'
-    if (hedge := hedge_of(theirs)) and not may_hedge(given.sentence):
-        return f'the gold hedges ("{hedge}"), and it does not'
+def _is_a_year(number: int) -> bool:
+    return 1500 <= number < 2200
+
+
+def _other_name(given: Fact, wanted: Fact) -> str | None:
+    """Return how an end has just the words of one of the gold's names, and is another thing: Apollo 11 for Apollo."""
     if given.is_sentence or wanted.is_sentence:
         return None
-    positive = wanted if given.is_denial else given
-    if given.is_denial != wanted.is_denial and not has_negative_word(positive.sentence) and not wanted.measures:
-        return "one of the two denies it"
+    ends = [[name_of(text) for text in (each.subject, each.value) if not parse_value(text)] for each in (given, wanted)]
+    for own, name in product(*ends):
+        if _plain_words(own) != _plain_words(name) or any(compare_names(own, each) for each in ends[1]):
+            continue
+        added = [each for each in own.numbers if each not in name.numbers]
+        is_numbered = any(not each.isdecimal() or not _may_belong(int(each[:19]), wanted) for each in added)
+        if is_numbered or own.bag == name.bag:
+            return f"{own.text} is not {name.text}"
     return None
+
+
+def _plain_words(name: Name) -> list[str]:
+    return sorted(word for word in name.content if word not in name.numbers)
+
+
+def _may_belong(number: int, wanted: Fact) -> bool:
+    return _is_a_year(number) or number in wanted.numbers | _numbers_of(wanted.measures)
+
+
+def _wider_scope(given: Fact, wanted: Fact, passage: str) -> str | None:
+    said = word_set("concepts.universal").intersection(words(given.sentence))
+    if said and passage and word_set("concepts.universal").isdisjoint(words(f"{wanted.sentence} {passage}")):
+        return f'it says "{min(said)}", and neither the gold nor the source does'
+    return None
+
+
+def _other_stance(given: Fact, wanted: Fact) -> str | None:
+    mine, theirs = _relation(given, wanted), _relation(wanted, given)
+    # A word that both have, as "entitled" in `mayBeEntitledTo` and `isEntitledTo`, is no way to say the hedge.
+    for one, other, relation in ((given, wanted, mine), (wanted, given, theirs)):
+        own_words = " ".join(word for word in words(other.sentence) if word not in words(one.sentence))
+        if (hedge := hedge_of(relation)) and not hedge_of(other.sentence) and not may_hedge(own_words):
+            return f'it hedges ("{hedge}"), and the gold does not' if one is given else f'the gold hedges ("{hedge}")'
+    if given.is_sentence or wanted.is_sentence or given.is_denial == wanted.is_denial or wanted.measures:
+        return None
+    denial, positive = (given, wanted) if given.is_denial else (wanted, given)
+    # "Not breached" may be "intact", so only the denial of the other's own words is certain.
+    is_denied = positive.concepts <= denial.concepts or not set(denial.predicate_part.concepts).isdisjoint(
+        set(positive.predicate_part.concepts) - concepts_in("concepts.light")
+    )
+    return "one of the two denies it" if is_denied and not has_negative_word(positive.sentence) else None
 
 
 def opposed(given: Fact, wanted: Fact) -> bool:
@@ -129,6 +192,9 @@ def opposed(given: Fact, wanted: Fact) -> bool:
 
 
 def hedge_of(relation: str) -> str:
+    """Return the word that hedges the relation. A word that is all of it, as `suspected` may be, hedges nothing."""
+    if len(words(relation)) == 1:
+        return ""
     said = [word for word in words(relation) if word in _HEDGES and (word != "may" or "may" in relation)]
     return said[0] if said else hedge_in(relation)
 

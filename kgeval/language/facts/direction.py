@@ -12,7 +12,7 @@ _OF_A_PLACE = {"in": "in", "at": "in", "on": "in", "within": "in", "into": "to",
 
 
 def direction(given: Fact, wanted: Fact) -> Direction:
-    if wanted.is_of_a_value:
+    if wanted.ends_in_a_figure:
         return "same"
     swapped = are_swapped(given, wanted)
     if swapped is None or _link(given) != _link(wanted):
@@ -20,7 +20,11 @@ def direction(given: Fact, wanted: Fact) -> Direction:
     if swapped and _link(wanted) in ("with", "to", "near", "between") and _is_passive(given) == _is_passive(wanted):
         # "Married to" and "merged with" go both ways.
         return "unknown"
-    return "same" if swapped == (_is_passive(given) != _is_passive(wanted)) else "opposite"
+    if swapped == (_is_passive(given) != _is_passive(wanted)):
+        return "same"
+    # With the ends in order, only "by" on one side and a plain verb on the other shows that the two are opposed.
+    forms = {wording_of(each.predicate).form for each in (given, wanted)}
+    return "opposite" if swapped or forms in ({"by", "s"}, {"by", "past"}) else "unknown"
 
 
 def are_swapped(given: Fact, wanted: Fact) -> bool | None:
@@ -44,5 +48,9 @@ def _is_passive(fact: Fact) -> bool:
     if wording.form in ("by", "of", "preposition"):
         return wording.form == "by"
     verbs = word_set("predicates.bare_verbs") | word_set("predicates.modals") | word_set("negation.denials")
-    has_a_verb = any(is_past(word) or ends_in_s(word) or word in verbs for word in wording.words[:2])
+    has_a_verb = any(_is_finite(word) or word in verbs for word in wording.words[:2])
     return wording.after_has or not has_a_verb
+
+
+def _is_finite(word: str) -> bool:
+    return (is_past(word) and not word.endswith("ing")) or ends_in_s(word)

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from kgeval.language.facts.concepts import concept_of, concepts_in, is_a_denial
@@ -12,14 +13,16 @@ from kgeval.language.phrasing import as_sentence, clause, qualifying
 from kgeval.language.values.figures import figures_in
 from kgeval.language.values.measures import unit_in
 from kgeval.language.values.quantities import periods_in
+from kgeval.language.values.units import unit_named
 from kgeval.language.values.value import Value, parse_value
-from kgeval.language.word_lists import word_set
+from kgeval.language.word_lists import word_map, word_set
 from kgeval.language.words import FUNCTION_WORDS, identifier_words, stem, words
 from kgeval.model.terms import local_name
 
 _SILENT = (FUNCTION_WORDS | word_set("negation.denials")) - word_set("concepts.telling_prepositions")
 _SILENT -= {"may", "might", "could", "must", "shall", "should", "within", "since", "all"}
 _YEARS = re.compile(r"\b((?:19|20)\d\d)[-–/ ](\d\d)\b(?![-/]\d)")
+_QUARTER = re.compile(r"(?i)\b(first|second|third|fourth)[ -]quarter\b(?! of (?:a|the) [a-z])")
 _NO_VALUE = re.compile(r"(?i)false|no|none|never|nothing|nil")
 
 
@@ -27,6 +30,7 @@ class Measure(NamedTuple):
     """A date or an amount. A bound is taken off it, and counts as the word "minimum" or "maximum"."""
 
     value: Value
+    # As it is written, without the words for what it counts.
     text: str
     bound: str = ""
 
@@ -88,6 +92,11 @@ class Fact:
         return not self.is_sentence and parse_value(self.value) is not None
 
     @cached_property
+    def ends_in_a_figure(self) -> bool:
+        """Whether its object is a date or an amount, with at most a few words about it: "10:20 CET"."""
+        return self.is_of_a_value or (bool(self.value_part.measures) and len(self.value_part.words) <= 2)
+
+    @cached_property
     def measures(self) -> list[Measure]:
         return [measure for part in self.parts for measure in part.measures]
 
@@ -112,11 +121,12 @@ class Fact:
         said = self.value if self.is_sentence else " ".join(self.predicate_part.words)
         explicit = bool(denial_in(said)) or bool(_NO_VALUE.fullmatch(self.value))
         implied = any(is_a_denial(word) and not denial_in(word) for word in words(said))
-        return explicit != implied
+        return (explicit != implied) != (not self.is_sentence and _opens_with_a_denial(self.value))
 
     @cached_property
     def sentence(self) -> str:
-        predicate = identifier_words(local_name(self.predicate)) or [self.predicate]
+        spaced = " ".join(identifier_words(local_name(self.predicate)))
+        predicate = re.sub(r"\b([b-z]) (?=\d)", lambda found: found[1].upper(), spaced).split() or [self.predicate]
         said = self.value.rstrip(".") if self.is_sentence else clause(self.subject, predicate, self.value)
         return as_sentence(said + qualifying(self.qualifiers))
 
@@ -133,9 +143,16 @@ def head_of(text: str) -> str:
     return next((word for word in reversed(name.words) if word in name.head), "")
 
 
+def _opens_with_a_denial(text: str) -> bool:
+    """A bound such as "no more than 5" denies nothing, and a denial further on is about something else."""
+    opening = text.split()[:3]
+    return len(opening) > 1 and bool(denial_in(" ".join(opening))) and not parse_value(text) and "than" not in opening
+
+
 @lru_cache(maxsize=16384)
 def _name_part(text: str) -> Part:
     in_full = _YEARS.sub(lambda found: f"{found[1]} {found[1][:2]}{found[2]}", re.sub(r"['’]s\b", "", text))
+    in_full = _QUARTER.sub(lambda found: f" Q {word_map('values.ordinals')[found[1].lower()]} ", in_full)
     return Part(tuple(words(in_full) if " " in in_full else identifier_words(in_full)))
 
 
@@ -143,9 +160,12 @@ def _name_part(text: str) -> Part:
 def _value_part(text: str, predicate: str) -> Part:
     """`predicate` may give the unit or the period of a bare number."""
     if whole := parse_value(text):
+        whole = _with_a_later_unit(whole, text)
         counted = whole.quantity.counted - whole.quantity.every if whole.quantity else ()
-        following = (word for word in words(text) if stem(word) in counted)
-        return Part(tuple(following), (_measure(_as_the_predicate_has_it(whole, predicate), text),))
+        following = tuple(word for word in words(text) if stem(word) in counted)
+        figures = figures_in(text) if following else ()
+        written = text[: figures[0].end] if len(figures) == 1 else text
+        return Part(following, (_measure(_as_the_predicate_has_it(whole, predicate), written),))
     measures, rest = [], text
     for figure in reversed(figures_in(text)):
         written = text[figure.start : figure.end]
@@ -154,6 +174,18 @@ def _value_part(text: str, predicate: str) -> Part:
             measures.append(_measure(figure.value, written))
             rest = f"{rest[: figure.start]} {rest[figure.end :]}"
     return Part(_name_part(rest).words, tuple(reversed(measures)))
+
+
+def _with_a_later_unit(value: Value, text: str) -> Value:
+    """Read the unit of "five unused days" and of "ninety days' notice", but not the period of "five a day"."""
+    quantity = value.quantity
+    if quantity is None or quantity.unit:
+        return value
+    for before, word in pairwise(words(text)):
+        is_a_rate = before in FUNCTION_WORDS | {"per", "each", "every"}
+        if len(word) > 3 and stem(word) in quantity.counted and not is_a_rate and (unit := unit_named(word)):
+            return value._replace(quantity=quantity._replace(unit=unit, counted=quantity.counted - {stem(word)}))
+    return value
 
 
 def _as_the_predicate_has_it(value: Value, predicate: str) -> Value:

@@ -106,7 +106,10 @@ class PredicateMatcher:
         return None
 
     def _entailed(self, offered: Reading, wanted: Reading, backwards: bool) -> str | None:
-        if offered.senses and wanted.senses:
+        # The lexicon may know `sired`, and take `sire` for that verb. Beside `siredBy`, it is the noun.
+        forms = {offered.wording.form, wanted.wording.form}
+        is_its_passive = forms == {"bare", "by"} and offered.wording.core == wanted.wording.core
+        if offered.senses and wanted.senses and not is_its_passive:
             senses = [sense.turned(backwards) for sense in offered.senses]
             if not offered.steps and any(sense in wanted.senses for sense in senses):
                 return "means"

@@ -18,7 +18,6 @@ _REPORTING = word_set("predicates.reporting")
 _BECOMING = word_set("predicates.becoming")
 CHANGES_MEANING = word_set("predicates.changes_meaning")
 CHANGES_MEASURE = word_set("predicates.changes_measure")
-_TELLING_ADVERBS = word_set("predicates.telling_adverbs")
 _NOT_ADVERBS = word_set("predicates.not_adverbs")
 _SYNONYMS = word_map("predicates.synonyms")
 _ROLE_ENDINGS = ("er", "or", "ist", "ant", "ent", "ian")
@@ -98,10 +97,10 @@ class Wording:
             rest = words[:place] + words[place + 1 :]
             if word in _HEDGES:
                 yield self._with(rest, "hedged")
-            elif word in _TELLING_ADVERBS:
-                yield self._with(rest, "narrower")
-            elif word in HARMLESS or (word.endswith("ly") and word not in _NOT_ADVERBS | CHANGES_MEANING):
+            elif word in HARMLESS:
                 yield self._with(rest, "same")
+            elif word.endswith("ly") and word not in _NOT_ADVERBS | CHANGES_MEANING:
+                yield self._with(rest, "narrower")
             elif word in _REPORTING and len(tail := words[place + 1 :]) > 0 and tail[0] not in PREPOSITIONS:
                 yield self._with(tail, "attributed" if place else "same")
         if len(words) > 1 and words[-1] in _KINDS and (words[-2] in PREPOSITIONS or _is_verb(words[-2])):
