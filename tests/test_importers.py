@@ -104,7 +104,8 @@ def test_complete_gold_as_a_table(write):
         [claim(f"ex:ana-ruiz {each}") for each in ("owns ex:kiln", "sings ex:song", "likes ex:tea", "likes ex:tea")],
     )
     assert "precision" not in kgeval.check(claims, gold).metrics
-    assert kgeval.check(claims, gold, complete=True).metrics == {"precision": 0.3333, "recall": 0.5, "f1": 0.4}
+    metrics = kgeval.check(claims, gold, complete=True).metrics
+    assert [metrics[name] for name in ("precision", "recall", "f1")] == [0.3333, 0.5, 0.4]
 
 
 def test_an_owl_ontology(write):

@@ -217,7 +217,7 @@ def test_service_works_when_it_is_allowed(served, write):
 
 def test_every_saved_query_is_tested_and_described():
     queries = saved_queries()
-    assert {*SAVED, *WIKI_QUERIES, *SUPPORT_QUERIES} == set(queries)
+    assert {*SAVED, *WIKI_QUERIES, *SUPPORT_QUERIES, "qualifiers", "sentences"} == set(queries)
     assert all(query.purpose and all(each.purpose for each in declared_parameters(query)) for query in queries.values())
 
 

@@ -47,6 +47,7 @@ RULES = [
     "gold_unreviewed",
     "json_repaired",
     "judge_adapted",
+    "namesakes",
     "not_an_array",
     "page_lost",
     "page_unreadable",
@@ -60,6 +61,7 @@ RULES = [
     "unfenced_json",
     "unknown_key",
     "wrapped_array",
+    "wrong_merge",
 ]
 
 

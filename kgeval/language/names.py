@@ -15,7 +15,7 @@ _SPELT_WITH_E = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "
 _POSSESSIVE = re.compile(r"['’]s\b")
 # As in A+, HER2- and Disney+; but not C++, nor the dash that a slug may end in.
 _PLUS, _MINUS = re.compile(r"(?<=\w)\+(?![\w+])"), re.compile(r"\b([A-Z]+\d*|Rh)[-−](?!\S)")
-_COMPARISON = re.compile(r"[<>]=? ?\.?\d")
+_COMPARISON = re.compile(r"[<>](?==? ?\.?\d)")
 _ASIDE = re.compile(r"(?<=\w)\s*[,(:;]|\s[-–—]\s")
 _SHORT_FORMS = word_map("names.short_forms")
 
@@ -35,10 +35,10 @@ class Name:
 
     @cached_property
     def numbers(self) -> tuple[str, ...]:
-        """What tells one of a series from the next: P-101, Henry VIII, Plan B."""
+        """What tells one of a series from the next: P-101, Henry VIII, Plan B. So does the sign of P<0.05."""
         last = self.words[-1] if len(self.words) > 1 else ""
         marks = [last] if last.isalpha() and last.isascii() and (len(last) == 1 or _ROMAN.fullmatch(last)) else []
-        return (*filter(str.isdigit, self.words), *marks)
+        return (*filter(str.isdigit, self.words), *marks, *_COMPARISON.findall(self.text))
 
     @cached_property
     def key(self) -> str:
@@ -52,7 +52,8 @@ class Name:
             _POSSESSIVE.sub("s", self.text),
             self.text.replace("&", " "),
         )
-        return frozenset({self.key, *(_squash(_words(text)) or text for text in others if text != self.text)})
+        found = {self.key, *(_squash(_words(text)) or text for text in others if text != self.text)}
+        return frozenset(each + "".join(_COMPARISON.findall(self.text)) for each in found)
 
     @cached_property
     def country(self) -> str | None:
@@ -109,7 +110,6 @@ def name_of(text: str) -> Name:
 
 def _words(text: str, camel: bool = True) -> tuple[str, ...]:
     text = _POSSESSIVE.sub("", text).replace("&", " and ")
-    text = text.replace("<", " less ").replace(">", " more ") if _COMPARISON.search(text) else text
     split = identifier_words if camel and " " not in text else words
     found = split(_MINUS.sub(r"\1 minus", _PLUS.sub(" plus", text)) if "+" in text or text[-1:] in "-−" else text)
     has_article = len(found) > 1 and found[0] in ARTICLES and not text.startswith("A.")

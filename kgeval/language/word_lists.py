@@ -21,6 +21,10 @@ def word_map(name: str) -> dict[str, str]:
     return {key: value for key, _, value in pairs}
 
 
+def lists_in(file: str) -> list[str]:
+    return list(_file(file))
+
+
 def any_of(*names: str) -> str:
     """Return a regular expression for any entry of these lists, or any key of their pairs, longest first."""
     phrases = {entry.partition(":")[0] for name in names for entry in _entries(name)}

@@ -85,7 +85,7 @@ def _wanted(pattern: Pattern, claim: Claim, given: Fact, aligner: Aligner) -> Fa
             return spaced(term)
         entity = aligner.entities[end]
         # Where the claim names another of the gold's things, a loose name such as "the party" might fit that too.
-        names_another = not value_of(term) and set(aligner.named_by(term)) - ends
+        names_another = not claim.text and not value_of(term) and set(aligner.named_by(term)) - ends
         if entity.label in (given.subject, given.value) or not entity.names or names_another:
             return entity.label
         return max((each.text for each in entity.names), key=lambda text: _share_in(given, text))

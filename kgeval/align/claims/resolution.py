@@ -6,6 +6,7 @@ from functools import cached_property
 
 from kgeval.align.claims.entities import Entity, Fit, GoldEntities
 from kgeval.language.aliases import Alias, DocumentAliases
+from kgeval.language.entity_types import kind_of
 from kgeval.language.names import name_of
 from kgeval.model.claims import Claim
 from kgeval.model.terms import Term
@@ -89,9 +90,21 @@ class Resolution:
             known = {word for name in entity.names for word in name.content}
             strange = [(term, fit.added - known) for term, fit in found if fit.added - known]
             fullest = max((added for _, added in strange), key=len, default=frozenset())
-            if any(fit.exact for _, fit in found) or not all(added <= fullest for _, added in strange):
+            if len(strange) > 1 and all(len(added) == 1 and kind_of(min(added)) for _, added in strange):
+                self._keep_the_likeliest(entity, [term for term, _ in strange])
+            elif any(fit.exact for _, fit in found) or not all(added <= fullest for _, added in strange):
                 for term, _ in strange:
                     self._fits[term] = []
+
+    def _keep_the_likeliest(self, entity: Entity, namesakes: list[Term]) -> None:
+        """Of nodes that only their types tell apart, as ex:lind-town and ex:lind-company, one can be the entity."""
+
+        def shared_facts(term: Term) -> int:
+            near = {fit.entity for other in self.neighbours(term) for fit in self._candidates[other]}
+            return sum((entity, other) in self._gold_edges for other in near)
+
+        for term in sorted(namesakes, key=lambda each: (-shared_facts(each), each.text))[1:]:
+            self._fits[term] = []
 
     def _by_label(self, labels: Sequence[Term]) -> list[Fit]:
         named = {fit.entity: fit for label in labels for fit in self._candidates[label] if fit.name}

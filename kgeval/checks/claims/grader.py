@@ -14,7 +14,13 @@ from kgeval.checks.claims.forbidden_claims import check_injections, check_trap
 from kgeval.checks.claims.grading import Grading
 from kgeval.checks.claims.hygiene import check_hygiene
 from kgeval.checks.claims.identity import check_identity
-from kgeval.checks.claims.observations import note_ambiguous_dates, note_conflicts, note_duplicates, note_guesses
+from kgeval.checks.claims.observations import (
+    note_ambiguous_dates,
+    note_conflicts,
+    note_duplicates,
+    note_guesses,
+    note_wrong_merges,
+)
 from kgeval.checks.claims.skipping import skip_what_is_not_carried
 from kgeval.checks.claims.suite_rules import check_queries, check_shapes, queries_by_document, shapes_by_file
 from kgeval.checks.claims.support import check_support
@@ -87,7 +93,14 @@ class ClaimsGrader:
         examined = check_shapes(grading, self._shapes)
         if task.gold is not None:
             check_extras(grading)
-        for note in (note_anchors, note_duplicates, note_ambiguous_dates, note_conflicts, note_guesses):
+        for note in (
+            note_anchors,
+            note_duplicates,
+            note_ambiguous_dates,
+            note_conflicts,
+            note_wrong_merges,
+            note_guesses,
+        ):
             note(grading)
         skip_what_is_not_carried(grading)
         findings = [*(task.submission.findings if task.submission else ()), *grading.findings]

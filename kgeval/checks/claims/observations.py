@@ -1,4 +1,4 @@
-"""Findings that need no gold and cost no points of their own: repeats, conflicts, unclear dates and guesses."""
+"""Findings that need no gold and cost no points of their own: repeats, conflicts, merges, unclear dates and guesses."""
 
 from collections import defaultdict
 
@@ -8,10 +8,14 @@ from kgeval.checks.claims.failures import cite
 from kgeval.checks.claims.grading import Grading
 from kgeval.graph.claim_records import plain_triple
 from kgeval.graph.sparql.templates import bundled_query
+from kgeval.language.entity_types import types_apart
 from kgeval.language.keys import triple_key
+from kgeval.language.predicates.matcher import predicate_matcher
 from kgeval.language.values.dates import DATE_REMEDY, is_ambiguous_date, why_not_a_date
 from kgeval.limits import MAX_RIVALS_COMPARED
 from kgeval.model.claims import AssessedClaim, Claim
+from kgeval.model.gold.suite import Extensions
+from kgeval.model.terms import Term
 
 
 def note_duplicates(grading: Grading) -> None:
@@ -64,6 +68,20 @@ def _rivals(grading: Grading) -> list[Claim]:
             )
             grading.note("conflicts_unlisted", "info", rest[0], str(rest[0]), message)
     return rivals
+
+
+def note_wrong_merges(grading: Grading) -> None:
+    """Warn of each node that is given types of different kinds, as a town and a firm of one name would be."""
+    types: dict[Term, dict[str, Claim]] = defaultdict(dict)
+    predicates = predicate_matcher(Extensions())
+    for claim in (each for each in grading.claims if not (each.text or each.negated or each.hypothesis)):
+        if predicates.means(claim.predicate, "type"):
+            types[claim.subject].setdefault(claim.object.name, claim)
+    for node, claims in types.items():
+        if apart := types_apart(claims).values():
+            last = max((claims[each] for each in apart), key=_position)
+            message = f"{node} has the types {' and '.join(apart)}, so two things may be merged. Give each a node."
+            grading.note("wrong_merge", "warning", last, str(last), message)
 
 
 def note_ambiguous_dates(grading: Grading) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from kgeval.bundled import QUERIES
 from kgeval.graph.iris import PREFIXES, RdfTerm
+from kgeval.language.entity_types import kinds_by_type
 
 _INCLUDE = re.compile(r"^([ \t]*)# include: (\w+)\n", re.MULTILINE)
 _SETTING = re.compile(r"#\s*(expect|documents|dimension|param|about|severity):\s*(.*)")
@@ -104,7 +105,15 @@ def declare_prefixes(query: str) -> str:
 
 def _with_parts(text: str) -> str:
     def part(found: re.Match[str]) -> str:
-        lines = _with_parts((QUERIES / "parts" / f"{found[2]}.part").read_text(encoding="utf-8"))
+        lines = _with_parts(_part(found[2]))
         return "".join(found[1] + line for line in lines.splitlines(keepends=True))
 
     return _INCLUDE.sub(part, text)
+
+
+def _part(name: str) -> str:
+    """One part is made from a word list, so that queries and Python go by the same list."""
+    if name == "kinds_of_type":
+        rows = " ".join(f'("{entity_type}" "{kind}")' for entity_type, kind in kinds_by_type().items())
+        return f"VALUES (?type ?kind) {{ {rows} }}\n"
+    return (QUERIES / "parts" / f"{name}.part").read_text(encoding="utf-8")

@@ -117,4 +117,4 @@ def _check_form(item: GoldClaim, location: Location, file: StructuredFile) -> No
     if item.text and (len(missing) < 3 or item.qualifiers):
         raise file.error(location, "this claim is both a sentence and a triple", "Give `text`, or s, p, o and q.")
     if missing and not item.text:
-        raise file.error(location, f"this claim has no `{missing[0]}`", "Give s, p and o, or a sentence as `text`.")
+        raise file.error(location, f"'{missing[0]}' is missing", "Give s, p and o, or a sentence as `text`.")

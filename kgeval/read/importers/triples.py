@@ -15,6 +15,7 @@ from kgeval.io.text import name_as_text, opening_of
 from kgeval.model.claims import Capability
 from kgeval.model.files import File
 from kgeval.model.imports import Imported
+from kgeval.read.importers.namesakes import split_namesakes
 from kgeval.read.importers.records import add_record, triple_fields
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
@@ -24,6 +25,8 @@ _COLUMNS = {
     "s": ("subject", "s", "sub", "subj", "head", "entity1", "source"),
     "p": ("predicate", "p", "relation", "rel", "pred", "relationship", "property", "edge", "type"),
     "o": ("object", "o", "obj", "tail", "entity2", "target", "value"),
+    "s_type": ("subject_type", "head_type", "source_type", "entity1_type"),
+    "o_type": ("object_type", "tail_type", "target_type", "entity2_type"),
     "a": ("quote", "anchor", "a"),
     "c": ("confidence", "c"),
     "h": ("hypothesis", "h"),
@@ -59,6 +62,7 @@ def read(path: File) -> Imported:
     rows = list(triple_rows(path))
     present = {key for _, fields in rows for key in fields}
     imported = Imported(frozenset(capability for capability, keys in _CARRIED_BY.items() if present.isdisjoint(keys)))
+    imported.findings += split_namesakes(rows, name_as_text(path.name))
     for line, fields in rows:
         add_record(imported, fields, name_as_text(path.name), line)
     return imported
