@@ -98,7 +98,7 @@ def test_graphrag(suite, tmp_path):
 
 
 def test_complete_gold_as_a_table(write):
-    gold = write("gold.csv", "subject,predicate,object\nAna Ruiz,owns,Kiln\nBo,owns,Loom\n")
+    gold = write("gold.csv", "subject,subject_type,predicate,object\nAna Ruiz,person,owns,Kiln\nBo,,owns,Loom\n")
     claims = write(
         "claims.json",
         [claim(f"ex:ana-ruiz {each}") for each in ("owns ex:kiln", "sings ex:song", "likes ex:tea", "likes ex:tea")],

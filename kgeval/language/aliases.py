@@ -8,6 +8,8 @@ from typing import NamedTuple
 from kgeval.language.names import name_of
 from kgeval.language.words import FUNCTION_WORDS
 
+# A blank line, or a heading. Within a block, a name may be wrapped onto the next line.
+_BLOCK_END = re.compile(r"(?m)\n[^\S\n]*\n|^#.*$")
 _WORD = r"[A-Z0-9][\w&'’.-]{0,40}"
 _NAME = rf"(?<![\w'’-])(?=[A-Z]){_WORD}(?:,? (?:(?:of|and|for|the|&|de|van|von|der|den) ){{0,2}}{_WORD}){{0,9}}"
 _QUOTED = r"(?:the )?[\"“‘'](?:the )?(?P<short>[^\"”’()]{2,40})[\"”’']"
@@ -38,7 +40,8 @@ class Alias(NamedTuple):
 class DocumentAliases:
     def __init__(self, text: str) -> None:
         meanings: dict[str, dict[str, tuple[str, str, str]]] = defaultdict(dict)
-        for short, full, reason in _pairs(" ".join(text.replace("*", "").split())):
+        blocks = (" ".join(block.split()) for block in _BLOCK_END.split(text.replace("*", "")))
+        for short, full, reason in (pair for block in blocks for pair in _pairs(block)):
             meanings[name_of(short).key].setdefault(name_of(full).key, (short, full, reason))
         # A short form that stands for two things tells nothing.
         self._pairs = [pair for found in meanings.values() if len(found) == 1 for pair in found.values()]

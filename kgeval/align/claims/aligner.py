@@ -21,6 +21,7 @@ from kgeval.language.predicates.matcher import (
     PredicateMatch,
     PredicateMatcher,
 )
+from kgeval.language.sentences import sentence_spans
 from kgeval.language.values.dates import is_ambiguous_date, why_not_a_date
 from kgeval.language.values.measures import unit_mismatch_reason
 from kgeval.language.values.value import THING, value_of
@@ -73,6 +74,11 @@ class Aligner:
     @cached_property
     def aliases(self) -> DocumentAliases:
         return DocumentAliases(self._document.text if self._document else "")
+
+    @cached_property
+    def sentences(self) -> list[str]:
+        text = self._document.text if self._document else ""
+        return [" ".join(text[start:end].split()) for start, end in sentence_spans(text)]
 
     def alignment(self, pattern: Pattern, matches: Iterable[Match], nearest: Miss | None = None) -> Alignment:
         """Return the pattern and its matches as a value that no longer needs this aligner."""

@@ -1,5 +1,7 @@
 """Find the edges that lead from a claim to its source."""
 
+import re
+
 from kgeval.align.claims.aligner import Aligner
 from kgeval.align.claims.entities import Entity
 from kgeval.language.predicates.matcher import ACCEPTED_MATCHES
@@ -31,10 +33,19 @@ def _is_about_another_fact(aligner: Aligner, edge: Claim, start: Term, item: Att
     neighbours = aligner.resolution.neighbours(start) if subject not in aligner.named_by(start) else []
     if any(value in aligner.named_by(each) for each in (start, *neighbours)):
         return False
+    if edge.quote and _stands_beside_the_value(aligner, edge.quote, subject, value):
+        return False
     names = [name.text for entity in (subject, aligner.entities[item.by]) for name in entity.names]
     said = content_of(f"{start.name} {edge.predicate} {edge.quote or ''}", True) - content_of(" ".join(names))
     said -= root_set("predicates.attesting") | content_of("according source")
     own = content_of(" ".join([item.p, value.label, *(name.text for name in value.names)]), True)
+    # `occupationAccordingTo` names the fact that it is about.
+    if (
+        said.isdisjoint(own)
+        and re.search(r"(?i).{4}according", edge.predicate)
+        and said & content_of(edge.predicate, True)
+    ):
+        return True
     others = (
         claim for claim, _ in aligner.touching(subject) if claim is not edge and not _leads_to_a_source(aligner, claim)
     )
@@ -43,6 +54,16 @@ def _is_about_another_fact(aligner: Aligner, edge: Claim, start: Term, item: Att
         for each in others
         if value not in aligner.named_by(each.object) and value not in aligner.named_by(each.subject)
     )
+
+
+def _stands_beside_the_value(aligner: Aligner, quote: str, subject: Entity, value: Entity) -> bool:
+    """Return whether one sentence holds both this quote and that of a claim which gives the value."""
+    quotes = {
+        claim.quote
+        for claim, _ in aligner.touching(value)
+        if claim.quote and subject in aligner.named_by(claim.subject)
+    }
+    return any(quote in sentence and any(each in sentence for each in quotes) for sentence in aligner.sentences)
 
 
 def _leads_to_a_source(aligner: Aligner, claim: Claim) -> bool:

@@ -16,6 +16,7 @@ from kgeval.language.facts.differences import states_measure
 from kgeval.language.facts.fact import Fact, concepts_of_name
 from kgeval.language.negation import denied_by
 from kgeval.language.phrasing import spaced
+from kgeval.language.values.figures import figures_in
 from kgeval.limits import MAX_FACT_CHARACTERS
 from kgeval.model.alignment import Pattern
 from kgeval.model.claims import AssessedClaim, Claim, Document
@@ -129,7 +130,8 @@ class StatementAligner:
             return ""
         weights = self.source.weights({token.root for token in tokens_of(wanted.sentence)})
         best = max((relevance(each, weights) for each in self.source.ranked(weights, 1)), default=0)
-        if not best or max(relevance(each, weights) for each in own) < _AS_GOOD * best:
+        has_its_words = best and max(relevance(each, weights) for each in own) >= _AS_GOOD * best
+        if not has_its_words and not _gives_the_figure(own, wanted):
             return ""
         around = (other for each in own for other in (each, *each.context))
         return " ".join(each.text for each in dict.fromkeys((self.source.title(own[0]), *around)))
@@ -141,6 +143,11 @@ class StatementAligner:
         if anchor.credit and anchor.start is not None and anchor.end is not None:
             return self.source.at(self._document.slug, anchor.start, anchor.end)
         return self.source.at(evidence.document, evidence.start, evidence.end) if evidence else []
+
+
+def _gives_the_figure(sentences: Sequence[Sentence], wanted: Fact) -> bool:
+    figures = (figure.value for each in sentences for figure in figures_in(each.text)) if wanted.is_of_a_value else ()
+    return any(figure.states(wanted.value_part.measures[0].value) for figure in figures)
 
 
 def _keys(fact: Fact) -> set[object]:

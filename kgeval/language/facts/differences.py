@@ -175,7 +175,10 @@ def _other_stance(given: Fact, wanted: Fact) -> str | None:
         own_words = " ".join(word for word in words(other.sentence) if word not in words(one.sentence))
         if (hedge := hedge_of(relation)) and not hedge_of(other.sentence) and not may_hedge(own_words):
             return f'it hedges ("{hedge}"), and the gold does not' if one is given else f'the gold hedges ("{hedge}")'
-    if given.is_sentence or wanted.is_sentence or given.is_denial == wanted.is_denial or wanted.measures:
+    if given.is_sentence or wanted.is_sentence or given.is_denial == wanted.is_denial:
+        return None
+    # "Never fell below 5" is "at least 5".
+    if wanted.measures and not given.denies_its_object:
         return None
     denial, positive = (given, wanted) if given.is_denial else (wanted, given)
     # "Not breached" may be "intact", so only the denial of the other's own words is certain.

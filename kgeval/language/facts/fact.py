@@ -121,7 +121,14 @@ class Fact:
         said = self.value if self.is_sentence else " ".join(self.predicate_part.words)
         explicit = bool(denial_in(said)) or bool(_NO_VALUE.fullmatch(self.value))
         implied = any(is_a_denial(word) and not denial_in(word) for word in words(said))
-        return (explicit != implied) != (not self.is_sentence and _opens_with_a_denial(self.value))
+        return (explicit != implied) != self.denies_its_object
+
+    @cached_property
+    def denies_its_object(self) -> bool:
+        """Whether its object is such as "not Bergen". A bound, as in "no more than 5", denies nothing."""
+        opening = self.value.split()[:3]
+        is_a_phrase = not self.is_sentence and len(opening) > 1 and not parse_value(self.value)
+        return is_a_phrase and bool(denial_in(" ".join(opening))) and "than" not in opening
 
     @cached_property
     def sentence(self) -> str:
@@ -141,12 +148,6 @@ def head_of(text: str) -> str:
     """Return the word that says what a thing is: "upgrade" in "the planned upgrade of the cluster"."""
     name = name_of(text)
     return next((word for word in reversed(name.words) if word in name.head), "")
-
-
-def _opens_with_a_denial(text: str) -> bool:
-    """A bound such as "no more than 5" denies nothing, and a denial further on is about something else."""
-    opening = text.split()[:3]
-    return len(opening) > 1 and bool(denial_in(" ".join(opening))) and not parse_value(text) and "than" not in opening
 
 
 @lru_cache(maxsize=16384)
@@ -192,7 +193,11 @@ def _as_the_predicate_has_it(value: Value, predicate: str) -> Value:
     quantity, said = value.quantity, identifier_words(local_name(predicate))
     if quantity is None or not said:
         return value
-    unit = quantity.unit or (unit_in(predicate) if len(said) > 1 and not value.period else None)
+    named = unit_in(predicate) if len(said) > 1 else None
+    # 1868 is a year after `birthYear`, and an amount after `priceUsd`.
+    if named and value.period and named.dimension not in ("calendar time", "duration"):
+        value = value._replace(period=None)
+    unit = quantity.unit or (None if value.period else named)
     return value._replace(quantity=quantity._replace(unit=unit, counted=quantity.every or periods_in(said)))
 
 

@@ -31,7 +31,8 @@ def table_suite(path: File) -> Suite:
 def _gold_claim(row: dict[str, Any], id: str, path: File, line: int | None) -> tuple[str, GoldClaim]:
     if any(row.get(key) is None for key in "spo"):
         raise KgevalError("this row lacks its subject, predicate or object", "Fill it in, or delete it.", path, line)
-    claim, slug, faults = read_record(row | {"c": None}, path.name, line)
+    fields = {key: cell for key, cell in row.items() if key not in ("s_type", "o_type")}
+    claim, slug, faults = read_record(fields | {"c": None}, path.name, line)
     if faults or claim is None:
         raise KgevalError("this row can't be read", faults[0].message, path, line)
     if claim.hypothesis:
