@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: demo test lint docs clean
 
 demo: .venv/.installed
-	$(BIN)/kgeval check fixtures/example/claims --gold fixtures/example --fail-under 50
+	$(BIN)/kgeval check fixtures/incident/claims --docs fixtures/incident/docs --fail-under 0
 
 test: .venv/.installed-dev
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4

@@ -65,6 +65,7 @@ def test_verdicts(mark, answer, verdict, precision, recall):
         ("Mexico City", [["Mexico"]], "wrong"),
         ("Democratic Republic of the Congo", [["Republic of the Congo"]], "wrong"),
         ("A town near Paris", [["Paris"]], "wrong"),
+        ("maybe Paris", [["Paris"]], "wrong"),
         ("the son of John Smith", [["John Smith"]], "wrong"),
         ("John Smith's brother", [["John Smith"]], "wrong"),
         ("ice hockey", [["hockey", "field hockey"]], "wrong"),

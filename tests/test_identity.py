@@ -41,6 +41,7 @@ def test_one_node_with_types_of_two_kinds_is_a_wrong_merge(grade):
     ("types", "duplicates"),
     [
         (("person", "country"), 0),
+        (("person", "Software Company"), 0),
         (("person", "person"), 2),
         (("project", "initiative"), 2),
         (("person", "author"), 2),

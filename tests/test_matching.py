@@ -251,7 +251,8 @@ def test_predicates(claimed, gold, way):
     acquisitionDate | acquiredOn | 1868-03-01 | yes
     paymentDate | paidOn | 1868-03-01 | yes
     dailyDose | dose | 4 | yes
-    employeesWorldwide | numberOfEmployees | 4 | yes
+    totalEmployees | numberOfEmployees | 4 | yes
+    employeesAbroad | numberOfEmployees | 4 | no
     numberOfPeopleHired | peopleHired | 4 | yes
     weeklyDose | dailyDose | 4 | no
     lethalDose | dose | 4 | no

@@ -118,3 +118,15 @@ def test_a_draft_keeps_roles_and_sentences_and_its_own_claims_pass_it(cli, write
     assert [each.get("q") or each.get("text") for each in drafted] == [{"dose": "10 mg", "by": "31%"}, SENTENCE]
     checks = kgeval.check(claims, tmp_path / "suite", docs=docs).checks
     assert [each.outcome for each in checks if each.type == "claim_recovered"] == ["pass", "pass"]
+
+
+@pytest.mark.parametrize(("dose", "outcome"), [("10 mg", "pass"), ("20 mg", "fail")])
+def test_a_table_holds_roles_as_json(write, dose, outcome):
+    def table_with(name, dose):
+        return write(name, f'subject,predicate,object,q\nLorvane,lowered,LDL,"{{""dose"": ""{dose}""}}"\n')
+
+    assert result(kgeval.check(table_with("d.csv", "10 mg"), table_with("gold.csv", dose)), "G1").outcome == outcome
+
+
+def test_the_name_of_an_event_node_is_no_invention(grade):
+    assert "claim_unsupported" not in rules(grade(event("result-2", LOW, by="31%"), text=TRIAL))

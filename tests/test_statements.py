@@ -13,6 +13,7 @@ The lease has a deposit of £900. The Tenant must give ninety days' written noti
 The lease was signed on 3 March 2024 at 10:20 CET. Its base rent is £400 a month.
 The chiller may be replaced by FDB. The pump lifts 40 litres, and keeps a buffer of 102400 bytes.
 The rent of the east bay rises to £48. The chiller was mostly built in Leeds.
+The crane moves at 12 mph (19 km/h). In 2023 FDB spent £7,100 on contractors. The Tenant pays rent to FDB.
 """
 
 pytestmark = pytest.mark.usefixtures("own_cache")
@@ -43,6 +44,10 @@ def outcome(grade):
     lease | monthlyBaseRent | £400 | the lease / rent / £400 per month | Its base rent is £400 a month
     lease | securityDeposit | £900 | the lease / deposit / £900 | a deposit of £900
     tenant | mustGiveNotice | 90 days | the Tenant / mustGive / ninety days' notice | ninety days' written notice
+    crane | movesAt | 12 mph | the crane / forwardSpeed / 12 mph | The crane moves at 12 mph
+    crane | speed | 19 km/h | the crane / speed / 12 mph | The crane moves at 12 mph
+    fdb-2023-contractor-expenses | amountGbp | 7100 | Fenside Drainage Board / contractor costs in 2023 / £7,100 | 7,100
+    fdb | receivesRentFrom | the Tenant | the Tenant / givesRentTo / FDB | pays rent to FDB
     pump | buffer | 100 kB | the pump / buffer / 102400 bytes | a buffer of 102400 bytes
     lease | signedAt | 2024-03-03T10:20:00+01:00 | the lease / signedAt / 2024-03-03 10:20 | signed on 3 March 2024
     """),
@@ -67,6 +72,7 @@ def test_the_rules_credit(outcome, s, p, o, gold, quote):
     tenant | notice | 90 days | the Tenant / notice / 90 business days | ninety days' written notice
     all-bays | rentRisesTo | £48 | the east bay / rentRisesTo / £48 | rises to £48
     chiller | entirelyBuiltIn | Leeds | the chiller / mostlyBuiltIn / Leeds | mostly built in Leeds
+    fdb | costsIn2022 | £7,100 | FDB / costsIn2023 / £7,100 | £7,100
     trial | pValue | P>0.01 | trial / pValue / P<0.01 | rents Unit 4
     """),
 )

@@ -49,6 +49,9 @@ def clause(subject: str, predicate: Sequence[str], value: str) -> str:
     has_an_attribute = rest and not (at or is_linked or denial_in(phrase) or _is_participle(rest[0]))
     if head in ("has", "had") and has_an_attribute and rest[0] not in ARTICLES:
         return f"The {' '.join(predicate[1:])} of {subject} {'is' if head == 'has' else 'was'} {value}"
+    opens_with_a_verb = head in _VERB_OPENERS or ends_in_s(head) or _is_participle(head)
+    if not opens_with_a_verb and not _VERB_OPENERS.isdisjoint(rest):
+        return f"For {subject}, the {phrase} {value}"
     if head in _VERB_OPENERS or (head in word_set("predicates.bare_verbs") and (is_plural or not rest)):
         return active
     names_a_thing = head in word_set("predicates.attributive") and rest and rest[0] not in _LINKS and last not in _LINKS
@@ -61,6 +64,8 @@ def clause(subject: str, predicate: Sequence[str], value: str) -> str:
         return active
     if last in _LINKS and len(rest) > 1 and last != "of" and not at and _follows_its_noun(rest[-2], last):
         return f"For {subject}, the {phrase} {value}"
+    if last == "by" and rest:
+        return f"For {subject}, the {' '.join(predicate[:-1])} is by {value}"
     if last in _LINKS or head in PREPOSITIONS:
         article = "the " if last == "of" and head != "part" and not at else ""
         return f"{subject} {'are' if is_plural else 'is'} {article}{phrase} {value}"

@@ -26,7 +26,8 @@ class Qualifiers(NamedTuple):
 def qualifiers_in(longer: Name, short: Name) -> Qualifiers | None:
     """Return the words that `longer` adds to `short`, or None if it names something else."""
     places = _places_in(short.content, longer.content)
-    if places is None or not longer.head & {longer.content[place] for place in places}:
+    is_an_option = short.text.startswith("--") and short.text not in longer.text
+    if places is None or is_an_option or not longer.head & {longer.content[place] for place in places}:
         return None
     added = [(place, word) for place, word in enumerate(longer.content) if place not in places]
     found = Qualifiers(
@@ -38,7 +39,7 @@ def qualifiers_in(longer: Name, short: Name) -> Qualifiers | None:
     if {"and", "or"}.intersection(new_words.split()) and not name_of(longer.parts[1]).region:
         return None
     # In lower case, a name or a month would look like "may".
-    stance_words = new_words.replace("may", "") if "may" not in longer.text.split() else new_words
+    stance_words = re.sub(r"\bmay\b", "", new_words) if "may" not in longer.text.split() else new_words
     return None if denial_in(stance_words) or hedge_in(stance_words) or _PAST.search(stance_words) else found
 
 

@@ -26,7 +26,8 @@ def _lines(explanation: Explanation) -> Iterator[str]:
     for each in explanation.nearest:
         yield f"  {one_line(each.claim)}  ({one_line(each.file)}:{each.line})"
         for name, (good, why) in each.aspects.items():
-            yield f"    {'✓' if good else '✗'} {name:<9}  {one_line(why, 300)}"
+            mark = "?" if why.startswith("unverified:") else "✓" if good else "✗"
+            yield f"    {mark} {name:<9}  {one_line(why, 300)}"
     for ask in explanation.asks:
         yield ""
         yield f"# This should be {str(ask.expect).lower()}. Paste it into: kgeval shell --data INPUT --gold SUITE"

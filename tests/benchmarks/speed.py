@@ -1,6 +1,7 @@
 """kgeval as a whole process, beside a baseline (rdflib and pySHACL) and a floor (bare Oxigraph) on its own export.
 
 PYTHONPATH=tests python -m benchmarks.speed [small-file] [one-document] [wiki] [claims] [million] [stored]
+    [support] [judge]
 """
 
 import compileall
@@ -21,6 +22,7 @@ from benchmarks.workload import write_wiki, write_workload
 import kgeval
 from kgeval.bundled import FIXTURES, SHAPES
 
+ROOT = Path(__file__).parents[2]
 SCRATCH = tempfile.TemporaryDirectory()
 ABOUT_ONE_SUBJECT = ("claims-about", "contradictions", "evidence", "history", "timeline", "who-says")
 OWN_QUERY = "SELECT * { $subject ?p ?o }"
@@ -124,6 +126,39 @@ def claims():
     )
 
 
+def support():
+    planted = ROOT / "tests" / "data" / "planted"
+    for name, arguments in (
+        ("reworded claims on eight documents", (planted / "reworded", "--docs", planted / "corpus")),
+        ("the contested suite", (FIXTURES / "contested" / "reference", "--gold", "contested")),
+    ):
+        on, off = (typical_seconds("-m", "kgeval", "check", *arguments, *more) for more in ((), ("--no-support",)))
+        yield f"{name}: {on:.2f} s, or {on / off:.2f} times the time with --no-support"
+    for name, folder in (("10,000 claims", workload(10_000)), ("one source of 500 pages", workload(20_000, True))):
+        on, off = check(folder), check(folder, "--no-support")
+        yield f"{name}: {on}, or {on.seconds / off.seconds:.2f} times the time with --no-support"
+
+
+def judge():
+    """The local judge, beside its own model when that reads each claim against every window of the source."""
+    from kgeval.judges.entailment import EntailmentModel
+    from kgeval.judges.local import CLAIMS_MODEL
+
+    planted = ROOT / "tests" / "data" / "planted"
+    # The documents are short, so they are joined into one source of a usual length.
+    source = "\n\n".join(path.read_text(encoding="utf-8") for path in sorted((planted / "corpus").iterdir()))
+    rows = [row for path in sorted((planted / "reworded").iterdir()) for row in json.loads(path.read_text())]
+    model, said = EntailmentModel(CLAIMS_MODEL, quick=True), source.split()
+    windows = [" ".join(said[start : start + 300]) for start in range(0, len(said), 250)]
+    started = time.perf_counter()
+    model.read((window, " ".join(str(row[key]) for key in "spo")) for row in rows[:8] for window in windows)
+    theirs = 8 / (time.perf_counter() - started)
+    started, settings = time.perf_counter(), kgeval.JudgeSettings("local", cache=Path(SCRATCH.name) / "verdicts.sqlite")
+    kgeval.check({"all": rows}, docs={"all": source}, judge=settings)
+    ours = len(rows) / (time.perf_counter() - started)
+    yield f"{len(said):,} words: {ours:.2f} claims a second, or {ours / theirs:.1f} times the rate on every window"
+
+
 def million():
     tenth, whole = (check(workload(size), "--engine", "native") for size in (100_000, 1_000_000))
     yield f"1,000,000 claims, native: {whole}; {whole.seconds / tenth.seconds:.1f} times 100,000"
@@ -148,7 +183,8 @@ def stored():
 
 if __name__ == "__main__":
     cases = {
-        each.__name__.replace("_", "-"): each for each in (small_file, one_document, wiki, claims, million, stored)
+        each.__name__.replace("_", "-"): each
+        for each in (small_file, one_document, wiki, claims, support, judge, million, stored)
     }
     with SCRATCH:
         for name in sys.argv[1:] or cases:

@@ -10,6 +10,7 @@ from kgeval.evidence.support.wording import spelt_as_in
 from kgeval.language.facts.fact import Fact, concepts_of_name, head_of
 from kgeval.language.phrasing import spaced
 from kgeval.language.values.value import value_of
+from kgeval.language.words import AUXILIARIES
 from kgeval.model.alignment import Pattern
 from kgeval.model.claims import Claim
 from kgeval.model.terms import Term
@@ -113,7 +114,9 @@ def _likely_name(term: Term, text: str, names: dict[Entity, str], aligner: Align
             return name
     if not own or named:
         return text
-    likely = [name for entity, name in names.items() if _is_made_of_its_names(own, entity)]
+    # An end that is a clause says more than any name could stand for.
+    things = {entity: name for entity, name in names.items() if AUXILIARIES.isdisjoint(name.split())}
+    likely = [name for entity, name in things.items() if _is_made_of_its_names(own, entity)]
     return likely[0] if len(likely) == 1 else text
 
 

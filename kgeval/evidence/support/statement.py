@@ -20,7 +20,9 @@ LIGHT = root_set("support.light")
 _NO_VALUE = re.compile(r"(?i)false|no|none|never|nothing|nil|n/a|0")
 _YES = re.compile(r"(?i)true|yes")
 # `ex:n17`, `wd:Q42` and a UUID say nothing of what they name.
-_OPAQUE = re.compile(r"(?i)(?:[a-z]{0,2}|blank|node|entity|id)[-_:]?\d+|[0-9a-f-]{16,}")
+_OPAQUE = re.compile(
+    r"(?i)(?:[a-z]{0,2}|blank|node|entity|id|event|result|finding|observation|fact|statement|claim|record)[-_:]?\d+|[0-9a-f-]{16,}"
+)
 
 
 @dataclass(frozen=True)

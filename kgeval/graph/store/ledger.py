@@ -143,13 +143,14 @@ class Ledger:
         """Return whether a claim that the store holds should get this verdict.
 
         The rules never speak for a claim that was stored with no verdict, so that loading the same input changes
-        nothing; nor does their `unverified` replace a judge's verdict.
+        nothing; nor do they replace a judge's verdict with one that a judge may overrule.
         """
         stored = next(iter(self._open_verdicts(claim)), None)
         by_judge = support.decided_by != "rules"
         if stored is None:
             return by_judge
-        if support.verdict == "unverified" and self._value(stored, "kg:decidedBy") != Literal("rules"):
+        is_open = support.verdict == "unverified" or (support.is_provisional and not by_judge)
+        if is_open and self._value(stored, "kg:decidedBy") != Literal("rules"):
             return False
         return [self._value(stored, name) for name in ("kg:verdict", "kg:reason")] != [
             Literal(support.verdict),

@@ -4,9 +4,11 @@ from typing import Literal, NamedTuple
 
 from kgeval.language.facts.concepts import concept_of, concepts_in, opposites
 from kgeval.language.facts.differences import difference, hedge_of, opposed
-from kgeval.language.facts.direction import are_swapped, direction
+from kgeval.language.facts.direction import are_converse, are_swapped, direction
 from kgeval.language.facts.fact import Fact, Part, head_of
 from kgeval.language.negation import has_negative_word, may_hedge
+from kgeval.language.values.figures import figures_in
+from kgeval.language.values.value import Value
 from kgeval.language.words import words
 
 # `same` and `narrower` state the wanted fact. A judge may rule on `open`, and never on `differs`.
@@ -32,6 +34,10 @@ def compare_facts(given: Fact, wanted: Fact, passage: str = "") -> FactCompariso
     way = direction(given, wanted)
     if way == "opposite" and not missing and not extra and given.is_denial == wanted.is_denial:
         return FactComparison("differs", "it has the two sides the other way round")
+    if are_converse(given, wanted) and way == "same":
+        missing, extra = (each - _of_giving() for each in (missing, extra))
+    if missing and extra and _restates_its_figure(given, wanted, extra, passage):
+        return FactComparison("narrower", "it gives the one such figure of the gold's passage, in that passage's words")
     if passage:
         missing -= _left_out_of_names(given, wanted)
     if missing or wanted.numbers - given.numbers - _years(given):
@@ -55,6 +61,26 @@ def _compare_sentences(given: Fact, wanted: Fact) -> FactComparison:
     if has_same_words and has_same_figures and mine.is_denial == theirs.is_denial and mine.numbers == theirs.numbers:
         return FactComparison("same", "it is the same sentence")
     return FactComparison("open", "only a judge can tell whether one sentence states another")
+
+
+def _of_giving() -> frozenset[str]:
+    return concepts_in("concepts.receiving") | {concept_of("from"), concept_of("give")}
+
+
+def _restates_its_figure(given: Fact, wanted: Fact, extra: frozenset[str], passage: str) -> bool:
+    """Return whether both facts can only be about one figure: `movesAt 12 mph`, and `forwardSpeed 12 mph`."""
+    if not (wanted.is_of_a_value and given.subject == wanted.subject and _has_same_stance(given, wanted)):
+        return False
+    (measure, *_), figures = wanted.value_part.measures, [each.value for each in figures_in(passage)]
+    alike = {each for each in figures if _sort_of(each) == _sort_of(measure.value)}
+    changing = concepts_in("predicates.changes_meaning") | concepts_in("predicates.changes_measure")
+    is_plain = changing.isdisjoint(given.concepts ^ wanted.concepts) and given.numbers == wanted.numbers
+    return len(alike) == 1 and is_plain and extra <= _harmless_in(passage)
+
+
+def _sort_of(value: Value) -> str:
+    unit = value.quantity.unit if value.quantity else None
+    return "date" if value.period else f"{unit.dimension} {unit.factor}" if unit else "number"
 
 
 def _has_same_stance(given: Fact, wanted: Fact) -> bool:

@@ -5,15 +5,15 @@ Small models are weak at just these, so a judge is never asked about such a pair
 
 import re
 from decimal import Decimal
-from itertools import product
+from itertools import pairwise, product
 
 from kgeval.language.compare import compare_names
 from kgeval.language.facts.concepts import concept_of, concepts_in, opposites
-from kgeval.language.facts.fact import Fact, Measure
+from kgeval.language.facts.fact import Fact, Measure, measure_of
 from kgeval.language.names import Name, name_of
 from kgeval.language.negation import clauses_in, has_negative_word, hedge_in, may_hedge
 from kgeval.language.values.figures import figures_in
-from kgeval.language.values.rounding import in_units_of, rounds_to
+from kgeval.language.values.rounding import in_units_of
 from kgeval.language.values.units import unit_named
 from kgeval.language.values.value import parse_value
 from kgeval.language.word_lists import word_set
@@ -44,12 +44,17 @@ def states_measure(given: Measure, wanted: Measure, passage: str = "") -> bool:
     mine, theirs = given.value.quantity, wanted.value.quantity
     if not (passage and mine and theirs and mine.unit and theirs.unit and (ends := in_units_of(mine, theirs))):
         return False
-    written = [figure.value for figure in figures_in(passage)]
-    are_written = all(any(each.value.states(one) for one in written) for each in (given, wanted))
-    is_converted = mine.unit != theirs.unit and all(
-        rounds_to(end, own, is_converted=True) for end, own in zip(ends, theirs[:2], strict=True)
-    )
-    return are_written and is_converted
+    is_near = all(abs(end - own) <= abs(own) / 10 for end, own in zip(ends, theirs[:2], strict=True))
+    return mine.unit != theirs.unit and is_near and _stand_side_by_side(given, wanted, passage)
+
+
+def _stand_side_by_side(one: Measure, other: Measure, passage: str) -> bool:
+    for before, after in pairwise(figures_in(passage)):
+        first, second = (measure_of(each.value, "").value for each in (before, after))
+        are_these = any(a.value.states(first) and b.value.states(second) for a, b in ((one, other), (other, one)))
+        if are_these and after.start - before.end <= len(", or about "):
+            return True
+    return False
 
 
 def _is_same_local_time(given: Measure, wanted: Measure) -> bool:
@@ -82,7 +87,8 @@ def _other_figure(given: Fact, wanted: Fact, passage: str) -> str | None:
     mine = {word for part in given.parts for word in part.words}
     changing = word_set("concepts.changes_amount")
     theirs = changing.intersection(wanted.value_part.words) if wanted.measures else set()
-    if theirs and theirs != mine & changing:
+    has_more_figures = len(given.measures) > len(wanted.measures)
+    if theirs and theirs != mine & changing and (mine & changing or not has_more_figures):
         return f"it does not say {min(theirs - mine or theirs)}"
     # "5 mg/kg" has a unit that the rules can't convert, so the words must be there.
     units = {word for word in wanted.value_part.words if unit_named(word) and len(word) > 1}
@@ -163,7 +169,13 @@ def _may_belong(number: int, wanted: Fact) -> bool:
 
 def _wider_scope(given: Fact, wanted: Fact, passage: str) -> str | None:
     said = word_set("concepts.universal").intersection(words(given.sentence))
-    if said and passage and word_set("concepts.universal").isdisjoint(words(f"{wanted.sentence} {passage}")):
+    # "Undetected in all" is "not detected in any".
+    if (
+        said
+        and passage
+        and not wanted.is_denial
+        and word_set("concepts.universal").isdisjoint(words(f"{wanted.sentence} {passage}"))
+    ):
         return f'it says "{min(said)}", and neither the gold nor the source does'
     return None
 

@@ -2,19 +2,25 @@
 
 from typing import Literal
 
+from kgeval.language.facts.concepts import concepts_in
 from kgeval.language.facts.fact import Fact, concepts_of_name
 from kgeval.language.predicates.wordings import wording_of
+from kgeval.language.values.value import parse_value
 from kgeval.language.word_lists import word_set
 from kgeval.language.words import PREPOSITIONS, ends_in_s, is_past
 
 Direction = Literal["same", "opposite", "unknown"]
-_OF_A_PLACE = {"in": "in", "at": "in", "on": "in", "within": "in", "into": "to", "of": "", "by": ""}
+_OF_A_PLACE = {"in": "in", "at": "in", "on": "in", "within": "in", "into": "to", "of": "", "by": "", "as": ""}
 
 
 def direction(given: Fact, wanted: Fact) -> Direction:
+    if wanted.is_of_a_value and parse_value(given.subject) and not given.is_of_a_value:
+        return "opposite"
     if wanted.ends_in_a_figure:
         return "same"
     swapped = are_swapped(given, wanted)
+    if swapped and are_converse(given, wanted):
+        return "same"
     if swapped is None or _link(given) != _link(wanted):
         return "unknown"
     if swapped and _link(wanted) in ("with", "to", "near", "between") and _is_passive(given) == _is_passive(wanted):
@@ -34,6 +40,13 @@ def are_swapped(given: Fact, wanted: Fact) -> bool | None:
     first, last = concepts_of_name(given.subject), concepts_of_name(given.value)
     forwards = bool(subject & first) + bool(value & last) - bool(subject & last) - bool(value & first)
     return None if abs(forwards) < 2 else forwards < 0
+
+
+def are_converse(one: Fact, other: Fact) -> bool:
+    """Return whether the two are such as `receivesRentFrom` and `paysRentTo`."""
+    links = {_link(each): each for each in (one, other)}
+    is_receiving = "from" in links and set(links["from"].predicate_part.concepts) & concepts_in("concepts.receiving")
+    return "to" in links and bool(is_receiving)
 
 
 def _link(fact: Fact) -> str:

@@ -166,13 +166,13 @@ def _value_part(text: str, predicate: str) -> Part:
         following = tuple(word for word in words(text) if stem(word) in counted)
         figures = figures_in(text) if following else ()
         written = text[: figures[0].end] if len(figures) == 1 else text
-        return Part(following, (_measure(_as_the_predicate_has_it(whole, predicate), written),))
+        return Part(following, (measure_of(_as_the_predicate_has_it(whole, predicate), written),))
     measures, rest = [], text
     for figure in reversed(figures_in(text)):
         written = text[figure.start : figure.end]
         # The number of a name, as in "Hall 2", is no amount.
         if not (written.isdigit() and len(written) < 4 and re.search(r"[A-Z]\w* $", text[: figure.start])):
-            measures.append(_measure(figure.value, written))
+            measures.append(measure_of(figure.value, written))
             rest = f"{rest[: figure.start]} {rest[figure.end :]}"
     return Part(_name_part(rest).words, tuple(reversed(measures)))
 
@@ -201,7 +201,8 @@ def _as_the_predicate_has_it(value: Value, predicate: str) -> Value:
     return value._replace(quantity=quantity._replace(unit=unit, counted=quantity.every or periods_in(said)))
 
 
-def _measure(value: Value, text: str) -> Measure:
+def measure_of(value: Value, text: str) -> Measure:
+    """Return the value without its bound, and without the words for what it counts."""
     quantity = value.quantity
     if quantity is None:
         return Measure(value, text)

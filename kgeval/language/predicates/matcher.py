@@ -75,7 +75,7 @@ class PredicateMatcher:
         pairs = [(offered, reading) for offered in offers for reading in wanted]
         senses = [(a, b) for offered, reading in pairs for a in offered.senses for b in reading.senses]
         apart = PredicateComparison("never", f"{claimed} is never {gold}")
-        if any(self.lexicon.suite_keeps_apart(*pair) for pair in senses):
+        if any(self.lexicon.suite_keeps_apart(*pair) for pair in senses) or _have_other_numbers(claimed, gold):
             return apart
         if verdict := self._best(pairs, claimed, gold, backwards, loosely=False):
             return verdict
@@ -149,6 +149,13 @@ def topic(predicate: str) -> frozenset[str]:
     return frozenset(root(word) for word in words if word not in fillers and word not in HARMLESS)
 
 
+def _have_other_numbers(claimed: str, gold: str) -> bool:
+    """`costsIn2022` is never `costsIn2023`."""
+    mine, theirs = ({word for word in wording_of(each).words if word.isdigit()} for each in (claimed, gold))
+    # The number of an identifier such as P569 says nothing of its meaning.
+    return bool(mine - theirs and theirs - mine) and min(len(wording_of(each).words) for each in (claimed, gold)) > 2
+
+
 def _keeps_measure(predicate: str, reading: Reading) -> bool:
     """A business school is a school, but a fatal dose is not the dose. Only words of a harmless kind may be dropped."""
     dropped = topic(predicate) - set(map(root, reading.wording.words))
@@ -172,7 +179,7 @@ _ROOTS_THAT_KEEP_A_MEASURE = root_set("predicates.keeps_measure") | root_set("pr
 def _value_match(claimed: str, gold: str, kinds: Kinds) -> PredicateMatch | None:
     """A value can't be a subject, so grammar and direction say nothing here: only the words do."""
     offered, wanted = topic(claimed), topic(gold)
-    if (offered ^ wanted) & _ROOTS_THAT_CHANGE_MEANING:
+    if (offered ^ wanted) & _ROOTS_THAT_CHANGE_MEANING or any(map(str.isdigit, wanted - offered)):
         return None
     changing = CHANGES_MEASURE.intersection(wording_of(claimed).words + wording_of(gold).words)
     if (offered ^ wanted).intersection(map(root, changing)):

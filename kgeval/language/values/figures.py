@@ -50,6 +50,8 @@ def figures_in(text: str, open_ranges: bool = True) -> tuple[Figure, ...]:
 
     Without `open_ranges`, "from 5 to 7" is read as a change, and gives both numbers.
     """
+    # Bulletins and tables part their figures with dots: "65 MPH...100 KM/H".
+    text = text.replace("...", " ; ")
     tokens, found, reached = list(_TOKEN.finditer(text)) if _HAS_A_NUMBER.search(text) else [], [], 0
     for index, token in enumerate(tokens):
         if token.start() >= reached and _is_number(token[0]):

@@ -47,5 +47,6 @@ def _gold_claim(row: dict[str, Any], id: str, path: File, line: int | None) -> t
         negated=claim.negated,
         valid_from=row["from"] if claim.valid_from else None,
         valid_to=row["to"] if claim.valid_to else None,
+        qualifiers={role: term.text for role, term in claim.qualifiers},
         quote=claim.quote or "",
     )

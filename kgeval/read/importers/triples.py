@@ -4,7 +4,10 @@ import difflib
 import logging
 import re
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from typing import Any
+
+import msgspec
 
 from kgeval.io.decimal_commas import use_decimal_points
 from kgeval.io.json_lines import sound_json_rows
@@ -73,7 +76,7 @@ def triple_rows(path: File) -> Iterator[tuple[int | None, dict[str, Any]]]:
     for line, row in _rows(path):
         if isinstance(row, dict):
             cells = {column_name(key): value for key, value in row.items()}
-            yield line, {key: _cell(cells[name]) for key, name in _columns_among(cells).items()}
+            yield line, {key: _cell(key, cells[name]) for key, name in _columns_among(cells).items()}
         else:
             yield line, triple_fields(row)
 
@@ -112,5 +115,9 @@ def _table_rows(path: File) -> list[Row]:
     return table.rows
 
 
-def _cell(value: Any) -> Any:
+def _cell(key: str, value: Any) -> Any:
+    """A table holds qualifiers as JSON. Anything else there is left as it is, for the claim's reader to refuse."""
+    if key == "q" and isinstance(value, str):
+        with suppress(msgspec.DecodeError, RecursionError):
+            return msgspec.json.decode(value, type=dict[str, Any])
     return (value.strip() or None) if isinstance(value, str) else value
