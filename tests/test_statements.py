@@ -73,6 +73,7 @@ def test_the_rules_credit(outcome, s, p, o, gold, quote):
     all-bays | rentRisesTo | £48 | the east bay / rentRisesTo / £48 | rises to £48
     chiller | entirelyBuiltIn | Leeds | the chiller / mostlyBuiltIn / Leeds | mostly built in Leeds
     fdb | costsIn2022 | £7,100 | FDB / costsIn2023 / £7,100 | £7,100
+    lease | expectedDeposit | £900 | the lease / deposit / £900 | a deposit of £900
     trial | pValue | P>0.01 | trial / pValue / P<0.01 | rents Unit 4
     """),
 )
@@ -85,7 +86,6 @@ def test_no_judge_can_credit(outcome, endpoint, s, p, o, gold, quote):
     ("s", "p", "o", "gold", "quote"),
     rows("""
     tenant | paysForTheUseOf | Unit 4 | the Tenant / rents / Unit 4 | rents Unit 4
-    lease | expectedDeposit | £900 | the lease / deposit / £900 | a deposit of £900
     lease | rent | £400 a month | the lease / baseRent / £400 per month | Its base rent is £400 a month
     chiller | builtIn | Leeds | the chiller / mostlyBuiltIn / Leeds | mostly built in Leeds
     """),

@@ -47,8 +47,9 @@ class MatchRequest(Struct, frozen=True, order=True):
     wanted: str
     # The claim again, with the gold's names for ends that are likely to be the same things.
     renamed: str = ""
-    # The names at the two ends, if both sentences have them.
+    # The subject and the object of the gold, and those of the claim as `renamed` or else `given` has them.
     ends: tuple[str, ...] = ()
+    own_ends: tuple[str, ...] = ()
     # How release 1.0 put this question, by which its cached verdict is found. No part of this request's own key.
     earlier: tuple[JudgeRequest, ...] = ()
 

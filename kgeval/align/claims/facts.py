@@ -47,10 +47,11 @@ def with_subject_understood(facts: FactPair, claim: Claim, aligner: Aligner) -> 
     """
     given, wanted = facts.renamed, facts.wanted
     subject, own = concepts_of_name(wanted.subject), concepts_of_name(given.subject)
-    if given.is_sentence or wanted.is_sentence or subject & given.concepts or not own & (wanted.concepts - subject):
+    rest = wanted.concepts - subject if wanted.value_part.measures else set(wanted.predicate_part.concepts)
+    if given.is_sentence or wanted.is_sentence or subject & given.concepts or not own & rest:
         return facts
     names = " ".join(word for word in given.subject.split() if not concepts_of_name(word) <= wanted.concepts)
-    is_another_thing = names != names.lower() or (names and aligner.named_by(claim.subject))
+    is_another_thing = names != names.lower() or ((names or not wanted.measures) and aligner.named_by(claim.subject))
     if is_another_thing:
         return facts
     return facts._replace(renamed=replace(given, qualifiers=(*given.qualifiers, ("for", wanted.subject))))

@@ -15,15 +15,15 @@ def match_request(
 ) -> MatchRequest:
     given, renamed = (_with_the_golds_figures(each, facts.wanted) for each in (facts.given, facts.renamed))
     wanted = _plainly(facts.wanted)
-    ends = (wanted.subject, wanted.value)
-    has_the_ends = set(ends) == {renamed.subject, renamed.value} and all(ends) and not wanted.is_of_a_value
+    are_triples = not (wanted.is_sentence or given.is_sentence)
     return MatchRequest(
         is_matched=is_matched,
         kind=kind,
         given=given.sentence,
         wanted=wanted.sentence,
         renamed="" if renamed == given else renamed.sentence,
-        ends=ends if has_the_ends else (),
+        ends=(wanted.subject, wanted.value) if are_triples else (),
+        own_ends=(renamed.subject, renamed.value) if are_triples else (),
         earlier=earlier,
     )
 

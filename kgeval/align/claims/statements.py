@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import product
 from typing import NamedTuple
 
 from kgeval.align.claims.aligner import Aligner
 from kgeval.align.claims.facts import FactPair, fact_pair, gold_fact, with_subject_understood
+from kgeval.align.claims.other_things import about_another_thing, namesake
 from kgeval.evidence.support.layout import Sentence, tokens_of
 from kgeval.evidence.support.source import Source, relevance, source_of
 from kgeval.language.facts.comparison import FactComparison, compare_facts
@@ -65,11 +65,13 @@ class StatementAligner:
             for each in dict.fromkeys((given, *self._with_the_golds_predicate(given, facts.wanted))):
                 tried.append(compare_facts(each, facts.wanted, passage))
         best = min(tried, key=lambda each: _BEST_FIRST.index(each.outcome))
+        if best.outcome == "open" and (reason := about_another_thing(claim, pattern, facts, self._aligner)):
+            best = FactComparison("differs", reason)
         return Compared(claim, self._as_its_ends_allow(best, claim, pattern), facts, _closeness(facts, passage))
 
     def _as_its_ends_allow(self, comparison: FactComparison, claim: Claim, pattern: Pattern) -> FactComparison:
         """Where a claim has both of the gold's ends, the lexicon may know that its predicate is another."""
-        if not claim.text and (reason := self._namesake(claim, pattern)):
+        if not claim.text and (reason := namesake(claim, pattern, self._aligner)):
             return FactComparison("differs", reason)
         backwards = self._aligner.ways_to_join(claim, pattern)
         verdicts = [self._aligner.verdict(claim, pattern, each) for each in backwards]
@@ -78,15 +80,6 @@ class StatementAligner:
         if verdicts and all(each.match in refusing for each in verdicts):
             return FactComparison("differs", verdicts[0].reason)
         return comparison
-
-    def _namesake(self, claim: Claim, pattern: Pattern) -> str | None:
-        """Return the reason, if an end of the claim is another of the gold's things with the same name."""
-        aligner = self._aligner
-        for term, end in product((claim.subject, claim.object), filter(None, (pattern.s, pattern.o))):
-            named, wanted = aligner.named_by(term), aligner.entities[end]
-            if wanted not in named and any(each.label == wanted.label and each.names for each in named):
-                return f"{term} is one node, and stands for another {wanted.label}"
-        return None
 
     def _with_the_golds_predicate(self, given: Fact, wanted: Fact) -> Iterable[Fact]:
         """Yield the fact in the gold's own wording, if the lexicon knows its predicate for that."""

@@ -28,7 +28,8 @@ _BOUNDING = word_set("support.bounding")
 def difference(given: Fact, wanted: Fact, passage: str) -> str | None:
     """Return how the given fact surely fails to state the wanted one, if it does."""
     return (
-        _other_figure(given, wanted, passage)
+        _figure_as_subject(given, wanted)
+        or _other_figure(given, wanted, passage)
         or _other_bound(given, wanted)
         or _other_identifier(given, wanted)
         or _other_name(given, wanted)
@@ -73,6 +74,12 @@ def _is_same_in_binary(given: Measure, wanted: Measure) -> bool:
         return False
     less, more = sorted(each.in_base_unit for each in (mine, theirs))
     return any(tuple(end * Decimal("1.024") ** power for end in less) == more for power in range(1, 5))
+
+
+def _figure_as_subject(given: Fact, wanted: Fact) -> str | None:
+    value = parse_value(given.subject)
+    is_bare = value and (value.period or (value.quantity and not value.quantity.counted))
+    return "its subject is a date or a number" if is_bare and given.subject != wanted.subject else None
 
 
 def _other_figure(given: Fact, wanted: Fact, passage: str) -> str | None:

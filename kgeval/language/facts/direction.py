@@ -5,7 +5,6 @@ from typing import Literal
 from kgeval.language.facts.concepts import concepts_in
 from kgeval.language.facts.fact import Fact, concepts_of_name
 from kgeval.language.predicates.wordings import wording_of
-from kgeval.language.values.value import parse_value
 from kgeval.language.word_lists import word_set
 from kgeval.language.words import PREPOSITIONS, ends_in_s, is_past
 
@@ -14,8 +13,6 @@ _OF_A_PLACE = {"in": "in", "at": "in", "on": "in", "within": "in", "into": "to",
 
 
 def direction(given: Fact, wanted: Fact) -> Direction:
-    if wanted.is_of_a_value and parse_value(given.subject) and not given.is_of_a_value:
-        return "opposite"
     if wanted.ends_in_a_figure:
         return "same"
     swapped = are_swapped(given, wanted)
