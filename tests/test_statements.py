@@ -124,3 +124,11 @@ def test_a_noun_and_its_passive_point_the_same_way(grade):
     gold = {"claims": [item("Bramble", "sire", "Oak")]}
     given = [claim("ex:bramble siredBy ex:oak"), claim("ex:oak siredBy ex:bramble")]
     assert [result(grade([each], gold), "G1").outcome for each in given] == ["pass", "fail"]
+
+
+@pytest.mark.parametrize("place", ["ex:baltimore", "ex:governor-of-maryland", 1876])
+def test_a_judges_knowledge_of_the_world_recovers_nothing(grade, endpoint, place):
+    endpoint(YES)
+    gold = {"claims": [item("Carey School", "locatedIn", "Maryland"), item("Baltimore", "mayor", "Bo Lund", "G2")]}
+    report = grade([claim(("ex:carey-school", "basedIn", place))], gold, judge="scripted")
+    assert result(report, "G1").outcome == "fail"

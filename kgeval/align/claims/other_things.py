@@ -8,8 +8,9 @@ from itertools import product
 from kgeval.align.claims.aligner import Aligner
 from kgeval.align.claims.entities import Entity
 from kgeval.align.claims.facts import FactPair
-from kgeval.language.facts.fact import concepts_of_name
+from kgeval.language.facts.fact import concepts_of_name, head_of
 from kgeval.language.qualifiers import qualifiers_in
+from kgeval.language.values.value import parse_value
 from kgeval.model.alignment import Pattern
 from kgeval.model.claims import Claim
 
@@ -36,7 +37,20 @@ def about_another_thing(claim: Claim, pattern: Pattern, facts: FactPair, aligner
         is_in_the_gold = _concepts(other) <= set(facts.wanted.predicate_part.concepts)
         if is_missing and _is_proper(end) and not is_in_the_gold and not _is_a_form_of(end, other):
             return f"{other.label} is not {end.label}"
-    return None
+    return _only_mentions_it(ends, named, facts) if all(map(_is_proper, ends)) else None
+
+
+def _only_mentions_it(ends: list[Entity], named: list[list[Entity]], facts: FactPair) -> str | None:
+    """For a fact between two names: the Emperor of Japan is not Japan, and neither is a date."""
+    missing = [end for end in ends if not any(end in found for found in named)]
+    texts = zip((facts.given.subject, facts.given.value), named, strict=True)
+    unmatched = [text for text, found in texts if set(found).isdisjoint(ends)]
+    if len(missing) != 1 or len(unmatched) != 1 or _concepts(missing[0]) & set(facts.given.predicate_part.concepts):
+        return None
+    (end,), (text,) = missing, unmatched
+    own, head = concepts_of_name(text), concepts_of_name(head_of(text))
+    is_part_of_a_name = own & _concepts(end) and head and head.isdisjoint(facts.wanted.concepts)
+    return f"{text} is not {end.label}" if is_part_of_a_name or parse_value(text) else None
 
 
 def _is_proper(entity: Entity) -> bool:
