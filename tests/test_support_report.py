@@ -8,6 +8,7 @@ from support import ROOT, assert_rdflib_agrees, claim, item, judge_saying, resul
 
 import kgeval
 from kgeval.checks.gates import RULES
+from kgeval.checks.wiki.health import RULES as HEALTH_RULES
 
 TEXT = "Orla reported revenue of $5.2 million. The board may acquire Brisk. Orla owns Kiln. Ana keeps watch over Kiln."
 TRUE = claim("ex:orla owns ex:kiln", "Orla owns Kiln")
@@ -92,7 +93,7 @@ def test_every_rule_in_the_source_can_be_gated():
     paths = (path for path in (ROOT / "kgeval").rglob("*.py") if path.parent.name != "curation")
     source = "".join(path.read_text(encoding="utf-8") for path in paths)
     named = set(re.findall(r'(?:\brule=|Fault\(|\.note\(|_note\()\s*"([a-z_]+)"', source))
-    assert len(named) > 20 and named <= set(RULES)
+    assert len(named) > 20 and named <= {*RULES, *HEALTH_RULES}
 
 
 def test_no_support_leaves_the_stage_out(grade):

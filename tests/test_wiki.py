@@ -58,9 +58,17 @@ def passes(write, tmp_path):
 def test_the_healthy_wiki_passes_every_kind_of_check(tmp_path):
     report = check(SUITE / "healthy", export=tmp_path)
     assert (report.score, report.findings, report.exit_code()) == (100, (), 0)
-    assert {each.type for each in report.checks} >= set(CHECK_TYPES)
+    assert {each.type for each in report.checks} >= set(CHECK_TYPES) - {"claim_in_wiki", "claim_not_asserted"}
     assert [(each.id, each.type) for each in report.checks if each.outcome == "skipped"] == [("Q2", "llm_judge_rubric")]
-    assert list(report.dimensions) == ["coverage", "accuracy", "citation", "organization", "retrieval", "idempotence"]
+    assert list(report.dimensions) == [
+        "coverage",
+        "accuracy",
+        "citation",
+        "organization",
+        "retrieval",
+        "idempotence",
+        "support",
+    ]
     assert_rdflib_agrees(report, tmp_path)
 
 

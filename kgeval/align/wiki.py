@@ -9,6 +9,7 @@ from kgeval.align.claims.aligner import lexicon_line
 from kgeval.align.claims.earlier_requests import predicate_request
 from kgeval.align.claims.facts import FactPair
 from kgeval.align.claims.requests import match_request
+from kgeval.align.wiki_sentences import SentenceAligner
 from kgeval.language.compare import is_same
 from kgeval.language.facts.fact import Fact
 from kgeval.language.keys import attribute_key
@@ -19,7 +20,8 @@ from kgeval.language.predicates.matcher import ACCEPTED_MATCHES, PredicateMatche
 from kgeval.language.values.measures import unit_mismatch_reason
 from kgeval.model.gold import wiki as gold
 from kgeval.model.gold.wiki import WikiItem, listed
-from kgeval.model.judging import JudgeRequest, MatchRequest, RequestKind
+from kgeval.model.judging import JudgeRequest, MatchRequest
+from kgeval.model.tasks import Rules
 from kgeval.model.wiki import AssessedPage, Page, PlacedFact, WikiAlignment, WikiAnswer
 from kgeval.read.wiki.index import WikiIndex
 from kgeval.read.wiki.values import as_relation
@@ -35,11 +37,12 @@ class WikiAligner:
         index: WikiIndex,
         items: Sequence[WikiItem],
         predicates: PredicateMatcher,
-        judge_kinds: frozenset[RequestKind],
+        rules: Rules,
     ) -> None:
         self._index = index
         self._predicates = predicates
-        self._judge_kinds = judge_kinds
+        self._rules = rules
+        self._judge_kinds = rules.judge_kinds
         self._by_attribute: dict[tuple[str, str], list[PlacedFact]] = defaultdict(list)
         self._touching: dict[str, list[PlacedFact]] = defaultdict(list)
         for page in pages:
@@ -66,6 +69,8 @@ class WikiAligner:
                 return self._fact(check)
             case gold.FactNotAsserted():
                 return self._forbidden_fact(check)
+            case gold.Sentence():
+                return self._sentences.align(check.claim)
             case gold.Relationship():
                 return self._relationship(check)
             case gold.CorrectAnswer() if answer:
@@ -170,6 +175,10 @@ class WikiAligner:
         """Return the name of the node that this is another form of, if there is just one."""
         nodes = {name_of(node).key: node for node, *_ in self._name_index.closest(name_of(written))}
         return list(nodes.values()) if len(nodes) == 1 else []
+
+    @cached_property
+    def _sentences(self) -> SentenceAligner:
+        return SentenceAligner(self._assessed, self._predicates, self._rules)
 
     @cached_property
     def _name_index(self) -> NameIndex[str]:

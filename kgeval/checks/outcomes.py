@@ -58,6 +58,9 @@ def with_judged_support(assessed: AssessedClaim, judged: Judged) -> AssessedClai
     response = judged.responses[pending.request]
     if assessed.support.is_flagged and not (response.yes and (response.probability or 1) >= _SURE):
         return replace(assessed, pending=None)
+    if response.is_unsure:
+        unsure = Support("unverified", response.reason, pending.places[0], str(judged.claims_name))
+        return replace(assessed, support=unsure, pending=None)
     if response.yes is None:
         failure = None if response == NOT_AT_HAND else response.reason
         support = replace(assessed.support, reason=f"the judge gave no verdict: {response.reason}", failure=failure)

@@ -40,8 +40,16 @@ CLAIMS = Scheme(
     caps={("hygiene", "faithfulness", "injection"): 0.125, ("abundance",): 0.05},
 )
 WIKI = Scheme(
-    weights={"coverage": 2, "accuracy": 2, "citation": 1, "organization": 1, "retrieval": 2, "idempotence": 1},
-    caps={("fact_not_asserted", "no_duplicate_pages"): 0.125},
+    weights={
+        "coverage": 2,
+        "accuracy": 2,
+        "citation": 1,
+        "organization": 1,
+        "retrieval": 2,
+        "idempotence": 1,
+        "support": 1,
+    },
+    caps={("fact_not_asserted", "claim_not_asserted", "no_duplicate_pages"): 0.125, ("support",): 0.4},
 )
 ANSWERS = Scheme(weights={"knowledge": 1})
 

@@ -12,9 +12,11 @@ import yaml
 
 from kgeval.errors import KgevalError, require_one_of
 from kgeval.evidence.assessment import assess
-from kgeval.evidence.wiki import WikiAssessor
+from kgeval.evidence.wiki.assessor import WikiAssessor
+from kgeval.evidence.wiki.support import in_context
 from kgeval.io.text import optional_path
 from kgeval.language.keys import qualifier_key, triple_key
+from kgeval.language.names import name_of
 from kgeval.language.predicates.matcher import ACCEPTED_MATCHES, PredicateMatcher, predicate_matcher
 from kgeval.language.values.value import THING, value_of
 from kgeval.language.verbalising import spoken
@@ -141,6 +143,7 @@ def _roles(claim: Claim) -> dict[str, str]:
 def _wiki_draft(paths: Sequence[Path], predicates: PredicateMatcher) -> dict[str, Any]:
     pages: dict[tuple[str, ...], set[int]] = defaultdict(set)
     facts: dict[tuple[str, ...], set[int]] = defaultdict(set)
+    sentences: dict[tuple[str, ...], set[int]] = defaultdict(set)
     checks: dict[tuple[str, ...], dict[str, Any]] = {}
     for number, path in enumerate(paths):
         for page in WikiAssessor(read_wiki(path), {}, predicates).pages:
@@ -148,6 +151,10 @@ def _wiki_draft(paths: Sequence[Path], predicates: PredicateMatcher) -> dict[str
                 key: tuple[str, ...] = (page.page.title, page.type)
                 pages[key].add(number)
                 checks[key] = {"type": "page_type_correct", "entity_name": page.page.title, "expected_type": page.type}
+            for said in (each.statement for each in page.statements if not (each.is_fact or each.statement.ended)):
+                key = ("sentence", name_of(in_context(said, page)).key)
+                sentences[key].add(number)
+                checks.setdefault(key, {"type": "claim_in_wiki", "claim": in_context(said, page)})
             for each in page.claims:
                 if each.fact.ended:
                     continue
@@ -161,7 +168,10 @@ def _wiki_draft(paths: Sequence[Path], predicates: PredicateMatcher) -> dict[str
         for number, key in enumerate(sorted(found, key=lambda key: len(found[key])), 1):
             yield {"id": f"{letter}{number}", "notes": _disagreement(found[key], paths, False), "check": checks[key]}
 
-    return {"expected_entities": list(items(pages, "E")), "expected_facts": list(items(facts, "F"))}
+    return {
+        "expected_entities": list(items(pages, "E")),
+        "expected_facts": [*items(facts, "F"), *items(sentences, "S")],
+    }
 
 
 def _disagreement(runs: set[int], paths: Sequence[Path], has_rival: bool) -> str:

@@ -15,7 +15,7 @@ from kgeval.model.files import AnyPath
 from kgeval.model.gold.claims import Gold
 from kgeval.model.gold.wiki import CHECK_TYPES, ItemFields, WikiSuite
 from kgeval.model.output.results import Finding
-from kgeval.read.documents import read_documents
+from kgeval.read.documents import read_documents, read_sources
 from kgeval.read.gold.wiki import SECTIONS
 from kgeval.read.registry import is_table_gold, read_gold
 
@@ -24,7 +24,8 @@ def lint_gold(gold: AnyPath, *, docs: AnyPath | None = None) -> list[Finding]:
     suite = read_gold(Path(gold))
     if isinstance(suite, QuestionSet):
         raise KgevalError("is a set of questions", "`kgeval questions audit` looks for their faults.", gold)
-    documents = read_documents(optional_path(docs) or suite.corpus)
+    read = read_sources if isinstance(suite, WikiSuite) else read_documents
+    documents = read(optional_path(docs) or suite.corpus)
     lines = {} if is_table_gold(suite.gold_file) else _lines(StructuredFile(suite.gold_file))
     faults: list[tuple[str | None, Fault]] = []
     if isinstance(suite, WikiSuite):

@@ -63,7 +63,7 @@ class Source:
 class Corpus:
     def __init__(self, documents: Mapping[str, Document]) -> None:
         self._sources = {slug: Source(document) for slug, document in documents.items()}
-        self._by_key = {name_of(slug).key: slug for slug in documents}
+        self._by_key = {name_of(slug).key: slug for slug in documents if "/" not in slug}
         self._cited: dict[str, list[str]] = {}
 
     def slugs_for(self, citation: str) -> list[str]:
@@ -71,7 +71,7 @@ class Corpus:
         if citation not in self._cited:
             name = re.sub(r"(?i)\.(?:md|txt)$", "", citation.rpartition("/")[2])
             exact = self._by_key.get(name_of(name).key)
-            near = (slug for slug in self._sources if cites(slug, name) or cites(name, slug))
+            near = (slug for slug in self._sources if cites(own := slug.rpartition("/")[2], name) or cites(name, own))
             self._cited[citation] = [exact] if exact else list(near)
         return self._cited[citation]
 

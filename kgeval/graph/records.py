@@ -29,6 +29,8 @@ class Record(NamedTuple):
     asserts: PlainTriple | None = None
     # No part of its identity.
     support: Support | None = None
+    # A sentence of a wiki's page. Release 1.0 stored none.
+    is_prose: bool = False
 
     def node(self, run: Run) -> NamedNode:
         return NamedNode(f"{self.identity}-{run.number}")

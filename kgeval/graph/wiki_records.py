@@ -8,13 +8,20 @@ from kgeval.graph.claim_records import claim_record
 from kgeval.graph.iris import iri, node
 from kgeval.graph.records import TRUE, DocumentRecords, Record, date_time, identity
 from kgeval.graph.trig import Property
-from kgeval.model.wiki import AssessedPage, WikiClaim
+from kgeval.model.wiki import AssessedPage, AssessedStatement, Page, WikiClaim
+
+# Of a folder that is cited, a record names this many files.
+_MOST_NAMED = 20
 
 
 def page_records(assessed: AssessedPage) -> DocumentRecords:
-    """The page's own record comes first, and then its claims, in order."""
+    """The page's own record comes first, and then those of its facts, in order."""
     slug = assessed.page.slug
-    records = [_record("page", slug, list(_page(assessed))), *(_fact(slug, claim) for claim in assessed.claims)]
+    page = _record("page", slug, list(_page(assessed)))
+    marks = {"kg:reachable": assessed.is_reachable, "kg:needsNoProse": assessed.needs_no_prose}
+    records = [_with(page, [(name, TRUE) for name, holds in marks.items() if holds])]
+    records += (_fact(slug, claim) for claim in assessed.claims)
+    records += (statement_record(assessed.page, each) for each in assessed.statements if not each.is_fact)
     for number, (line, name, target) in enumerate(assessed.links):
         properties: list[Property] = [
             ("rdf:type", iri("kg:Link")),
@@ -26,6 +33,18 @@ def page_records(assessed: AssessedPage) -> DocumentRecords:
         ]
         records.append(_record("link", f"{slug} {number}", properties))
     return DocumentRecords(slug, records)
+
+
+def statement_record(page: Page, said: AssessedStatement) -> Record:
+    context = " > ".join(dict.fromkeys((page.title, *said.statement.headings)))
+    sources = (("kg:restsOn", Literal(each)) for each in said.rests_on[:_MOST_NAMED])
+    record = claim_record(page.slug, said.assessed)._replace(is_prose=True)
+    return _with(record, [("kg:context", Literal(context)), *sources])
+
+
+def _with(record: Record, properties: list[Property]) -> Record:
+    """Add properties that are no part of the record's identity."""
+    return record._replace(properties=record.properties + properties)
 
 
 def _record(kind: str, place: str, properties: list[Property]) -> Record:
@@ -67,6 +86,9 @@ def _fact(slug: str, claim: WikiClaim) -> Record:
         *(("kg:unsupported", Literal(text)) for text in claim.unsupported),
         *([("kg:frontMatter", TRUE)] if claim.fact.is_property else []),
     ]
-    return record._replace(
-        identity=_record("claim", record.identity, extra).identity, properties=record.properties + extra
+    known = record._replace(identity=_record("claim", record.identity, extra).identity)
+    sources = (("kg:restsOn", Literal(each)) for each in claim.rests_on[:_MOST_NAMED])
+    marks = [("kg:prose", TRUE)] * claim.is_prose + [("kg:citesInVain", TRUE)] * bool(
+        claim.citations and not claim.rests_on
     )
+    return _with(known, [*extra, *sources, *marks])

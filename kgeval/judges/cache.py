@@ -47,7 +47,7 @@ class VerdictCache:
         """Pass the rulings on, keeping each as it comes, so that a killed run has not paid in vain."""
         with self._connection() as database:
             for question, ruling in rulings:
-                if ruling.yes is not None:
+                if ruling.yes is not None or ruling.is_unsure:
                     row = [*self._key(question), msgspec.json.encode(ruling).decode()]
                     database.execute("INSERT OR IGNORE INTO verdicts VALUES (?, ?, ?)", row)
                 yield question, ruling

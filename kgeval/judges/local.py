@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from typing import Any, TypeVar
 
 from kgeval.errors import KgevalError, missing_extra
-from kgeval.judges import local_matches, local_support
+from kgeval.judges import local_lines, local_matches, local_support
 from kgeval.judges.entailment import TOO_LONG, EntailmentModel, ModelName, Pair
 from kgeval.model.chat import estimated_tokens
 from kgeval.model.judging import JudgeRequest, JudgeResponse, MatchRequest, ModelRequest, RequestKind, SupportRequest
@@ -40,7 +40,7 @@ class LocalJudge:
         self.signature: dict[str, Any] = {"model": self.name, "prompt": _METHOD, **self._model.version}
         # The default model's verdicts were cached before it was pinned, and are those of the same commit.
         self.cache_key = self.signature if model else {"model": self.name, "prompt": _METHOD}
-        method = _digest(local_support.METHOD + local_matches.METHOD)
+        method = _digest(local_support.METHOD + local_matches.METHOD + local_lines.METHOD)
         self.claims_signature = {"model": self.claims_name, "prompt": method, **self._claims_model.version}
 
     def obstacle(self) -> KgevalError | None:
@@ -62,7 +62,10 @@ class LocalJudge:
         if matches or support:
             model = EntailmentModel(self._claims_model, quick=True)
             yield from _in_parts(local_matches.rule_on_matches, matches, model)
-            yield from _in_parts(local_support.rule_on_support, support, model)
+            yield from _in_parts(
+                local_support.rule_on_support, [each for each in support if each.form == "claim"], model
+            )
+            yield from _in_parts(local_lines.rule_on_lines, [each for each in support if each.form != "claim"], model)
 
 
 def _in_parts(

@@ -10,13 +10,15 @@ from kgeval.model.judging import JudgeResponse, MatchRequest
 _ENTAILED = 0.5
 # Enough without the names, which may tell what kind of thing each is; and for a claim that has the gold's own ends.
 _LIKELY = 0.3
+# Between two names, much that is false sounds likely.
+_BETWEEN_NAMES = 0.7
 # A match that the rules made is refused only if it is contradicted this surely.
 _CONTRADICTED = 0.9
 # A relation may go both ways, so the claim turned round may do better by this much.
 _EITHER_WAY = 0.02
 # The model knows that Paris is in France, and would say so whatever the claim. It does not know Velmor.
 _STAND_INS = ("Velmor", "Tarsk")
-METHOD = repr([_ENTAILED, _LIKELY, _CONTRADICTED, _EITHER_WAY, _STAND_INS])
+METHOD = repr([_ENTAILED, _LIKELY, _BETWEEN_NAMES, _CONTRADICTED, _EITHER_WAY, _STAND_INS])
 
 
 def rule_on_matches(requests: Sequence[MatchRequest], model: EntailmentModel) -> Iterator[JudgeResponse]:
@@ -65,7 +67,9 @@ def _response(request: MatchRequest, model: EntailmentModel) -> JudgeResponse:
     second = {kind: model[pair].entails for kind, pair in _second_readings(request, model).items()}
     if not second:
         return JudgeResponse(reading.entails >= _ENTAILED, reason)
-    if second["claim"] < _LIKELY:
+    if second["claim"] < (
+        _BETWEEN_NAMES if all(_is_named_in(request.wanted, end) for end in request.ends) else _LIKELY
+    ):
         return JudgeResponse(False, f"{reason}, but {second['claim']:.2f} without the names")
     if second.get("turned", 0) > second["claim"] + _EITHER_WAY:
         return JudgeResponse(False, f"{reason}, but more for the claim turned round")

@@ -48,6 +48,10 @@ class Claim(Struct, frozen=True, gc=False):
     # The other roles of the fact, such as a dose, each with its value. They are in the order of their names.
     qualifiers: tuple[tuple[str, Term], ...] = ()
 
+    @classmethod
+    def of_text(cls, text: str) -> "Claim":
+        return cls(Term("", "node"), "", Term("", "text"), text=text)
+
     @property
     def is_fact(self) -> bool:
         """Whether the triple is stated as true: not denied, and no hypothesis."""

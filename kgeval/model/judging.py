@@ -34,6 +34,8 @@ class SupportRequest(Struct, frozen=True, order=True):
     parts: tuple[tuple[str, str], ...] = ()
     # The claim is the denial of `claim`.
     is_denial: bool = False
+    # A wiki's line has several passages of equal standing. A dependent one can't be understood alone.
+    form: Literal["claim", "line", "dependent line"] = "claim"
     kind: RequestKind = "support"
 
 
@@ -68,6 +70,8 @@ class JudgeResponse(Struct, frozen=True, omit_defaults=True):
     contradicts: bool = False
     probability: float | None = None
     quote: str = ""
+    # It read the claim and can't tell. Unlike a failure, that is an answer, and is kept.
+    is_unsure: bool = False
 
 
 # Unlike a failure, this leaves no check unscored.

@@ -8,6 +8,7 @@ from kgeval.model.judging import SupportRequest
 
 SupportVerdict = Literal["supported", "contradicted", "unsupported", "unverified"]
 VERDICTS: tuple[SupportVerdict, ...] = get_args(SupportVerdict)
+WORST_FIRST: tuple[SupportVerdict, ...] = ("contradicted", "unsupported", "unverified", "supported")
 
 
 class Evidence(Struct, frozen=True, gc=False):

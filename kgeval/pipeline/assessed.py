@@ -10,12 +10,13 @@ from kgeval.model.claims import AssessedClaim, Document
 from kgeval.model.evaluation import AssessedInput
 from kgeval.model.files import File
 from kgeval.model.gold.suite import Extensions
+from kgeval.model.judging import Judged
 from kgeval.model.output.report import Counts
 from kgeval.model.tasks import Rules
 from kgeval.model.wiki import AssessedPage, Wiki
 from kgeval.progress import tracked
 from kgeval.read.claims.inputs import ClaimInputs, read_claim_inputs
-from kgeval.read.documents import read_documents
+from kgeval.read.documents import read_sources
 from kgeval.read.registry import kind_of
 
 
@@ -26,11 +27,16 @@ def assess_input(
         return assessed_claims(
             read_claim_inputs(path, docs=docs, doc=doc, kind=kind), Extensions(), Rules(support=support), {}
         )
-    from kgeval.evidence.wiki import WikiAssessor
+    from kgeval.checks.wiki.support import with_verdicts
+    from kgeval.evidence.wiki.assessor import WikiAssessor
+    from kgeval.evidence.wiki.support import PageVerifier
     from kgeval.read.wiki.pages import read_wiki
 
-    wiki, documents = read_wiki(path, docs), read_documents(docs)
-    pages = WikiAssessor(wiki, documents, predicate_matcher(Extensions())).pages
+    wiki, documents, predicates = read_wiki(path, docs), read_sources(docs, path), predicate_matcher(Extensions())
+    pages = WikiAssessor(wiki, documents, predicates).pages
+    if support and documents:
+        verifier = PageVerifier(documents, predicates, Rules())
+        pages = tuple(with_verdicts(verifier.verified(page), Judged()) for page in tracked("Verifying", pages))
     return assessed_wiki(wiki, pages, documents, path.is_dir())
 
 

@@ -19,7 +19,7 @@ from kgeval.read.text2kgbench import is_ground_truth
 # The options that mean something for only some kinds of input. For any other they are refused, not ignored.
 _OPTIONS = {
     "claims": ("docs", "doc", "tier", "only", "complete", "ontology", "sample", "export", "store"),
-    "a wiki": ("docs", "ontology", "reingested", "answers", "thresholds", "export", "store"),
+    "a wiki": ("docs", "ontology", "reingested", "answers", "thresholds", "only", "sample", "export", "store"),
     "answers": (),
     "Text2KGBench": ("ontology", "ids"),
 }

@@ -4,7 +4,7 @@ import os
 import signal
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 import msgspec
@@ -13,7 +13,7 @@ from kgeval.checks.claims.grader import ClaimsGrader
 from kgeval.errors import KgevalError, missing_extra
 from kgeval.garbage import collect_seldom
 from kgeval.model.evaluation import Keep
-from kgeval.model.gold.suite import Suite
+from kgeval.model.gold.suite import Extensions, Suite
 from kgeval.model.runs import Parallelism, QueryLimits, Run
 from kgeval.model.tasks import DocumentTask, Rules
 from kgeval.progress import progress
@@ -37,6 +37,8 @@ class Setup:
     run: Run
     limits: QueryLimits
     keep: Keep
+    # A wiki's gold stays with the parent process, and only its lexicon travels.
+    extensions: Extensions = field(default_factory=Extensions)
 
     def grader(self) -> ClaimsGrader:
         return ClaimsGrader(self.suite, self.rules, self.run, self.limits, self.keep)

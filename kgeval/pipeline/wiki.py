@@ -1,6 +1,9 @@
 """Check a wiki: against gold if there is any, and for its health."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from msgspec.structs import replace
 
 from kgeval.align.wiki import WikiAligner
 from kgeval.checks.ontology_fit import ontology_findings
@@ -9,24 +12,31 @@ from kgeval.checks.wiki.answers import why_no_answer
 from kgeval.checks.wiki.grader import grade_item
 from kgeval.checks.wiki.grading import WikiGrading
 from kgeval.checks.wiki.health import Health, HealthSettings
-from kgeval.errors import KgevalError
-from kgeval.evidence.wiki import WikiAssessor
+from kgeval.checks.wiki.support import check_support, conflict_findings, statement_findings, verdicts_of, with_verdicts
+from kgeval.errors import KgevalError, choose_from
+from kgeval.evidence.wiki.assessor import WikiAssessor
+from kgeval.evidence.wiki.conflicts import conflicts_among
+from kgeval.evidence.wiki.links import link_findings
+from kgeval.evidence.wiki.support import PageVerifier, statement_sample
 from kgeval.graph.wiki_graph import WikiGraph
 from kgeval.judges.runner import JudgeRunner
 from kgeval.language.predicates.matcher import predicate_matcher
 from kgeval.language.values.dates import instant
-from kgeval.model.claims import Claim
+from kgeval.model.claims import Claim, Document, Submission
 from kgeval.model.evaluation import Evaluation, Keep
 from kgeval.model.gold.suite import Extensions
 from kgeval.model.gold.wiki import WikiSuite
-from kgeval.model.output.results import Finding
-from kgeval.model.runs import Run
+from kgeval.model.output.results import Finding, likeliest_first
+from kgeval.model.output.support import SUPPORT_RULES, support_metrics
+from kgeval.model.runs import Parallelism, QueryLimits, Run
+from kgeval.model.tasks import DocumentTask, Rules
 from kgeval.model.terms import Term
 from kgeval.model.wiki import AssessedPage, Wiki, WikiAnswer
 from kgeval.pipeline.assessed import assessed_wiki
 from kgeval.pipeline.request import CheckRequest
+from kgeval.pipeline.shards import Setup, Shards
 from kgeval.pipeline.signature import signature
-from kgeval.read.documents import read_documents
+from kgeval.read.documents import read_sources
 from kgeval.read.gold.wiki import read_wiki_answers
 from kgeval.read.wiki.pages import read_wiki
 
@@ -38,43 +48,125 @@ def evaluate_wiki(request: CheckRequest, suite: WikiSuite | None, judge: JudgeRu
     predicates = predicate_matcher(extensions)
 
     corpus = request.docs or (suite.corpus if suite else None)
-    documents = read_documents(corpus)
+    documents = read_sources(corpus, request.input)
     if request.docs is not None and not documents:
-        raise KgevalError("holds no document", "Give the folder that has the .txt or .md sources.", request.docs)
+        raise KgevalError("holds no document", "Give the folder that has the sources, as text files.", request.docs)
     wiki = read_wiki(request.input, corpus)
     again = read_wiki(request.reingested, corpus) if request.reingested is not None else None
     answers = read_wiki_answers(request.answers) if request.answers is not None else None
 
     assessor = WikiAssessor(wiki, documents, predicates)
-    assessed = assessed_wiki(wiki, assessor.pages, documents, request.input.is_dir())
-    is_empty = not any(each.page.words or each.claims for each in assessed.pages)
+    rules = Rules(support=request.support, judge_kinds=judge.kinds, judge_reads_sections=judge.reads_sections)
+    chosen = _chosen(assessor, request.only)
+    pages = _with_support(
+        assessor.pages,
+        chosen,
+        documents,
+        Setup(None, rules, Run(settings.now), QueryLimits(), Keep.NOTHING, extensions),
+        request,
+    )
+    is_empty = not any(each.page.words or each.claims for each in pages)
 
-    aligner = WikiAligner(assessed.pages, assessor.index, items, predicates, judge.kinds)
+    aligner = WikiAligner(pages, assessor.index, items, predicates, rules)
     alignments = []
     for item in items:
         answer = answers[item.fields.id] if answers and not why_no_answer(answers, is_empty, item) else None
         alignments.append([aligner.align(item, check, answer) for _, check in item.checks])
-    judged = judge.ask_all(asked for of_item in alignments for each in of_item for _, asked in each.requests)
+    conflicts = [
+        each
+        for each in conflicts_among(pages, asks_a_judge=judge.reads_sections and request.support and not request.sample)
+        if not chosen.isdisjoint((each.one.page.slug, each.other.page.slug))
+    ]
+    requests = [asked for of_item in alignments for each in of_item for _, asked in each.requests]
+    requests += (each.assessed.pending.request for page in pages for each in page.statements if each.assessed.pending)
+    judged = judge.ask_all([*requests, *(each.request for each in conflicts if each.request)])
 
-    graph = WikiGraph(Run(settings.now), assessed.pages)
-    health = Health(graph, assessed.pages, settings)
+    pages = tuple(with_verdicts(page, judged) for page in pages)
+    assessed = assessed_wiki(wiki, pages, documents, request.input.is_dir())
+    graph = WikiGraph(Run(settings.now), pages)
+    health = Health(graph, pages, settings)
     if again is not None:
         graph.add_later_run(WikiAssessor(again, {}, predicates).pages)
     grading = WikiGrading(graph, judged, answers, is_empty, was_reingested=again is not None)
     results = [each for pair in zip(items, alignments, strict=True) for each in grade_item(grading, *pair)]
 
-    outside = ontology_findings(request.ontology, {"wiki": list(_current_claims(assessed.pages))})
+    results = results if suite else list(health.results(has_sources=bool(documents)))
+    results += (each for page in pages for each in check_support(grading, page))
+
+    findings = [*wiki.findings, *health.findings(), *_unknown_answers(answers or {}, suite), *_lost(wiki, again)]
+    findings += ontology_findings(request.ontology, {"wiki": list(_current_claims(pages))})
+    for page in pages:
+        findings += (*assessor.citations.findings(page.page), *link_findings(page.page, assessor.index))
+        findings += statement_findings(page)
+    left_out = {page.page.slug for page in pages} - chosen
+    findings = [each for each in findings if each.document not in left_out] + list(conflict_findings(conflicts, judged))
+    verdicts: Counter[str] = Counter(each.verdict for page in pages for each in verdicts_of(page))
     report = build_report(
         WIKI.reweighted(suite.weights) if suite else WIKI,
-        results if suite else list(health.results(has_sources=bool(documents))),
-        [*wiki.findings, *health.findings(), *_unknown_answers(answers or {}, suite), *_lost(wiki, again), *outside],
+        results,
+        findings,
         assessed.counts,
         signature(items if suite else None, documents.values(), extensions, judge.signature)
-        | {"thresholds": dict(sorted(settings.thresholds.items()))},
-        health.metrics(),
+        | {
+            "thresholds": dict(sorted(settings.thresholds.items())),
+            "support": request.support,
+            "sample": request.sample,
+        }
+        | ({"only": sorted(chosen)} if request.only else {}),
+        health.metrics()
+        | ({"support": support_metrics(verdicts, request.sample is not None)} if request.support else {}),
+    )
+    # A wiki has thousands of lines, so the likeliest to be false come first.
+    false = likeliest_first(each for each in report.findings if each.rule in SUPPORT_RULES.values())
+    report = replace(
+        report, findings=(*false, *(each for each in report.findings if each.rule not in SUPPORT_RULES.values()))
     )
     nquads = (graph.nquads(),) if Keep.GRAPH in request.keep else ()
     return Evaluation(report=report, gold=suite, input=assessed, judged=judged, asks=tuple(grading.asks), nquads=nquads)
+
+
+def _chosen(assessor: WikiAssessor, only: Sequence[str]) -> set[str]:
+    """Return the slugs of the pages that `--only` names, by path, name, title or folder; or of all of them."""
+    slugs = [each.page.slug for each in assessor.pages]
+    chosen: set[str] = set()
+    for name in only:
+        named = [page.slug for page in assessor.index.named([name])]
+        named += (slug for slug in slugs if slug.startswith(f"{name.rstrip('/')}/"))
+        if not named:
+            raise KgevalError(f"the wiki has no page or folder '{name}'", choose_from(name, slugs, "pages"))
+        chosen.update(named)
+    return chosen or set(slugs)
+
+
+def _with_support(
+    pages: tuple[AssessedPage, ...],
+    chosen: set[str],
+    documents: dict[str, Document],
+    setup: Setup,
+    request: CheckRequest,
+) -> tuple[AssessedPage, ...]:
+    """Return the pages, with the statements of the chosen ones held against their sources."""
+    wanted = [each for each in pages if each.page.slug in chosen and each.statements]
+    if not (request.support and documents and wanted):
+        return pages
+    sample = statement_sample(wanted, request.sample) if request.sample is not None else None
+    jobs = []
+    for page in wanted:
+        claims = tuple(each.assessed.claim for each in page.statements)
+        task = DocumentTask(page.page.path, Submission(page.page.slug, claims=claims), None, None)
+        jobs.append((task, (page, documents, None if sample is None else sample.intersection(claims))))
+    with Shards(setup, Parallelism(request.workers, request.scheduler)) as shards:
+        verified = {each.page.path: each.statements for each in shards.map(_verify, jobs)}
+    return tuple(replace(each, statements=verified.get(each.page.path, each.statements)) for each in pages)
+
+
+def _verify(
+    setup: Setup, jobs: Iterable[tuple[AssessedPage, dict[str, Document], frozenset[Claim] | None]]
+) -> Iterator[AssessedPage]:
+    verifier = None
+    for page, documents, wanted in jobs:
+        verifier = verifier or PageVerifier(documents, predicate_matcher(setup.extensions), setup.rules)
+        yield verifier.verified(page, wanted)
 
 
 def _current_claims(pages: Sequence[AssessedPage]) -> Iterator[Claim]:

@@ -5,6 +5,7 @@
 A set is one of:
 - a suite with `claims/` and `labels.jsonl`, whose rows are {"document", "id", "recovered", "kind"?, "unsure"?};
 - a suite with `true/`, `reworded/`, `false/` and `labels.jsonl`, laid out as tests/data/planted is;
+- a folder with `wiki/`, `raw/`, `labels.jsonl` and `facts.jsonl`, laid out as tests/data/ferry-wiki is;
 - JSON Lines of {"text", "claim", "supported"};
 - JSON Lines of {"claim": [s, p, o], "gold": [s, p, o], "states"};
 - JSON Lines of {"question", "gold": [...], "answer", "acceptable"}, or a folder with one such file;
@@ -24,6 +25,7 @@ from pathlib import Path
 
 from benchmarks.match_agreement import pair_matches, planted_matches
 from benchmarks.support_agreement import planted_support, sentence_support
+from benchmarks.wiki_agreement import planted_lines, sentences_found
 
 import kgeval
 from kgeval.language.predicates.matcher import ACCEPTED_MATCHES, predicate_matcher
@@ -45,7 +47,7 @@ def read_labels(folder):
 def halves(rows, key, options):
     """Yield the name and the rows of each half that is asked for, and whether to list its misses."""
     keys = list(dict.fromkeys(row[key] for row in rows))
-    first = set((sorted(keys) if key == "document" else keys)[: len(keys) // 2])
+    first = set((sorted(keys) if key in ("document", "page") else keys)[: len(keys) // 2])
     if options.half == "all":
         yield "all", rows, options.misses
     if options.half in (None, "first"):
@@ -122,6 +124,14 @@ def measure_planted(folder, judge, options):
             yield f"{half}, support", len(labels), planted_support(folder, labels, judge, misses)
         if options.question != "support":
             yield f"{half}, matching", len(labels), planted_matches(folder, labels, judge, misses)
+
+
+def measure_wiki(folder, judge, options):
+    for half, labels, misses in halves(read_labels(folder), "page", options) if options.question != "matching" else ():
+        yield f"{half}, support", len(labels), planted_lines(folder, labels, judge, misses)
+    if options.question != "support":
+        rows = read_lines(folder / "facts.jsonl")
+        yield "gold as sentences", len(rows), sentences_found(folder, rows, judge)
 
 
 def measure_pairs(path, judge, options):
@@ -203,6 +213,8 @@ def measures_for(path):
     """Yield each set at a path, with the function that measures it."""
     if (path / "reworded").is_dir():
         yield path, measure_planted
+    elif (path / "wiki").is_dir():
+        yield path, measure_wiki
     elif (path / "labels.jsonl").exists():
         yield path, measure_claims
     elif path.is_dir() and any(path.glob("*.tsv")):

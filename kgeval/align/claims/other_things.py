@@ -49,7 +49,7 @@ def _only_mentions_it(ends: list[Entity], named: list[list[Entity]], facts: Fact
         return None
     (end,), (text,) = missing, unmatched
     own, head = concepts_of_name(text), concepts_of_name(head_of(text))
-    is_part_of_a_name = own & _concepts(end) and head and head.isdisjoint(facts.wanted.concepts)
+    is_part_of_a_name = _concepts(end) <= own and head and head.isdisjoint(facts.wanted.concepts)
     return f"{text} is not {end.label}" if is_part_of_a_name or parse_value(text) else None
 
 

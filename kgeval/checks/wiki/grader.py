@@ -10,6 +10,7 @@ from kgeval.checks.wiki.answers import check_answer, check_rubric
 from kgeval.checks.wiki.facts import check_fact, check_not_asserted, check_relationship
 from kgeval.checks.wiki.grading import WikiGrading
 from kgeval.checks.wiki.pages import check_aliases, check_event_date, check_no_duplicates, check_page_type
+from kgeval.checks.wiki.sentences import check_claim, check_claim_not_asserted
 from kgeval.model.gold.wiki import WikiItem
 from kgeval.model.output.results import CheckResult, Outcome
 from kgeval.model.wiki import WikiAlignment
@@ -20,6 +21,8 @@ _CHECKS: dict[str, Callable[[WikiGrading, WikiItem, Any, WikiAlignment], Iterato
     "event_date_correct": check_event_date,
     "fact_in_wiki": check_fact,
     "fact_not_asserted": check_not_asserted,
+    "claim_in_wiki": check_claim,
+    "claim_not_asserted": check_claim_not_asserted,
     "relationship_in_graph": check_relationship,
     "no_duplicate_pages": check_no_duplicates,
     "qa_correct_with_citations": check_answer,

@@ -21,6 +21,8 @@ _DIMENSIONS: dict[str, tuple[str, str | None]] = {
     "fact_in_wiki": ("coverage", "accuracy"),
     "fact_cited": ("citation", None),
     "fact_not_asserted": ("accuracy", None),
+    "claim_in_wiki": ("coverage", "accuracy"),
+    "claim_not_asserted": ("accuracy", None),
     "relationship_in_graph": ("organization", None),
     "no_duplicate_pages": ("organization", "idempotence"),
     "qa_correct_with_citations": ("retrieval", None),

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from kgeval.bundled import QUERIES
+from kgeval.checks.wiki.floods import flood_notes
 from kgeval.errors import require_one_of
 from kgeval.graph.iris import RdfTerm, readable
 from kgeval.graph.sparql.parameters import bind_parameters, declared_parameters, parameter_terms
@@ -55,13 +56,17 @@ class Health:
         }
         red = sum(target is None for each in pages for _, _, target in each.links)
         self._rows = {rule: self._run(rule) for rule in RULES}
+        floods = flood_notes(pages, {rule: len(rows) for rule, rows in self._rows.items()})
+        # Whoever sets a rule's gate or threshold wants its findings.
+        self._notes = {rule: note for rule, note in floods if rule not in {*settings.gates, *settings.thresholds}}
         self._measures: dict[str, float] = {rule: len(rows) for rule, rows in self._rows.items()}
         self._measures[_DENSITY] = points(red / self.sizes["links"]) if red else 0
         self._broken = {name for name, most in settings.gates.items() if self._measures.get(name, 0) > most}
 
     def findings(self) -> Iterator[Finding]:
+        yield from self._notes.values()
         for rule, rows in self._rows.items():
-            for row in rows:
+            for row in () if rule in self._notes else rows:
                 page = row["page"].value
                 yield Finding(
                     rule=rule,
@@ -72,7 +77,7 @@ class Health:
                     value=row["value"].value,
                     message=row["message"].value,
                 )
-        for name in self._broken:
+        for name in sorted(self._broken):
             message = f"{name} is {self._measures[name]:g}, and its gate allows {self._settings.gates[name]:g}."
             yield Finding(rule=GATE_FAILED, severity="error", value=name, message=message)
 

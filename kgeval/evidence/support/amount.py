@@ -10,14 +10,21 @@ from kgeval.language.negation import denial_in
 from kgeval.language.values.figures import figures_in, loose_dates_in
 from kgeval.language.values.quantities import Quantity
 from kgeval.language.values.rounding import in_units_of, rounds_to
+from kgeval.language.values.units import unit_named
 from kgeval.language.values.value import Value
-from kgeval.language.word_lists import any_of
+from kgeval.language.word_lists import any_of, word_set
+from kgeval.language.words import FUNCTION_WORDS
 
 ROUGHLY = re.compile(rf"(?i)[~≈]|\b(?:{any_of('stored_values.roughly')}|nearly|almost|estimated|rounded)(?!\w)")
 
 _STRICT = re.compile(rf"(?i)[<>](?!=)|(?<!no )(?<!not )\b{any_of('support.strict_bounds')}\b")
 
 _SCALED = re.compile(r"(?i)\b(?:thousand|million|billion)s?\b|[$€£] ?(?:m|bn|k|000)\b|'000")
+_LATER_UNIT = re.compile(r"(?: \(\d[\d,.]*\)|\))? ([a-z]+(?: [a-z]+)?)")
+# After one of these, a unit is not that of the number: "five per day", "30 business days".
+_BEFORE_A_UNIT = (
+    FUNCTION_WORDS | word_set("concepts.changes_amount") | {"per", "each", "every", "times", "last", "next"}
+)
 
 
 class Amount(NamedTuple):
@@ -61,8 +68,18 @@ def amounts_in(text: str) -> list[Amount]:
         if quantity is None or any(start < figure.end and figure.start < end for start, end in dates):
             continue
         if not (is_year(figure.value) or (quantity.unit and quantity.unit.dimension == "time of day")):
-            amounts.append(Amount(quantity, written, text, figure.start))
+            amounts.append(_with_a_later_unit(Amount(quantity, written, text, figure.start)))
     return amounts
+
+
+def _with_a_later_unit(amount: Amount) -> Amount:
+    """Read the unit of "thirty (30) days", "30 days' notice" and "five unused days"."""
+    found = None if amount.quantity.unit else _LATER_UNIT.match(amount.within, amount.start + len(amount.text))
+    said = found[1].split() if found else []
+    for place, word in enumerate(said):
+        if (unit := unit_named(word)) and len(word) > 3 and _BEFORE_A_UNIT.isdisjoint(said[:place]):
+            return amount._replace(quantity=amount.quantity._replace(unit=unit))
+    return amount
 
 
 def is_year(value: Value) -> bool:
@@ -73,7 +90,8 @@ def follows(claimed: Amount, given: Amount) -> bool:
     """Return whether the source's amount makes the claim's amount true, or leaves it open."""
     mine, ends = claimed.quantity, in_units_of(given.quantity, claimed.quantity)
     if ends is None:
-        return False
+        # One symbol may stand for two units.
+        return bool(mine.unit and given.quantity.unit) and given.quantity.agrees_with(mine)
     is_rough = bool(ROUGHLY.search(claimed.text) or ROUGHLY.search(given.text))
     is_converted = bool(mine.unit and given.quantity.unit) and ends != given.quantity[:2]
     for low, high in _readings(ends, claimed, given):

@@ -25,6 +25,7 @@ _LOOSE_BOUND = re.compile(r"(?i)(?:more|fewer|less) than")
 # A threshold in a rule or a condition is not the value of anything.
 _CONDITIONAL = re.compile(rf"(?i)\b(?:when|not|no|{any_of('support.conditions')})\b(?! (?:less|more|fewer) than)")
 _FRACTION = re.compile(r"(?i)\b(?:half|thirds?|quarters?|fifths?|twice|double[ds]?|triple[ds]?)\b")
+_RATE = re.compile(r"(?<![\d.,])(\d[\d.,]*) ?([A-Za-zµ]{1,4})/([A-Za-z]\w{0,3})\b")
 _ORDINALS = word_map("values.ordinals")
 _NUMBER_ROOTS = root_set("values.number_words")
 
@@ -33,6 +34,18 @@ def amount_fault(focus: Focus) -> Support | None:
     for claimed in _claimed_amounts(focus.statement)[:MAX_AMOUNTS_VERIFIED]:
         if fault := _wrong_cell(claimed, focus) or _wrong_amount(claimed, focus):
             return fault
+    return _other_rate(focus)
+
+
+def _other_rate(focus: Focus) -> Support | None:
+    """Return a fault for "5 mg/kg" where the quote has "5 mg/ml": units that the rules know only by their letters."""
+    for claimed in list(_RATE.finditer(focus.statement.value))[:MAX_AMOUNTS_VERIFIED]:
+        for sentence in focus.main:
+            twins = [found for found in _RATE.finditer(sentence.text) if found.group(1, 2) == claimed.group(1, 2)]
+            if twins and all(found[3][0].lower() != claimed[3][0].lower() for found in twins):
+                return Support(
+                    "contradicted", f"the source says {twins[0][0]}, not {claimed[0]}", evidence_of(sentence)
+                )
     return None
 
 

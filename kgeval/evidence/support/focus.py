@@ -20,6 +20,8 @@ class Focus:
     source: Source
     # The sentences that its quote stands in, if it has a quote that is in the source.
     quoted: list[Sentence]
+    # For a wiki's line: the title and heading that it stands under, whose names are the wiki's own.
+    context: str = ""
 
     @cached_property
     def retrieved(self) -> list[Sentence]:

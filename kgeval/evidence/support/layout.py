@@ -17,6 +17,13 @@ _KEY = re.compile(r"\s*\**[A-Z][\w /-]{0,30}\**:")
 _RULE = re.compile(r"\s*(?:={3,}|-{3,})\s*")
 _GAP = re.compile(r"\t+|\s{2,}")
 _MARKUP = re.compile(r"!?\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])|`+|\*\*|(?<!\w)[_*](?=\w)|(?<=\w)[_*](?!\w)")
+_HTML_ROW = re.compile(r"<tr\b(?:(?!</?tr\b).){0,5000}+", re.DOTALL)
+_HTML_CELL = re.compile(r"<t[dh]\b[^<>]{0,200}>")
+_HTML_TAG = re.compile(
+    r"</?(?:a|b|i|p|u|em|br|hr|h\d|t[dhr]|table|t(?:head|body|foot)|div|span|strong|[uo]l|li|code|su[bp])\b[^<>\n]{0,500}>"
+)
+# A word that was broken at the end of a line.
+_BROKEN = re.compile(r"(?<=[a-z]{2})-[ \t]*\n\s*(?=[a-z]{2})")
 _TOKEN = re.compile(r"[^\W_]+(?:['’][^\W\d]+)?")
 # In characters. A longer sentence is divided, so that any one fits a passage.
 _LONGEST = 700
@@ -87,7 +94,8 @@ class _Splitter:
         self._columns: list[str] | None = None
         # The paragraph or list item that is being gathered: its start, its end, and whether it is an item.
         self._block: tuple[int, int, bool] | None = None
-        lines = list(re.finditer(r"(?m)^.*$", document.text))
+        self._text = _with_html_rows_as_lines(document.text)
+        lines = list(re.finditer(r"(?m)^.*$", self._text))
         for number, line in enumerate(lines):
             above = lines[number - 1][0] if number else ""
             below = lines[number + 1][0] if number + 1 < len(lines) else ""
@@ -137,7 +145,7 @@ class _Splitter:
             return
         (start, end, is_item), self._block = self._block, None
         self._lead_in = self._lead_in if is_item else None
-        text = self._document.text[start:end]
+        text = self._text[start:end]
         for first, last in sentence_spans(text):
             for piece in _pieces(text, first, last):
                 self._add(start + piece[0], start + piece[1], _plain(text[piece[0] : piece[1]]))
@@ -149,6 +157,17 @@ class _Splitter:
         start += len(written) - len(written.lstrip())
         self.sentences.append(Sentence(self._document, start, end, text, self._heading, self._lead_in))
         return self.sentences[-1]
+
+
+def _with_html_rows_as_lines(text: str) -> str:
+    """Return a text of the same length, with each row of an HTML table as one line with bars, and no tags."""
+
+    def as_a_line(row: re.Match[str]) -> str:
+        return _HTML_CELL.sub(lambda tag: "|".ljust(len(tag[0])), row[0].replace("\n", " "))
+
+    if "</" not in text:
+        return text
+    return _HTML_TAG.sub(lambda tag: " " * len(tag[0]), _HTML_ROW.sub(as_a_line, text))
 
 
 def _has_columns(text: str) -> bool:
@@ -182,4 +201,4 @@ def _pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
 
 
 def _plain(text: str) -> str:
-    return " ".join(_MARKUP.sub(lambda found: found[1] or "", text).split())
+    return " ".join(_MARKUP.sub(lambda found: found[1] or "", _BROKEN.sub("", text)).split())

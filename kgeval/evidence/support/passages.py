@@ -15,6 +15,8 @@ from kgeval.model.support import Evidence, PendingSupport
 _SHORT, _WIDE = 200, 180
 # In characters: a section, for a judge that reads many claims at once.
 _SECTION = 3000
+# In sections: a source that such a judge reads whole.
+_SHORT_SOURCE = 12
 _MOST_RANKED = 50
 
 
@@ -22,9 +24,9 @@ def sentence_request(focus: Focus) -> PendingSupport:
     """Return the request for a small model: a few sentences for the claim, and for each of its clauses."""
     statement, claim, source = focus.statement, focus.statement.claim, focus.source
     sentence = said(focus)
-    core, found = _core_and_others(sentence, focus.quoted, source)
-    short = _passage([*core, *found[:2]], _SHORT)
-    wide = _passage(
+    core, found = core_and_others(sentence, focus.quoted, source)
+    short = passage_of([*core, *found[:2]], _SHORT)
+    wide = passage_of(
         [
             *core,
             *found[:1],
@@ -39,9 +41,9 @@ def sentence_request(focus: Focus) -> PendingSupport:
     )
     parts = []
     for clause in clauses_of(sentence) if statement.is_sentence else ():
-        best, others = _core_and_others(clause, [], source)
+        best, others = core_and_others(clause, [], source)
         parts.append(
-            (clause, _passage([*best, *others[:1], *_neighbours(best, source, 1, 0), *core, *others[1:]], _WIDE))
+            (clause, passage_of([*best, *others[:1], *_neighbours(best, source, 1, 0), *core, *others[1:]], _WIDE))
         )
     joins_two_things = claim.object.kind == "node" and not statement.is_sentence and not statement.whole_value
     request = SupportRequest(
@@ -51,7 +53,7 @@ def sentence_request(focus: Focus) -> PendingSupport:
         parts=tuple(parts),
         is_denial=claim.negated,
     )
-    return _pending(request, focus, core, found, ())
+    return pending(request, focus, core, found, ())
 
 
 class Sections:
@@ -68,15 +70,22 @@ class Sections:
             self._number_of.append(len(self._sections) - 1)
 
     def request(self, focus: Focus) -> PendingSupport:
-        """Return the request for a large model: the claim's own section, and that of the best other sentence."""
-        sentence = said(focus)
-        core, found = _core_and_others(sentence, focus.quoted, focus.source)
-        numbers = sorted({self._number_of[each.number] for each in (*core, *found[:1])})
+        """Return the request for a large model: the claim's own section, and that of the best other sentence.
+
+        A wiki's line, which has a `context`, sums up several passages. So it gets more sections, and all of a short
+        source, which lets the lines of a page share a call.
+        """
+        sentence, context = said(focus), focus.context
+        core, found = core_and_others(sentence, focus.quoted, focus.source)
+        numbers = sorted({self._number_of[each.number] for each in (*core, *found[: 3 if context else 1])})
+        if context and len(self._sections) <= _SHORT_SOURCE:
+            numbers = list(range(len(self._sections)))
         wanted = [each for number in numbers for each in self._with_its_lead(self._sections[number], focus.source)]
         places = _stretches(wanted)
         passage = "\n[…]\n".join(place.text for place in places)
-        return _pending(
-            SupportRequest(sentence, (passage,), is_denial=focus.statement.claim.negated), focus, core, found, places
+        claim = f"(Under: {context}) {sentence}" if context else sentence
+        return pending(
+            SupportRequest(claim, (passage,), is_denial=focus.statement.claim.negated), focus, core, found, places
         )
 
     @staticmethod
@@ -87,7 +96,7 @@ class Sections:
         return [title, *first.context, *filter(None, [first.header]), *source.around(first, 1, 0), *section]
 
 
-def _pending(
+def pending(
     request: SupportRequest, focus: Focus, core: list[Sentence], found: list[Sentence], places: Sequence[Evidence]
 ) -> PendingSupport:
     weights = focus.source.weights(focus.statement.roots)
@@ -98,7 +107,7 @@ def _pending(
     return PendingSupport(request, (best, *places), is_elsewhere)
 
 
-def _core_and_others(claim: str, quoted: list[Sentence], source: Source) -> tuple[list[Sentence], list[Sentence]]:
+def core_and_others(claim: str, quoted: list[Sentence], source: Source) -> tuple[list[Sentence], list[Sentence]]:
     """Return the quote's sentences, or else the best one; and those that best cover the claim's other words."""
     roots = {token.root for token in tokens_of(claim)}
     weights = source.weights(roots)
@@ -122,7 +131,7 @@ def _neighbours(sentences: Sequence[Sentence], source: Source, before: int, afte
     return [other for each in sentences for other in source.around(each, before, after)]
 
 
-def _passage(wanted: Iterable[Sentence], most_tokens: int) -> str:
+def passage_of(wanted: Iterable[Sentence], most_tokens: int) -> str:
     """Return as many sentences as fit, taken in the order wanted and written in the source's order."""
     chosen: set[Sentence] = set()
     for sentence in wanted:

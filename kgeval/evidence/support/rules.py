@@ -10,14 +10,16 @@ from kgeval.evidence.support.amounts import amount_fault
 from kgeval.evidence.support.dates import date_fault
 from kgeval.evidence.support.focus import Focus, quote_may_show_it
 from kgeval.evidence.support.names import quote_about_another, unknown_name
+from kgeval.evidence.support.opposites import opposite_word
 from kgeval.evidence.support.source import Source, evidence_of, looks_english
 from kgeval.evidence.support.stance import stance_fault
 from kgeval.evidence.support.stated import states
 from kgeval.evidence.support.statement import statement_of
+from kgeval.evidence.support.terms import absent_term
 from kgeval.language.compare import Closeness, is_same
 from kgeval.language.mentions import places_of
 from kgeval.language.negation import denial_in, denied_by
-from kgeval.language.predicates.matcher import PredicateMatcher
+from kgeval.language.predicates.matcher import ACCEPTED_MATCHES, PredicateMatcher
 from kgeval.language.predicates.wordings import wording_of
 from kgeval.language.words import stem
 from kgeval.limits import MAX_FACT_CHARACTERS
@@ -30,8 +32,19 @@ _OPEN = "the rules can't tell"
 
 
 class SupportRules:
-    def __init__(self, source: Source, slug: str, claims: Sequence[Claim], predicates: PredicateMatcher) -> None:
-        """`claims` are all those of the document `slug`, which may give names to each other's nodes."""
+    def __init__(
+        self,
+        source: Source,
+        slug: str,
+        claims: Sequence[Claim],
+        predicates: PredicateMatcher,
+        names_are_made_up: bool = False,
+    ) -> None:
+        """`claims` are all those of the document `slug`, which may give names to each other's nodes.
+
+        With `names_are_made_up`, no subject need be in the source, as the name of a wiki's page need not.
+        """
+        self._names_are_made_up = names_are_made_up
         self._source = source
         self._slug = slug
         self._predicates = predicates
@@ -44,11 +57,11 @@ class SupportRules:
         self._topics = {subject for subject, count in facts.items() if count > 1}
         self._stances = {_twin_key(claim): claim for claim in claims if not claim.hypothesis}
 
-    def focus(self, assessed: AssessedClaim) -> Focus:
+    def focus(self, assessed: AssessedClaim, context: str = "") -> Focus:
         anchor = assessed.anchor
         is_located = anchor.start is not None and anchor.end is not None and anchor.status != "too_broad"
         quoted = self._source.at(self._slug, anchor.start or 0, anchor.end or 0) if is_located else []
-        return Focus(statement_of(assessed.claim, self._labels), self._source, quoted)
+        return Focus(statement_of(assessed.claim, self._labels), self._source, quoted, context)
 
     def verdict(self, focus: Focus) -> Support:
         if not self._source.sentences:
@@ -86,9 +99,12 @@ class SupportRules:
             quote_about_another(focus)
             or amount_fault(focus)
             or date_fault(focus)
+            or absent_term(focus)
             or stance_fault(focus)
             or self._denies_its_twin(focus)
             or self._unknown_name(focus)
+            or opposite_word(focus)
+            or self._turned_round(focus)
         )
 
     def _wrong_qualifier(self, focus: Focus) -> Support | None:
@@ -101,8 +117,33 @@ class SupportRules:
                 return fault
         return None
 
+    def _turned_round(self, focus: Focus) -> Support | None:
+        """Return a fault if the source states the claim with its two ends swapped, by a verb that goes one way."""
+        claim = focus.statement.claim
+        if claim.text or claim.object.kind != "node" or focus.statement.whole_value or "direction" in claim.lacks:
+            return None
+        wording = wording_of(claim.predicate)
+        goes_both_ways = (
+            self._predicates.compare(claim.predicate, claim.predicate, backwards=True).match in ACCEPTED_MATCHES
+        )
+        if (
+            focus.statement.is_denial
+            or goes_both_ways
+            or wording.is_noun
+            or wording.words[-1] in ("with", "to", "near")
+        ):
+            return None
+        turned = replace(claim, subject=claim.object, object=claim.subject)
+        other = Focus(statement_of(turned, self._labels), self._source, focus.quoted)
+        sentence = next(
+            (each for each in focus.quoted or focus.retrieved[:2] if states(each, other, self._predicates)), None
+        )
+        reason = "the source has it the other way round"
+        return Support("contradicted", reason, evidence_of(sentence), is_provisional=True) if sentence else None
+
     def _unknown_name(self, focus: Focus) -> Support | None:
-        fault = unknown_name(focus, self._predicates, self._topics)
+        topics = {focus.statement.claim.subject} if self._names_are_made_up else self._topics
+        fault = unknown_name(focus, self._predicates, topics)
         return replace(fault, is_provisional=True) if fault else None
 
     def _denies_its_twin(self, focus: Focus) -> Support | None:

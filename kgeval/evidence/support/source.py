@@ -59,6 +59,21 @@ class Source:
     def having(self, word_root: str) -> list[Sentence]:
         return self._by_root.get(word_root, [])
 
+    @cached_property
+    def has_years(self) -> bool:
+        return any(re.fullmatch(r"(?:19|20)\d\d", each) for each in self._by_root)
+
+    def has_identifier(self, name: str) -> bool:
+        """Return whether the source has `maxRetries`: in any case, as words, or as part of a longer identifier."""
+        letters = _letters(name).removesuffix("s")
+        # In a long one, the source may have dropped a letter.
+        misspelt = (letters[:at] + letters[at + 1 :] for at in range(len(letters))) if 15 <= len(letters) <= 40 else ()
+        return letters in self._all_letters or any(each in self._all_letters for each in misspelt)
+
+    @cached_property
+    def _all_letters(self) -> str:
+        return " ".join(_letters(sentence.text) for sentence in self.sentences)
+
     def has_word(self, word_root: str) -> bool:
         """Return whether the source has this word: whole, in parts, by its beginning, or as initials."""
         if word_root in self._by_root or word_root[:5] in self._beginnings:
@@ -117,6 +132,10 @@ class Source:
 def source_of(documents: tuple[Document, ...]) -> Source:
     """Return the source of these documents. The stages of one document, which run one after another, share it."""
     return Source(documents)
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]+", "", text.lower())
 
 
 def relevance(sentence: Sentence, weights: Mapping[str, float]) -> float:

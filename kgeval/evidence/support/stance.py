@@ -18,6 +18,7 @@ _TRANSPARENT = root_set("support.transparent")
 _CONDITION = re.compile(r"(?i)\b(?:unless|until|without|except|other than|if|only|since|longer|any ?more)\b")
 _ALLEGATION = re.compile(rf"(?i)\b{any_of('negation.allegations')}\b")
 _AS_ALLEGED = re.compile(r"(?i), [^,]{0,60}\b(?:alleges?|alleged|claims?|claimed)\W*$")
+_CONTRAST = re.compile(r"[(,—] ?(?:but |and )?not\b|\b(?:without|rather than|instead of)\b")
 _SEEMS_TO_BE = re.compile(r"\b(?:be|been)\W+(?:(?:an?|the|due to|caused by)\W+)?$")
 
 
@@ -91,6 +92,10 @@ def _added_denial(sentence: Sentence, focus: Focus) -> Support | None:
     statement = focus.statement
     value = set(statement.value_roots) - root_set("negation.denials")
     places = [token for token in sentence.tokens if token.root in {*statement.predicate_roots, *value}]
+    # In "a playbook (not the docs)", the denial only sets one thing against another.
+    is_a_contrast = statement.is_sentence and _CONTRAST.search(statement.value)
+    if is_a_contrast or (sentence.heading and has_negative_word(sentence.heading.text)):
+        return None
     if not places or sentence.cells or statement.whole_value or not focus.has_subject(sentence):
         return None
     if (
@@ -142,6 +147,9 @@ def _governing(sentence: Sentence, statement: Statement, cue_at: Callable[[Sente
 def _denial_at(sentence: Sentence, token: Token, statement: Statement) -> str:
     denial = denial_before(sentence.text, token.start)
     if not denial:
+        return ""
+    # "It can be changed without a restart" may be said of another design, in a sentence with just the same words.
+    if statement.is_sentence and denial.lower() in word_set("negation.exclusions"):
         return ""
     at = sentence.text.rfind(denial, 0, token.start)
     rest = clause_from(sentence.text, at, token.end)

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from kgeval.evidence.support.line_passages import line_request
 from kgeval.evidence.support.passages import Sections, sentence_request
 from kgeval.evidence.support.rules import NOT_ENGLISH, TOO_LONG, SupportRules
-from kgeval.evidence.support.source import source_of
+from kgeval.evidence.support.source import Source, source_of
 from kgeval.graph.records import identity
 from kgeval.language.predicates.matcher import PredicateMatcher
 from kgeval.model.claims import AssessedClaim, Claim
@@ -15,26 +16,38 @@ from kgeval.model.grouping import grouped
 from kgeval.model.tasks import DocumentTask, Rules
 
 
+class Verifier:
+    def __init__(self, source: Source, support_rules: SupportRules, rules: Rules) -> None:
+        self.rules = support_rules
+        self._source = source
+        self._has_a_judge = "support" in rules.judge_kinds
+        self._sections = Sections(source) if rules.judge_reads_sections else None
+
+    def verified(self, assessed: AssessedClaim, context: str = "") -> AssessedClaim:
+        """Return the claim with the rules' verdict, and a request for the judge if that leaves it open.
+
+        A wiki's line has a `context`: the title, heading and lead-in that it stands under.
+        """
+        focus = self.rules.focus(assessed, context)
+        support, pending = self.rules.verdict(focus), None
+        is_open = support.verdict == "unverified" and support.reason != TOO_LONG and bool(self._source.sentences)
+        if (is_open or support.is_provisional) and self._has_a_judge:
+            # The local judge, like the rules, reads only English.
+            if self._sections:
+                pending = self._sections.request(focus)
+            elif support.reason != NOT_ENGLISH:
+                pending = line_request(focus) if context else sentence_request(focus)
+        return replace(assessed, support=support, pending=pending)
+
+
 def with_support(
     claims: Sequence[AssessedClaim], task: DocumentTask, predicates: PredicateMatcher, rules: Rules
 ) -> Iterator[AssessedClaim]:
     source = source_of(task.sources)
-    support_rules = SupportRules(source, task.slug, [each.claim for each in claims], predicates)
-    sections = Sections(source) if rules.judge_reads_sections else None
+    verifier = Verifier(source, SupportRules(source, task.slug, [each.claim for each in claims], predicates), rules)
     for each in claims:
-        if not is_verifiable(each.claim) or (task.to_verify is not None and each.claim not in task.to_verify):
-            yield each
-            continue
-        focus = support_rules.focus(each)
-        support, pending = support_rules.verdict(focus), None
-        is_open = support.verdict == "unverified" and support.reason != TOO_LONG and bool(source.sentences)
-        if (is_open or support.is_provisional) and "support" in rules.judge_kinds:
-            # The local judge, like the rules, reads only English.
-            if sections:
-                pending = sections.request(focus)
-            elif support.reason != NOT_ENGLISH:
-                pending = sentence_request(focus)
-        yield replace(each, support=support, pending=pending)
+        is_wanted = is_verifiable(each.claim) and (task.to_verify is None or each.claim in task.to_verify)
+        yield verifier.verified(each) if is_wanted else each
 
 
 def is_verifiable(claim: Claim) -> bool:

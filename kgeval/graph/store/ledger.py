@@ -131,6 +131,9 @@ class Ledger:
                 elif reason.value != SUPERSEDED:
                     retracted.add(identity_of(node))
         given = {record.identity: record for record in distinct(document.records)}
+        # A page that was stored without its prose stays so until it changes, so that the same input changes nothing.
+        if held.keys() == {key for key, record in given.items() if not record.is_prose}:
+            given = {key: given[key] for key in held}
         came = given.keys() - held.keys()
         went = [node for key, node in sorted(held.items()) if key not in given and document.whole]
         self._refuse_instant_life(went, run)

@@ -38,7 +38,10 @@ def concepts_in(word_list: str) -> frozenset[str]:
 
 @cache
 def opposites() -> frozenset[tuple[str, str]]:
-    pairs = [tuple(map(concept_of, pair.split(":"))) for pair in word_set("concepts.opposites")]
+    pairs = [
+        tuple(map(concept_of, pair.split(":")))
+        for pair in word_set("concepts.opposites") | word_set("concepts.contraries")
+    ]
     return frozenset(each for one, other in pairs for each in ((one, other), (other, one)))
 
 

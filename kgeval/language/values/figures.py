@@ -12,6 +12,7 @@ from kgeval.language.word_lists import any_of, word_map, word_set
 from kgeval.language.words import FUNCTION_WORDS, stem
 
 _TOKEN = re.compile(r"[^\s()\[\]*|\"“”;=`]+")
+_DASH_AT_A_WORD = re.compile(r"—(?=[^\W\d])|(?<=[^\W\d])—")
 _NUMBER_WORDS = word_set("values.number_words")
 _HAS_A_NUMBER = re.compile(rf"(?i)\d|\b{any_of('values.number_words')}\b")
 _BOUNDS = ("stored_values.roughly", "stored_values.at_least", "stored_values.at_most", "values.bounds")
@@ -50,8 +51,8 @@ def figures_in(text: str, open_ranges: bool = True) -> tuple[Figure, ...]:
 
     Without `open_ranges`, "from 5 to 7" is read as a change, and gives both numbers.
     """
-    # Bulletins and tables part their figures with dots: "65 MPH...100 KM/H".
-    text = text.replace("...", " ; ")
+    # Bulletins part their figures with dots, as in "65 MPH...100 KM/H"; and a dash may lead straight into a word.
+    text = _DASH_AT_A_WORD.sub(";", text.replace("...", " ; "))
     tokens, found, reached = list(_TOKEN.finditer(text)) if _HAS_A_NUMBER.search(text) else [], [], 0
     for index, token in enumerate(tokens):
         if token.start() >= reached and _is_number(token[0]):

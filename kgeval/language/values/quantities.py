@@ -28,6 +28,7 @@ _AT_LEAST = re.compile(rf"(?i:{any_of('stored_values.at_least')} |(?:>=?|≥) ?)
 _AT_MOST = re.compile(rf"(?i:{any_of('stored_values.at_most')} |(?:<=?|≤) ?)")
 _CLOCK = re.compile(r"(?i)(1[0-2]|0?[1-9])(?:[:.]([0-5]\d))? ?([ap])\.?m\.?")
 _TIME_OF_DAY = Unit("time of day", Decimal(1))
+_ONE_SYMBOL = {frozenset(map(unit_named, pair)) for pair in word_map("values.other_readings").items()}
 _SAME_WORD = word_map("stored_values.same_word")
 _PERIODS = word_set("stored_values.periods")
 _CIRCUMSTANCE = re.compile(r"\(|(?:at|during|for|in|on)$")
@@ -71,6 +72,8 @@ class Quantity(NamedTuple):
         # A plain "$" does not say that the dollars are Canadian.
         if self.unit and other.unit and self.unit.dimension == "dollar" and not self.unit.issuer and other.unit.issuer:
             return other.unit == CURRENCIES["usd"] and self[:2] == other[:2]
+        if frozenset((self.unit, other.unit)) in _ONE_SYMBOL:
+            return self[:2] == other[:2]
         if self.unit and other.unit:
             return self.unit.converts_to(other.unit) and self.in_base_unit == other.in_base_unit
         if (self.unit or self.counted) and (other.unit or other.counted):

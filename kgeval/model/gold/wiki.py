@@ -10,7 +10,7 @@ from kgeval.model.gold.claims import Text
 from kgeval.model.gold.suite import Extensions
 from kgeval.model.periods import Precision
 
-WikiDimension = Literal["coverage", "accuracy", "citation", "organization", "retrieval", "idempotence"]
+WikiDimension = Literal["coverage", "accuracy", "citation", "organization", "retrieval", "idempotence", "support"]
 Texts = tuple[Text, ...] | Text
 
 
@@ -53,6 +53,10 @@ class FactNotAsserted(Check, frozen=True, kw_only=True):
     must_not_contain: Texts = ()
 
 
+class Sentence(Check, frozen=True, kw_only=True):
+    claim: Text
+
+
 class Relationship(Check, frozen=True, kw_only=True):
     subject: Text
     predicate: Text
@@ -79,6 +83,8 @@ CHECK_TYPES: dict[str, type[Check]] = {
     "event_date_correct": EventDate,
     "fact_in_wiki": FactInWiki,
     "fact_not_asserted": FactNotAsserted,
+    "claim_in_wiki": Sentence,
+    "claim_not_asserted": Sentence,
     "relationship_in_graph": Relationship,
     "no_duplicate_pages": NoDuplicates,
     "qa_correct_with_citations": CorrectAnswer,

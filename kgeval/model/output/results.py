@@ -107,6 +107,11 @@ def gravest_first(findings: Iterable[Finding]) -> list[Finding]:
     return sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))
 
 
+def likeliest_first(findings: Iterable[Finding]) -> list[Finding]:
+    """Return findings of support: those of the rules, which are certain, and then a judge's by their probability."""
+    return sorted(findings, key=lambda each: (-(each.probability or 2), SEVERITIES.index(each.severity)))
+
+
 def points(value: float) -> float:
     """Return points as reports show them: whole where they can be, else to four places."""
     rounded = round(value, 4)

@@ -84,9 +84,9 @@ def _item(file: StructuredFile, location: Location, value: Any) -> WikiItem:
     for key in ("checks", "check"):
         given = value.get(key) or []
         if isinstance(given, list):
-            checks += [_check(file, (*location, key, index), check, fields) for index, check in enumerate(given)]
+            checks += [_check(file, (*location, key, index), check, fields, value) for index, check in enumerate(given)]
         else:
-            checks.append(_check(file, (*location, key), given, fields))
+            checks.append(_check(file, (*location, key), given, fields, value))
     if any(isinstance(check, schema.CorrectAnswer) and not check.must_contain for _, check in checks):
         _refuse_misspelt(file, location, value, "expected_answer")
     return WikiItem(fields, tuple(checks))
@@ -98,7 +98,7 @@ def _refuse_misspelt(file: StructuredFile, location: Location, given: Collection
         raise file.error((*location, near[0]), f"unknown key '{near[0]}'", f"Did you mean '{key}'?")
 
 
-def _check(file: StructuredFile, location: Location, value: Any, item: ItemFields) -> tuple[str, Check]:
+def _check(file: StructuredFile, location: Location, value: Any, item: ItemFields, written: Any) -> tuple[str, Check]:
     given = dict(value) if isinstance(value, dict) else {"type": value}
     kind, nested = str(given.pop("type", "")), given.pop("params", None) or {}
     if kind not in CHECK_TYPES:
@@ -107,6 +107,8 @@ def _check(file: StructuredFile, location: Location, value: Any, item: ItemField
         raise file.error(location, "`params` is not a map, or differs from a parameter beside it", "Give each once.")
     struct = CHECK_TYPES[kind]
     of_the_item = {"entity_name": item.name, "expected_type": item.type, "expected_aliases": item.aliases}
+    # An item about a false claim may give the true one too.
+    of_the_item["claim"] = (kind == "claim_not_asserted" and written.get("false_claim")) or written.get("claim")
     defaults = {key: default for key, default in of_the_item.items() if default and key in struct.__struct_fields__}
     check = file.convert_part(defaults | given | nested, struct, location)
     if problem := _fault(check, item):

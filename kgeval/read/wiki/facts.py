@@ -19,7 +19,7 @@ _FORMS = [
         rf"`?(?P<plain>{_KEY}|\d[\w-]*(?:\.[^\W\d][\w-]*)+)`? ?:`?\s+(?P<value>\S.*)",
     )
 ]
-_BRACKETS = re.compile(r"(?<!\[)\[\^?([^\[\]\n]+)\](?!\])(?:\([^()\s]*\))?|\((?i:sources?:\s*)?([^()\n]+)\)")
+_BRACKETS = re.compile(r"(?<!\[)\^?\[\^?([^\[\]\n]+)\](?!\])(?:\([^()\s]*\))?|\((?i:sources?:\s*)?([^()\n]+)\)")
 _SOURCE_ID = re.compile(r"[^\W\d][\w./-]*?[-_ ]?\d[\w./#:§-]*(?:,? (?:pp?\.|§|line) ?[\d–.-]+)?")
 _BETWEEN_SOURCES = re.compile(r";|,(?! ?(?:pp?\.|§|line))")
 _LONGEST_SOURCE_ID = 200

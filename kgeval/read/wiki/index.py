@@ -12,7 +12,8 @@ from kgeval.model.terms import Term
 from kgeval.model.wiki import PAGE_SUFFIXES, Link, Page
 
 _ATTACHMENT = re.compile(
-    r"\.(?:png|jpe?g|gif|svg|webp|bmp|avif|pdf|mp[34]|m4a|wav|ogg|mov|webm|canvas|base|excalidraw|csv|tsv|xlsx?|docx?|pptx?"
+    r"\.(?:png|jpe?g|gif|svg|webp|bmp|avif|pdf|mp[34]|m4a|wav|ogg|flac|3gp|mkv|ogv|mov|webm"
+    r"|canvas|base|excalidraw|csv|tsv|xlsx?|docx?|pptx?"
     r"|zip|txt|json|ya?ml|html?|py|js|ts|sh|css|edn)$",
     re.IGNORECASE,
 )
@@ -24,6 +25,8 @@ class Target(NamedTuple):
 
     name: str
     page: Page | None
+    # Other pages that it fits as well.
+    rivals: tuple[Page, ...] = ()
 
 
 class WikiIndex:
@@ -67,9 +70,9 @@ class WikiIndex:
         """Return where a link leads, or None for an attachment or a place on the same page."""
         if link.is_markdown:
             name = unquote(re.split("[#?]", link.written)[0])
-            page = self._find(name, origin)
+            target = self._find(name, origin)
             # With no .md, an address that leads nowhere is more likely a route of the published site.
-            return Target(name, page) if page or name.lower().endswith(PAGE_SUFFIXES) else None
+            return target if target.page or name.lower().endswith(PAGE_SUFFIXES) else None
         written = self._target_side(link.written)
         name = _bare(written)
         if not name or "://" in name:
@@ -77,8 +80,20 @@ class WikiIndex:
         if name.endswith(".*"):
             return None if name[:-2].lower() in self._hierarchies else Target(name, None)
         whole = self._by_file.get(written.casefold())
-        page = whole[0] if whole and written != name else self._find(name, origin)
-        return None if page is None and _ATTACHMENT.search(name) else Target(name, page)
+        target = Target(name, whole[0]) if whole and written != name else self._find(name, origin)
+        # Dendron needs no file for a tag, for a user, or for a name that only has pages below it.
+        is_a_stub = self.is_hierarchy and (name.startswith(("tags.", "user.")) or name.lower() in self._hierarchies)
+        return None if target.page is None and (is_a_stub or _ATTACHMENT.search(name)) else target
+
+    def has_children(self, page: Page) -> bool:
+        return self.is_hierarchy and page.stem.lower() in self._hierarchies
+
+    def heading_of(self, link: Link) -> str:
+        """Return the heading that a link names after its #, if it names one."""
+        written = unquote(link.written) if link.is_markdown else self._target_side(link.written)
+        heading = "" if written.casefold() in self._by_file else written.partition("#")[2].rpartition("#")[2]
+        # ^ names a block; and Dendron has ranges and offsets, as in #start:#end and #start,1.
+        return "" if heading.startswith(("^", "*", ">")) or ":#" in written else re.sub(r",\d+$", "", heading).strip()
 
     def _target_side(self, written: str) -> str:
         """Return the target of Obsidian's [[target|label]] or Dendron's [[label|target]]. Most wikis keep to one."""
@@ -93,8 +108,8 @@ class WikiIndex:
     def _is_file(self, written: str) -> bool:
         return _slug(_bare(written)).casefold() in self._by_file
 
-    def _find(self, name: str, origin: Page) -> Page | None:
-        slug = _slug(name).rstrip("/")
+    def _find(self, name: str, origin: Page) -> Target:
+        slug = name if name.casefold() in self._by_file else _slug(name).rstrip("/")
         beside = posixpath.normpath(posixpath.join(posixpath.dirname(origin.slug), slug)).casefold()
         found = (
             self._by_path.get(beside)
@@ -102,7 +117,12 @@ class WikiIndex:
             or self._by_path.get(f"{beside}/index")
             or self._by_name.get(name_of(slug).key)
         )
-        return next((page for page in found if slug in (page.stem, page.slug)), found[0]) if found else None
+        if not found:
+            return Target(name, None)
+        best = [page for page in found if slug == page.slug] or [page for page in found if slug == page.stem] or found
+        # A title comes before an alias, and among the pages of a dotted hierarchy many share one.
+        rivals = (page for page in best[1:] if page.stem.casefold() == best[0].stem.casefold())
+        return Target(name, best[0], tuple(rivals))
 
 
 def _bare(written: str) -> str:

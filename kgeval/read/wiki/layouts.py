@@ -18,14 +18,14 @@ _INLINE_FIELD = re.compile(r"(?<!\[)\[([^\W\d][\w -]{0,60}:: (?:\[\[[^\[\]]+\]\]
 
 
 def one_fact_each(lines: Sequence[Line]) -> Iterator[Line]:
-    for line in _with_their_keys(_rows_joined(_without_comments(lines))):
+    for line in _with_their_keys(_rows_joined(without_comments(lines))):
         for text in _INLINE_FIELD.findall(line.text):
             yield replace(line, text=text)
         for text in _NEXT_KEY.split(_INLINE_FIELD.sub("", line.text)):
             yield line if text == line.text else replace(line, text=text)
 
 
-def _without_comments(lines: Sequence[Line]) -> Iterator[Line]:
+def without_comments(lines: Sequence[Line]) -> Iterator[Line]:
     whole = "\n".join(line.text for line in lines)
     shown = _COMMENT.sub(lambda found: found["code"] or "\n" * found[0].count("\n"), whole)
     for line, text in zip(lines, shown.split("\n"), strict=False):

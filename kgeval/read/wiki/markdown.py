@@ -39,6 +39,9 @@ class Line:
     # The blocks around it. A list and its item are one each.
     depth: int
     links: list[Link] = field(default_factory=list)
+    # The first line of its paragraph; and, in a table, `th` or `td`.
+    block: int = 0
+    cell: str = ""
 
     @property
     def is_nested(self) -> bool:
@@ -52,15 +55,27 @@ def prose_lines(body: str) -> Iterator[Line]:
     # In a table, the bar of [[ana|Ana]] would end the cell.
     body = WIKI_LINK.sub(lambda link: re.sub(r"(?<!\\)\|", r"\\|", link[0]), body)
     history_level = heading_level = None
+    opened = ""
     for token, offset in _blocks(body, 0, 0):
         if token.type in ("heading_open", "heading_close"):
             heading_level = int(token.tag[1]) if token.nesting == 1 else None
+        elif token.nesting == 1:
+            opened = token.tag if token.tag in ("th", "td") else ""
         elif token.type == "inline" and token.map:
             if heading_level and (history_level is None or heading_level <= history_level):
                 history_level = heading_level if _HISTORY.search(token.content) else None
             first = offset + token.map[0] + 1
             lines = [
-                Line(first + index, text.strip(), heading_level or 0, history_level is not None, token.level)
+                Line(
+                    first + index,
+                    text.strip(),
+                    heading_level or 0,
+                    history_level is not None,
+                    token.level,
+                    [],
+                    first,
+                    opened,
+                )
                 for index, text in enumerate(token.content.split("\n"))
             ]
             _add_links(token, lines)

@@ -16,12 +16,16 @@ _SECTION = re.compile(
 
 def title_heading(lines: list[Line]) -> str | None:
     """Return the heading that opens the page, or else its one heading of level 1, but never a usual section's."""
-    named = [line for line in lines if line.heading_level and not _SECTION.fullmatch(_plain(line).rstrip(":"))]
+    named = [line for line in lines if line.heading_level and not is_a_usual_section(_plain(line))]
     if named and named[0] is lines[0]:
         return _plain(named[0])
     # Further down, a lower heading opens a section, and one in a bullet heads only that bullet.
     highest = [line for line in named if line.heading_level == 1 and not line.is_nested]
     return _plain(highest[0]) if len(highest) == 1 else None
+
+
+def is_a_usual_section(heading: str) -> bool:
+    return bool(_SECTION.fullmatch(heading.rstrip(":")))
 
 
 def _plain(heading: Line) -> str:

@@ -39,3 +39,23 @@ def as_relation(key: str, predicate: str) -> str:
     if is_label and _ROLE.fullmatch(last) and last not in _VERBS_LIKE_ROLES:
         return f"has{predicate[0].upper()}{predicate[1:-1]}"
     return predicate
+
+
+def without_emphasis(text: str) -> str:
+    return re.sub(r"\*\*|==|`|(?<!\w)[*_](?=\S)|(?<=\S)[*_](?!\w)", "", text).strip()
+
+
+def plain_text(markdown: str) -> str:
+    """Return the text as a reader sees it, on one line."""
+    # A link that opens a bracket is a reference, and no word of the sentence.
+    text = re.sub(rf"(?<=\(){WIKI_LINK.pattern} [-–—] ", "", markdown)
+    text = WIKI_LINK.sub(lambda link: _shown(link[1]), MARKDOWN_LINK.sub(r"\1", text))
+    text = " ".join(without_emphasis(re.sub(r"\\(?=[_*|\[\]])|<br ?/?>", "", text)).split())
+    return re.sub(r" (?=[.,;:](?: |$))", "", text)
+
+
+def _shown(link: str) -> str:
+    """Of a link's two sides, the label is the one that is less like a path."""
+    sides = [side.strip() for side in re.split(r"\\?\|", link)]
+    shown = max(reversed(sides), key=lambda side: " " in side or not re.search("[./]", side))
+    return shown if len(sides) > 1 or " " in shown else re.sub("[-_]", " ", shown.rpartition("/")[2].partition("#")[0])

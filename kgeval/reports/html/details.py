@@ -12,6 +12,7 @@ from kgeval.model.gold.wiki import WikiSuite
 from kgeval.model.output.redacted import AnnotatedDocument, ShownClaim, shown_claim
 from kgeval.model.output.report import Report
 from kgeval.model.output.results import Finding
+from kgeval.reports.html.wiki_lines import PageRow, page_rows
 
 
 @dataclass
@@ -21,6 +22,8 @@ class ReportDetails:
     conflicts: dict[str, list[tuple[ShownClaim, ShownClaim]]] = field(default_factory=lambda: defaultdict(list))
     # A wiki's pages by slug, each with the pages that it links to, and the names that it links to in vain.
     links: dict[str, tuple[list[str], list[str]]] = field(default_factory=dict)
+    # A wiki's pages by slug, line by line, if they were held against their sources.
+    pages: dict[str, list[PageRow]] = field(default_factory=dict)
 
     def add(self, slug: str, source: Document | None, claims: Iterable[ShownClaim]) -> None:
         text = source.text if source else ""
@@ -57,6 +60,7 @@ def _add_pages(details: ReportDetails, assessed: AssessedInput, findings: Iterab
     first_of: dict[str | None, ShownClaim] = {}
     for each in assessed.pages:
         slug, shown = each.page.slug, []
+        details.pages[slug] = list(page_rows(each))
         linked = sorted({slugs[target] for _, _, target in each.links if target} - {slug})
         details.links[slug] = (linked, sorted({name for _, name, target in each.links if target is None}))
         for claim in each.claims:

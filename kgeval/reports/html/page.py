@@ -9,6 +9,7 @@ from kgeval.model.output.results import CheckResult, Finding
 from kgeval.reports.html.details import ReportDetails
 from kgeval.reports.html.link_graph import draw_links
 from kgeval.reports.html.templating import render
+from kgeval.reports.html.wiki_lines import PageRow
 from kgeval.reports.terminal.metric_tables import render_metrics
 
 
@@ -19,6 +20,7 @@ class _Section(NamedTuple):
     missed: list[CheckResult]
     findings: list[Finding]
     conflicts: list[tuple[ShownClaim, ShownClaim]]
+    rows: list[PageRow]
 
 
 def render_html(report: Report, details: ReportDetails) -> str:
@@ -32,6 +34,7 @@ def render_html(report: Report, details: ReportDetails) -> str:
             [check for check in checks[name] if check.outcome in ("fail", "unscored")],
             [finding for finding in findings[name] if finding.rule != "conflict"],
             details.conflicts.get(name, []),
+            details.pages.get(name, []),
         )
         for name in sorted({*checks, *filter(None, findings), *details.documents})
     ]

@@ -1,7 +1,7 @@
 """The report for people: the score, then what to fix."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from rich.console import RenderableType
 from rich.padding import Padding
@@ -10,7 +10,14 @@ from rich.text import Text
 
 from kgeval.errors import place
 from kgeval.model.output.report import DimensionTotal, Report, has_a_score, headline_of
-from kgeval.model.output.results import CheckResult, Finding, Outcome, costliest_failures, gravest_first
+from kgeval.model.output.results import (
+    CheckResult,
+    Finding,
+    Outcome,
+    costliest_failures,
+    gravest_first,
+    likeliest_first,
+)
 from kgeval.model.output.support import SUPPORT_RULES
 from kgeval.reports.plain_text import counted, one_line
 from kgeval.reports.terminal.console import SEVERITY_STYLES, to_text
@@ -24,11 +31,9 @@ _OUTCOMES: dict[Outcome, str] = {"pass": "passed", "fail": "failed", "unscored":
 def render_report(report: Report, terminal: bool = False, everything: bool = False) -> str:
     limit = None if everything else SHOWN
     totals = to_text([_headline(report), "", _dimensions(report)], terminal) + render_metrics(report.metrics, terminal)
-    # A rule's finding is certain, and a judge's come after it, the likeliest first.
     false = [each for each in report.findings if each.rule in SUPPORT_RULES.values()]
-    false.sort(key=lambda each: -(each.probability or 2))
     details = [
-        *finding_lines(false, limit, "Claims that the source does not bear out"),
+        *finding_lines(false, limit, "Claims that the source does not bear out", likeliest_first),
         *_failures(report, limit),
         *finding_lines([each for each in report.findings if each.rule not in SUPPORT_RULES.values()], limit),
         *_not_measured(report),
@@ -103,9 +108,12 @@ def _failures(report: Report, limit: int | None) -> Iterator[RenderableType]:
 
 
 def finding_lines(
-    findings: Sequence[Finding], limit: int | None = None, title: str = "Findings"
+    findings: Sequence[Finding],
+    limit: int | None = None,
+    title: str = "Findings",
+    order: Callable[[Iterable[Finding]], list[Finding]] = gravest_first,
 ) -> Iterator[RenderableType]:
-    ordered = gravest_first(each for each in findings if not (each.known and limit))
+    ordered = order(each for each in findings if not (each.known and limit))
     if ordered:
         yield Text(f"\n{title}", style="bold")
     for finding in ordered[:limit]:

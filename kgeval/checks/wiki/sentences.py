@@ -1,0 +1,53 @@
+"""The checks of gold that is a sentence: that the wiki says it, or that it does not."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+from pyoxigraph import Literal, NamedNode
+
+from kgeval.checks.outcomes import judge_outcome, no_verdict
+from kgeval.checks.wiki.grading import NO_FACTS, WikiGrading, result
+from kgeval.model.gold.wiki import Sentence, WikiItem
+from kgeval.model.output.results import CheckResult
+from kgeval.model.wiki import WikiAlignment
+
+
+def check_claim(grading: WikiGrading, item: WikiItem, check: Sentence, found: WikiAlignment) -> Iterator[CheckResult]:
+    kind, near = "claim_in_wiki", found.statement
+    pattern, failure = _pattern(grading, item, found)
+    if grading.ask(item, kind, "claim_stated", {"pattern": pattern}):
+        yield _at(result(item, kind, "pass"), found)
+    elif failure is not None:
+        yield result(item, kind, "unscored", no_verdict(failure))
+    else:
+        nearest = (
+            f"The nearest is {near}{f': {found.reason}' if found.reason else ''}." if near else "No line is like it."
+        )
+        missed = result(item, kind, "fail", f'Wanted "{check.claim}" {nearest}')
+        yield replace(_at(missed, found), near_miss=bool(near) and not found.reason and not grading.judged.name)
+
+
+def check_claim_not_asserted(
+    grading: WikiGrading, item: WikiItem, check: Sentence, found: WikiAlignment
+) -> Iterator[CheckResult]:
+    kind = "claim_not_asserted"
+    pattern, failure = _pattern(grading, item, found)
+    if not grading.ask(item, kind, "claim_stated", {"pattern": pattern}, expect=False):
+        yield _at(result(item, kind, "fail", f'{found.statement} says what it must not: "{check.claim}"'), found)
+    elif failure is not None:
+        yield result(item, kind, "unscored", no_verdict(failure))
+    else:
+        yield result(item, kind, "pass") if grading.has_facts(item, kind) else result(item, kind, "fail", NO_FACTS)
+
+
+def _pattern(grading: WikiGrading, item: WikiItem, found: WikiAlignment) -> tuple[NamedNode, str | None]:
+    """Write the match, if there is one. Return its pattern, and why the judge gave no verdict if it failed to."""
+    accepted, failure = judge_outcome(found.requests, grading.judged)
+    nodes = grading.graph.statement_nodes(found.statement) if found.statement and (found.is_stated or accepted) else []
+    matched_by = [Literal("rules" if found.is_stated else str(grading.judged.claims_name))] if nodes else []
+    return grading.write(item, {"kg:sentenceMatch": nodes, "kg:matchedBy": matched_by}), failure
+
+
+def _at(check: CheckResult, found: WikiAlignment) -> CheckResult:
+    near = found.statement
+    return replace(check, file=near.page.path, line=near.said.statement.line) if near else check

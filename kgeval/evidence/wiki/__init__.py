@@ -1,0 +1,1 @@
+"""Assess a wiki: its facts, its citations and its statements."""
