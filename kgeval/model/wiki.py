@@ -56,6 +56,8 @@ class WikiStatement(Struct, frozen=True, kw_only=True):
     after: str = ""
     citations: tuple[Citation, ...] = ()
     section_citations: tuple[Citation, ...] = ()
+    # The targets of its links, as written.
+    links: tuple[str, ...] = ()
     is_row: bool = False
     ended: bool = False
 

@@ -20,8 +20,13 @@ class Focus:
     source: Source
     # The sentences that its quote stands in, if it has a quote that is in the source.
     quoted: list[Sentence]
-    # For a wiki's line: the title and heading that it stands under, whose names are the wiki's own.
+    # For a wiki's line: the title and heading that it stands under, and the pages that it links to.
     context: str = ""
+    links: str = ""
+
+    def is_the_wikis_own(self, name: str) -> bool:
+        """A wiki names its pages itself, so its sources need not have those names."""
+        return bool(self.context) and name.lower() in f"{self.context} {self.links}".lower()
 
     @cached_property
     def retrieved(self) -> list[Sentence]:

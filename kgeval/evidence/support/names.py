@@ -42,7 +42,7 @@ def unknown_name(focus: Focus, predicates: PredicateMatcher, topics: Collection[
     if claim.object.kind == "node" and not statement.is_sentence:
         return never_gives(spoken(claim.object), focus) if _is_absent(statement.value, claim.object, focus) else None
     for name in _names_in(statement.value, statement.is_sentence):
-        if name not in focus.context and not _gives_name(name, focus.source):
+        if not focus.is_the_wikis_own(name) and not _gives_name(name, focus.source):
             return never_gives(name, focus)
     return None
 
@@ -106,7 +106,7 @@ def _names_in(text: str, is_sentence: bool) -> Iterator[str]:
         text = f"{text[: figure.start]}; {text[figure.end :]}"
     yield from _CODE.findall(text)
     for found in _PROPER_NAME.finditer(_CODE.sub(";", text)):
-        opens = not found.start() or found.string[: found.start()].rstrip()[-1:] in '.:;!?"“—(|'
+        opens = not found.start() or found.string[: found.start()].rstrip()[-1:] in '.:;!?"“—()|'
         name = found[0]
         # A first word has a capital whatever it is, so it is a name only where it is all of the text.
         if opens and (is_sentence or name != text):

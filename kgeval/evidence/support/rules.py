@@ -57,11 +57,11 @@ class SupportRules:
         self._topics = {subject for subject, count in facts.items() if count > 1}
         self._stances = {_twin_key(claim): claim for claim in claims if not claim.hypothesis}
 
-    def focus(self, assessed: AssessedClaim, context: str = "") -> Focus:
+    def focus(self, assessed: AssessedClaim, context: str = "", links: str = "") -> Focus:
         anchor = assessed.anchor
         is_located = anchor.start is not None and anchor.end is not None and anchor.status != "too_broad"
         quoted = self._source.at(self._slug, anchor.start or 0, anchor.end or 0) if is_located else []
-        return Focus(statement_of(assessed.claim, self._labels), self._source, quoted, context)
+        return Focus(statement_of(assessed.claim, self._labels), self._source, quoted, context, links)
 
     def verdict(self, focus: Focus) -> Support:
         if not self._source.sentences:

@@ -31,7 +31,7 @@ def _faults(text: str, focus: Focus) -> Iterator[Support]:
         if not _has_number(found[2], focus.source):
             yield _with_its_rival(found, focus)
     for term in _IDENTIFIER.findall(text)[:_MOST_TERMS]:
-        if term not in focus.context and not focus.source.has_identifier(term):
+        if not focus.is_the_wikis_own(term) and not focus.source.has_identifier(term):
             yield replace(never_gives(term, focus), is_provisional=True)
     for figure in figures_in(text)[:_MOST_TERMS]:
         period = figure.value.period

@@ -23,12 +23,12 @@ class Verifier:
         self._has_a_judge = "support" in rules.judge_kinds
         self._sections = Sections(source) if rules.judge_reads_sections else None
 
-    def verified(self, assessed: AssessedClaim, context: str = "") -> AssessedClaim:
+    def verified(self, assessed: AssessedClaim, context: str = "", links: str = "") -> AssessedClaim:
         """Return the claim with the rules' verdict, and a request for the judge if that leaves it open.
 
-        A wiki's line has a `context`: the title, heading and lead-in that it stands under.
+        A wiki's line has a `context`: the title, heading and lead-in that it stands under; and `links`.
         """
-        focus = self.rules.focus(assessed, context)
+        focus = self.rules.focus(assessed, context, links)
         support, pending = self.rules.verdict(focus), None
         is_open = support.verdict == "unverified" and support.reason != TOO_LONG and bool(self._source.sentences)
         if (is_open or support.is_provisional) and self._has_a_judge:

@@ -51,7 +51,11 @@ class _Said:
     @cached_property
     def owns_up(self) -> bool:
         texts = (self.statement.text, self.statement.lead_in, *self.statement.headings, self.placed.page.stem)
-        return not word_set("wikis.conflict_marks").isdisjoint(words(" ".join(texts)))
+        return _has_a_mark(" ".join(texts))
+
+
+def _has_a_mark(text: str) -> bool:
+    return not word_set("wikis.conflict_marks").isdisjoint(words(text))
 
 
 def conflicts_among(pages: Sequence[AssessedPage], asks_a_judge: bool) -> Iterator[Conflict]:
@@ -61,7 +65,13 @@ def conflicts_among(pages: Sequence[AssessedPage], asks_a_judge: bool) -> Iterat
         for each in page.statements
         if not each.statement.ended and len(each.statement.text) <= MAX_FACT_CHARACTERS
     ]
-    owned_up = [{figure.text for figure in each.fact.measures} for each in said if each.owns_up and each.fact.measures]
+    admitted = [each.statement.text for each in said if each.owns_up]
+    # A page that lists the wiki's contradictions has no statements of its own.
+    listing = (
+        each.page for each in pages if each.page.is_a_list and _has_a_mark(f"{each.page.stem} {each.page.title}")
+    )
+    admitted += (line for page in listing for line in page.text.split("\n") if len(line) <= MAX_FACT_CHARACTERS)
+    owned_up = [{figure.text for figure in Fact("", "", text).measures} for text in admitted]
     for one, other in _alike([each for each in said if not each.owns_up and len(each.concepts) > 0]):
         if not _are_about_one_thing(one, other):
             continue

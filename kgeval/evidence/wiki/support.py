@@ -52,11 +52,11 @@ class PageVerifier:
         wider = page.rests_on if len(page.rests_on) <= _FEW_SOURCES else ()
         scope = tuple(sorted({*cited, *wider})) or self._everything
         context = _context(statement.statement, page)
-        claim = replace(statement.assessed, claim=said)
-        assessed = self._verifier(scope).verified(claim, context)
+        claim, links = replace(statement.assessed, claim=said), "; ".join(statement.statement.links)
+        assessed = self._verifier(scope).verified(claim, context, links)
         better = self._better_source(claim, assessed, cited) if cited and cited != self._everything else None
         if better and better not in scope:
-            assessed = self._verifier(tuple(sorted({*scope, better}))).verified(claim, context)
+            assessed = self._verifier(tuple(sorted({*scope, better}))).verified(claim, context, links)
         own = replace(assessed, claim=statement.assessed.claim)
         return replace(statement, assessed=own, better_source=better)
 

@@ -160,6 +160,7 @@ class StatementReader:
             lead_in=self._lead_in,
             after=after,
             citations=tuple(cited),
+            links=tuple(WIKI_LINK.findall(written)),
             is_row=is_row,
             ended=first.in_history or is_struck,
         )
