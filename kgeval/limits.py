@@ -9,6 +9,12 @@ MAX_FILE_BYTES = 2_000 * MEGABYTE
 # A pipe's size is known only once it is in memory.
 MAX_PIPE_BYTES = 100 * MEGABYTE
 MAX_PAGE_BYTES = 2 * MEGABYTE
+# In a longer JSON file, finding each record's line would take most of the time.
+MAX_LOCATED_CHARACTERS = 5_000_000
+# A PDF or a DOCX, as it is stored; a DOCX's parts, unpacked; and a PDF's pages.
+MAX_DOCUMENT_BYTES = 500 * MEGABYTE
+MAX_UNPACKED_BYTES = 500 * MEGABYTE
+MAX_PDF_PAGES = 20_000
 MAX_CONFIG_BYTES = MEGABYTE
 
 MAX_NESTING = 64

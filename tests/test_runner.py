@@ -14,11 +14,13 @@ from contest_support import (
     example_slug,
     scripted_model,
 )
-from support import EXAMPLE, ROOT, claim
+from support import EXAMPLE, ROOT, claim, scripted_server
 
 import kgeval
 from kgeval.checks.intervals import score_interval
+from kgeval.io.http.chat import ChatClient
 from kgeval.io.http.models import read_models
+from kgeval.model.chat import ModelSettings
 from kgeval.runners.extraction import documents_of, read_extraction_suite
 
 
@@ -256,3 +258,48 @@ def test_the_interval_weighs_checks_and_needs_two_documents():
     checks = [scored(slug, earned, weight) for slug in "ab" for earned, weight in ((1, 3), (0, 1))]
     assert score_interval(checks) == (75, 75)
     assert score_interval(checks[:2]) is None
+
+
+def test_content_in_parts_is_joined_without_the_thinking(extract):
+    def answer(request):
+        text = example_completion(request)[2]["choices"][0]["message"]["content"]
+        parts = [{"type": "text", "text": each} for each in (text[:9], text[9:])]
+        return completion([{"type": "thinking", "thinking": [{"type": "text", "text": "[1]"}]}, *parts])
+
+    with scripted_model(answer) as (url, _):
+        assert json.loads(extract(url).stdout)["score"] == kgeval.check(EXAMPLE / "claims", EXAMPLE).score
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [
+        (completion("[]", finish_reason="content_filter"), "content filter"),
+        ((403, {}, {"error": {"message": "Your input was flagged by moderation"}}), "moderation"),
+        ((400, {}, {"error": {"message": "The maximum context length is 9; lower max_tokens"}}), "context length"),
+    ],
+)
+def test_a_withheld_or_overlong_document_alone_is_unscored(extract, reply, cause):
+    with scripted_model(lambda request: reply if example_slug(request) == "kiln" else example_completion(request)) as (
+        url,
+        requests,
+    ):
+        checks = json.loads(extract(url, "--max-tokens", 900).stdout)["checks"]
+    unscored = [each for each in checks if each["outcome"] == "unscored"]
+    assert {each["document"] for each in unscored} == {"kiln"} and cause in unscored[0]["message"]
+    assert [each["max_tokens"] for each in requests] == [900, 900]
+
+
+def test_a_base_url_keeps_its_query_and_a_cut_prompt_is_warned_of(caplog):
+    paths = []
+
+    def answer(handler, _):
+        paths.append(handler.path)
+        return 200, {}, completion("[]")[2] | {"usage": {"prompt_tokens": 4096, "completion_tokens": 1}}
+
+    with scripted_server(answer) as url:
+        client = ChatClient(ModelSettings(model="m", base_url=f"{url}/openai/deployments/m?api-version=1"))
+        client.complete([{"role": "user", "content": "word " * 4000}])
+        assert not caplog.text
+        client.complete([{"role": "user", "content": "word " * 40000}])
+    assert paths[0] == "/openai/deployments/m/chat/completions?api-version=1"
+    assert "OLLAMA_CONTEXT_LENGTH" in caplog.text

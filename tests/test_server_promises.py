@@ -71,7 +71,7 @@ FIELDS = {
     "AnnotatedDocument": "slug text claims findings",
     "ShownClaim": "subject predicate object qualifiers quote anchor start end support",
     "ShownSupport": "verdict reason evidence",
-    "Evidence": "document start end text",
+    "Evidence": "document start end text page",
     "Finding": "rule severity document file line value message focus path rival known evidence probability",
     "Standings": "rankings",
     "Ranking": "tier signature_id signature places",

@@ -32,6 +32,7 @@ def check(
     docs: Documents | None = None,
     doc: AnyPath | None = None,
     from_format: str | None = None,
+    map: Mapping[str, str] | None = None,
     tier: str | None = None,
     only: Collection[str] = (),
     complete: bool = False,

@@ -124,7 +124,7 @@ def _with_support(assessed: AssessedClaim) -> Nearby:
         "support": (not support.is_flagged, f"{support.verdict}: {support.reason} (by {support.decided_by}{sureness})")
     }
     if support.evidence:
-        aspects["evidence"] = (not support.is_flagged, f'"{support.evidence.text}"')
+        aspects["evidence"] = (not support.is_flagged, f'"{support.evidence.text}" ({support.evidence.place})')
     return Nearby(str(claim), claim.file, claim.line, aspects)
 
 

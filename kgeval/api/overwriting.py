@@ -15,12 +15,17 @@ def _holds_claims(folder: Path, inner: Path) -> bool:
     return opening_of(folder / inner).lstrip().startswith("[")
 
 
+def _is_a_report(file: Path) -> bool:
+    """A web page or an XML file among the documents may be an earlier output, or not exist yet."""
+    return file.suffix.lower() in (".html", ".xml") and (not file.exists() or "kgeval" in opening_of(file))
+
+
 # By option: which files of its folder are read. Any other, such as an earlier output, may be replaced.
 _IS_READ: dict[str, Callable[[Path, Path], bool]] = {
     "input": _holds_claims,
     "data": _holds_claims,
     "gold": lambda _, inner: inner.parts[0].lower() in SUITE_PARTS,
-    "docs": lambda _, inner: inner.suffix.lower() in DOCUMENT_SUFFIXES,
+    "docs": lambda folder, inner: inner.suffix.lower() in DOCUMENT_SUFFIXES and not _is_a_report(folder / inner),
     "store": lambda _, inner: inner.parts[0] in STORE_PARTS,
 }
 

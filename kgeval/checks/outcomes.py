@@ -80,7 +80,7 @@ def with_judged_support(assessed: AssessedClaim, judged: Judged) -> AssessedClai
 def _quoted(quote: str, places: Sequence[Evidence]) -> Evidence | None:
     for place in places if quote else ():
         if (at := place.text.find(quote)) >= 0:
-            return Evidence(place.document, place.start + at, place.start + at + len(quote), quote)
+            return Evidence(place.document, place.start + at, place.start + at + len(quote), quote, place.page)
     return None
 
 

@@ -50,6 +50,15 @@ def _named_numbers(flag: str, name: str, metavar: str, help: str, default: str =
     return click.option(flag, name, multiple=True, callback=parse, metavar=metavar, help=help)
 
 
+def _paths_by_key(_: click.Context, __: click.Parameter, pairs: Iterable[str]) -> dict[str, str]:
+    paths = {}
+    for key, _equals, path in (pair.partition("=") for pair in pairs):
+        if not path or key in paths:
+            raise click.BadParameter(f"give {key} one path, as in --map s=head.name")
+        paths[key] = path
+    return paths
+
+
 gold_options = together(
     path_option("--gold", "SUITE", "A suite's folder or gold file, or a bundled suite's name."),
     document_options,
@@ -100,6 +109,13 @@ report_options = together(
 @click.argument("input", type=PATH)
 @gold_options
 @report_options
+@click.option(
+    "--map",
+    multiple=True,
+    callback=_paths_by_key,
+    metavar="KEY=PATH",
+    help="Read any JSON or table: where s, p, o, a or doc is, by column or JMESPath; `rows` leads to the records.",
+)
 @support_options
 @path_option("--export", "DIR", "Write dataset.nq and checks.jsonl, to rerun every ASK.")
 @path_option("--store", "DIR", "Also load the input into this store.")

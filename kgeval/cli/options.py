@@ -86,7 +86,9 @@ source_option = click.option(
     help="Who says so, in the store: an extractor's name.",
 )
 document_options = together(
-    path_option("--docs", "DIR", "The documents, as SLUG.txt or SLUG.md."),
+    path_option(
+        "--docs", "DIR", "The documents: a folder of text, PDF, HTML or DOCX files, or a table of ids and texts."
+    ),
     path_option("--doc", "FILE", "The one document that the claims quote."),
 )
 query_limit_options = together(

@@ -1,6 +1,7 @@
 """Find a claim's quote in its document, and decide whether it is any evidence."""
 
 import re
+import unicodedata
 from bisect import bisect_right
 from functools import cached_property
 from itertools import pairwise
@@ -14,6 +15,8 @@ from kgeval.model.terms import local_name
 
 _LOOKALIKES = str.maketrans(dict.fromkeys('‘’‚‛′ʼ`´"“”„‟″«»‹›', "'") | dict.fromkeys("‐‑‒–—―−", "-"))
 _FOLDED_RUN = re.compile("\\s{2,}|--+|[\u00ad\u200b\u2060\ufeff]")
+# White space, a table's bars, and a hyphen inside a word. One before a digit may be a sign or a range.
+_LAYOUT = re.compile("[\\s|\u00ad\u200b]|(?<=[^\\W\\d])-(?=\\s*[^\\W\\d])")
 _ELLIPSIS = re.compile(r"\[?(?:\.\s?\.\s?\.|…)\]?")
 # A claim's id is made from its anchor's status, which depends on this rule, so a better splitter can't replace it.
 _SENTENCE_END = re.compile(
@@ -28,7 +31,7 @@ class AnchorFinder:
     def __init__(self, document: Document, strict: bool = False) -> None:
         self._text = document.text
         self._length = len(document.text.strip())
-        self._strict = strict
+        self._strict, self._is_converted = strict, document.is_converted
         self._located: dict[str, Anchor] = {}
 
     def anchor(self, claim: Claim) -> Anchor:
@@ -60,6 +63,8 @@ class AnchorFinder:
     def _locate(self, quote: str) -> Anchor:
         if (start := self._text.find(quote)) >= 0:
             return Anchor("exact", start, start + len(quote))
+        if self._is_converted and (span := self._find_unspaced(quote)):
+            return Anchor("exact", *span)
         if span := self._find_folded(quote):
             note = f'the document has "{self._text[span[0] : span[1]]}"'
             return (
@@ -73,6 +78,25 @@ class AnchorFinder:
         folded = _fold(quote).strip()
         start = self._folded.find(folded, after) if folded else -1
         return None if start < 0 else (self._offset(start), self._offset(start + len(folded) - 1) + 1)
+
+    def _find_unspaced(self, quote: str) -> tuple[int, int] | None:
+        """No two programs take the same spaces, hyphens and ligatures out of a PDF, so those are left out."""
+        wanted = _LAYOUT.sub("", unicodedata.normalize("NFKC", quote).translate(_LOOKALIKES))
+        text, offsets = self._unspaced
+        start = text.find(wanted) if wanted else -1
+        return None if start < 0 else (offsets[start], offsets[start + len(wanted) - 1] + 1)
+
+    @cached_property
+    def _unspaced(self) -> tuple[str, list[int]]:
+        """The text without its layout, and where each of its characters stands in the document."""
+        blanked = _LAYOUT.sub(lambda found: " " * len(found[0]), self._text.translate(_LOOKALIKES))
+        kept = [
+            (each, at)
+            for at, letter in enumerate(blanked)
+            if letter != " "
+            for each in unicodedata.normalize("NFKC", letter)
+        ]
+        return "".join(letter for letter, _ in kept), [at for _, at in kept]
 
     @cached_property
     def _folded(self) -> str:

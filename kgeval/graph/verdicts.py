@@ -29,5 +29,6 @@ def verdict_turtle(claim: NamedNode, support: Support, run: Run) -> str:
             ("kg:evidenceStart", Literal(evidence.start)),
             ("kg:evidenceEnd", Literal(evidence.end)),
             ("kg:evidence", Literal(evidence.text)),
+            *([("kg:evidencePage", Literal(evidence.page))] if evidence.page else []),
         ]
     return described(NamedNode(f"{claim.value}#verdict-{run.number}"), properties)

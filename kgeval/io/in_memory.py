@@ -113,6 +113,8 @@ def _plain(value: Any) -> Any:
     if isinstance(value, datetime):
         # pandas keeps a date as its midnight.
         return value.date() if value.time() == time() and value.tzinfo is None else value.isoformat()
+    if _is_instance(value, "pydantic", "BaseModel"):
+        return value.model_dump(mode="json")
     if isinstance(value, Mapping) or _is_instance(value, "pandas", "Series"):
         return dict(value)
     if isinstance(value, str) or _is_instance(value, "pandas", "Period"):

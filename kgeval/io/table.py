@@ -45,6 +45,16 @@ def read_table(path: File, *required: str | tuple[str, ...], optional: Collectio
     raise KgevalError(f"has no header with the columns {listed}", remedy, path)
 
 
+def read_any_table(path: File) -> Table:
+    """Return the rows below the first line, whatever columns it names."""
+    header, _, body = composed(read_text(path)).partition("\n")
+    delimiter = max(_DELIMITERS, key=header.count)
+    columns = [column_name(name) for _, cells in _rows(header, delimiter, path, 0) for name in cells]
+    if not columns:
+        raise KgevalError("has no header", "Name the columns on its first line.", path, 1)
+    return Table(columns, delimiter, list(_named(body, columns, delimiter, path, 1)))
+
+
 def column_name(written: str) -> str:
     """Return a column's name in lower snake case: `Valid From` and `valid-from` are `valid_from`."""
     return "_".join(written.lower().replace("-", " ").split())

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from kgeval.errors import KgevalError
 from kgeval.io.http.chat import ChatClient, missing_credentials
-from kgeval.io.replies import without_leading_reasoning
+from kgeval.io.replies import answer_in
 from kgeval.judges.endpoint_support import MOST_CLAIMS, PROMPT, SCHEMA, support_messages, support_responses
 from kgeval.model.chat import Exchange, ModelSettings, estimated_tokens
 from kgeval.model.grouping import grouped
@@ -125,7 +125,7 @@ def _failure(exchange: Exchange) -> JudgeResponse | None:
 
 def _decoded(exchange: Exchange) -> Any:
     """Return the reply's JSON, or else its text. JSON inside other text may be a quote, so it is not used."""
-    text = without_leading_reasoning(exchange.text or "").strip()
+    text = answer_in(exchange.text or "").strip()
     text = re.sub(r"(?s)^```\w*\s*(.*?)\s*```$", r"\1", text)
     try:
         return json.loads(text, strict=False)

@@ -9,7 +9,7 @@ from kgeval.model.judging import JudgeResponse, SupportRequest
 # Entailed this surely by the short passage, a claim needs no wider one.
 _CLEAR = 0.9
 # The model is strict: it gives a low probability to much that people call supported.
-_SUPPORTED = 0.25
+_SUPPORTED = 0.35
 # Both passages must contradict it this surely.
 _CONTRADICTED = 0.8
 # Entailed less surely than this, a claim is also read turned round, or clause by clause.

@@ -1,6 +1,7 @@
 """What a pipeline claimed about a document."""
 
 import hashlib
+from bisect import bisect_right
 from typing import Literal
 
 from msgspec import Struct
@@ -20,6 +21,15 @@ class Document(Struct, frozen=True):
 
     slug: str
     text: str
+    # Where each page starts, if it has pages.
+    page_starts: tuple[int, ...] = ()
+    # Its text was taken out of a PDF or the like, so another program may have spaced it otherwise.
+    is_converted: bool = False
+    # Why it has no text, if that could not be had.
+    problem: str = ""
+
+    def page_at(self, offset: int) -> int | None:
+        return bisect_right(self.page_starts, offset) or None
 
     @property
     def sha256(self) -> str:

@@ -22,3 +22,5 @@ class Imported:
     findings: list[Finding] = field(default_factory=list)
     # The documents' own texts, where the format keeps them.
     texts: dict[str, str] = field(default_factory=dict)
+    # The records that were checked and are no claims, such as entities.
+    other_records: int = 0

@@ -11,13 +11,19 @@ VERDICTS: tuple[SupportVerdict, ...] = get_args(SupportVerdict)
 WORST_FIRST: tuple[SupportVerdict, ...] = ("contradicted", "unsupported", "unverified", "supported")
 
 
-class Evidence(Struct, frozen=True, gc=False):
+class Evidence(Struct, frozen=True, gc=False, omit_defaults=True):
     """A passage of a source. `text` is the document's own text from `start` to `end`, in code points."""
 
     document: str
     start: int
     end: int
     text: str
+    # The page on which it starts, if the document has pages.
+    page: int | None = None
+
+    @property
+    def place(self) -> str:
+        return f"{self.document}, page {self.page}" if self.page else self.document
 
 
 class Support(Struct, frozen=True, gc=False):

@@ -12,7 +12,8 @@ from kgeval.model.files import AnyPath, File, InMemory
 from kgeval.model.judging import JudgeSettings
 from kgeval.model.runs import DEFAULT_SOURCE, DEFAULT_TIME_LIMIT
 from kgeval.read.claims.files import CLAIM_SUFFIXES
-from kgeval.read.documents import DOCUMENT_SUFFIXES
+from kgeval.read.documents import PLAIN_SUFFIXES
+from kgeval.read.mapping import mapped
 from kgeval.read.registry import documents_folder, input_file
 
 
@@ -59,6 +60,8 @@ class CheckRequest:
         options["only"] = (only,) if isinstance(only, str) else tuple(only)
         options["docs"] = documents_folder(options.get("docs"))
         file = input_file(input)
+        if paths := options.pop("map", None):
+            file, options["from_format"] = mapped(file, paths), "triples"
         options["gold"] = _named_for_its_document(options["gold"], options["docs"] or file)
         return cls(input=file, **options)
 
@@ -67,5 +70,5 @@ def _named_for_its_document(gold: File | None, folder: File) -> File | None:
     """Name gold in memory after the folder's only document: a table that names none is of its file's namesake."""
     if not isinstance(gold, InMemory) or not folder.is_dir():
         return gold
-    files = members_of(folder, (*DOCUMENT_SUFFIXES, *CLAIM_SUFFIXES))
+    files = members_of(folder, (*PLAIN_SUFFIXES, *CLAIM_SUFFIXES))
     return replace(gold, stem=files[0].stem) if len(files) == 1 else gold

@@ -36,7 +36,7 @@ from kgeval.pipeline.assessed import assessed_wiki
 from kgeval.pipeline.request import CheckRequest
 from kgeval.pipeline.shards import Setup, Shards
 from kgeval.pipeline.signature import signature
-from kgeval.read.documents import read_sources
+from kgeval.read.documents import read_sources, unreadable_sources
 from kgeval.read.gold.wiki import read_wiki_answers
 from kgeval.read.wiki.pages import read_wiki
 
@@ -94,6 +94,7 @@ def evaluate_wiki(request: CheckRequest, suite: WikiSuite | None, judge: JudgeRu
     results += (each for page in pages for each in check_support(grading, page))
 
     findings = [*wiki.findings, *health.findings(), *_unknown_answers(answers or {}, suite), *_lost(wiki, again)]
+    findings += unreadable_sources(documents.values())
     findings += ontology_findings(request.ontology, {"wiki": list(_current_claims(pages))})
     for page in pages:
         findings += (*assessor.citations.findings(page.page), *link_findings(page.page, assessor.index))

@@ -7,7 +7,7 @@ from typing import Any
 from kgeval.errors import KgevalError
 from kgeval.io.json_lines import json_rows, sound_json_rows
 from kgeval.io.json_text import JSON_LINES_SUFFIXES, first_keys
-from kgeval.io.replies import without_reasoning
+from kgeval.io.replies import answer_in
 from kgeval.io.text import name_as_text
 from kgeval.model.answers import GivenAnswer, Names, QuestionItem, QuestionSet
 from kgeval.model.files import File
@@ -60,7 +60,7 @@ def read_answers(path: File) -> tuple[list[GivenAnswer], list[Finding]]:
 
 
 def answer_lines(text: str) -> Names:
-    text = without_reasoning(text)
+    text = answer_in(text)
     lines = (_BULLET.sub("", line).strip(" *\t") for line in text.splitlines() if not line.startswith("```"))
     # "The answers are:" leads up to them.
     return tuple(line for line in lines if line and not line.endswith(":"))

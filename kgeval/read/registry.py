@@ -3,28 +3,46 @@
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from kgeval.errors import KgevalError, require_one_of
 from kgeval.io.in_memory import Documents, Input, as_file, as_folder, optional_file, texts_of
 from kgeval.io.json_text import JSON_LINES_SUFFIXES, first_keys
+from kgeval.io.live_objects import as_plain_value
 from kgeval.io.rdf_files import RDF_SUFFIXES
 from kgeval.io.structured import StructuredFile
 from kgeval.io.text import list_folder, members_of, opening_of
 from kgeval.model.answers import QuestionSet
+from kgeval.model.claims import Claim
 from kgeval.model.files import File, InMemory, is_folder
 from kgeval.model.gold.suite import Suite
 from kgeval.model.gold.wiki import WikiSuite
 from kgeval.model.imports import Imported
 from kgeval.model.wiki import PAGE_SUFFIXES
 from kgeval.read.answers import is_question_set, opens_with_an_item, read_question_set
-from kgeval.read.claims.files import claim_files
+from kgeval.read.claims.files import claim_files, read_claims
 from kgeval.read.documents import slug_of
 from kgeval.read.gold.suite import GOLD_NAMES, claims_suite, gold_file
 from kgeval.read.gold.table import table_suite
 from kgeval.read.gold.wiki import is_wiki_gold, wiki_suite
-from kgeval.read.importers import graphrag, kg_gen, lightrag, rdf, triples
+from kgeval.read.importers import (
+    batch,
+    graphiti,
+    graphml,
+    graphrag,
+    kg_gen,
+    langchain,
+    langextract,
+    lightrag,
+    llamaindex,
+    neo4j,
+    nodes_and_edges,
+    rdf,
+    triples,
+)
+from kgeval.read.sources.collection import documents_in
 
 _CLAIMS = re.compile(r"""["']?(s|subject|text|claims)["']?\s*:|^\s*\[\s*\]""")
 
@@ -38,19 +56,38 @@ class Importer(NamedTuple):
     suffixes: tuple[str, ...] = ()
 
 
+def _read_reply(reply: File) -> Imported:
+    """Read a model's reply in any form: another program's, or kgeval's own."""
+    if name := importer_for(reply):
+        return read_imported(reply, name)
+    submissions = read_claims(reply).values()
+    claims: list[tuple[Claim, str | None]] = [(claim, None) for each in submissions for claim in each.claims]
+    return Imported(frozenset(), claims, [finding for each in submissions for finding in each.findings])
+
+
+_JSON = (".json", *JSON_LINES_SUFFIXES)
 # By the name that --from takes. The first that recognises an input reads it.
 IMPORTERS = {
     "graphrag": Importer(graphrag.recognises, graphrag.read),
+    "graphml": Importer(graphml.recognises, graphml.read, (".graphml",)),
     "lightrag": Importer(lightrag.recognises, lightrag.read),
     "rdf": Importer(rdf.recognises, rdf.read, tuple(RDF_SUFFIXES)),
+    "openai-batch": Importer(batch.recognises, partial(batch.read, read_reply=_read_reply), _JSON),
+    "langextract": Importer(langextract.recognises, langextract.read, _JSON),
+    "langchain": Importer(langchain.recognises, langchain.read, _JSON),
+    "llamaindex": Importer(llamaindex.recognises, llamaindex.read),
+    "graphiti": Importer(graphiti.recognises, graphiti.read, _JSON),
+    "neo4j": Importer(neo4j.recognises, neo4j.read, (*_JSON, ".csv")),
+    "nodes-edges": Importer(nodes_and_edges.recognises, nodes_and_edges.read, _JSON),
+    "triples": Importer(triples.recognises, triples.read, (*_JSON, *triples.TABLE_SUFFIXES)),
     "kg-gen": Importer(kg_gen.recognises, kg_gen.read, (".json",)),
-    "triples": Importer(triples.recognises, triples.read, (".json", *JSON_LINES_SUFFIXES, *triples.TABLE_SUFFIXES)),
 }
 KINDS = ("claims", "wiki", "answers", "lm-kbc", "text2kgbench", *IMPORTERS)
 
 
 def input_file(given: Input | InMemory, name: str = "input") -> File:
     """Return an input as a file. A dict of lists or of replies is by document, and one of Markdown is by page."""
+    given = given if isinstance(given, InMemory) else as_plain_value(given)
     if not isinstance(given, Mapping):
         return as_file(given, name)
     if not given:
@@ -71,7 +108,10 @@ def input_file(given: Input | InMemory, name: str = "input") -> File:
 def documents_folder(given: Documents | InMemory | None) -> File | None:
     if isinstance(given, Mapping):
         return as_folder(texts_of(given, "docs"), "docs", ".txt")
-    return optional_file(given, "docs")
+    if isinstance(given, list | tuple) and not all(isinstance(each, Mapping) for each in given):
+        raise KgevalError("<docs>: is not a folder", "Give a folder's path, or a dict of texts by name.")
+    file = optional_file(given, "docs")
+    return as_folder(documents_in(file), "docs", ".txt") if file and file.is_file() else file
 
 
 def read_gold(path: File) -> Suite | WikiSuite | QuestionSet:
@@ -116,10 +156,16 @@ def read_imported(path: File, name: str) -> Imported:
         for slug, part in parts:
             imported.claims += [(claim, own or slug) for claim, own in part.claims]
             imported.findings += part.findings
+            imported.other_records += part.other_records
+            for own, text in part.texts.items():
+                imported.texts[own] = (
+                    f"{imported.texts[own]}\n\n{text}" if imported.texts.get(own, text) != text else text
+                )
     else:
         imported = importer.read(path)
-    if imported.findings and not imported.claims:
-        raise KgevalError("no claim can be read", imported.findings[0].message, path, imported.findings[0].line)
+    errors = [each for each in imported.findings if each.severity == "error"]
+    if errors and not imported.claims and not imported.other_records:
+        raise KgevalError("no claim can be read", errors[0].message, path, errors[0].line)
     return imported
 
 

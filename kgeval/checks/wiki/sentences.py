@@ -11,6 +11,9 @@ from kgeval.model.gold.wiki import Sentence, WikiItem
 from kgeval.model.output.results import CheckResult
 from kgeval.model.wiki import WikiAlignment
 
+# A judge calls a claim supported on less, to spare it a false alarm. Credit for gold needs a likely yes.
+_LIKELY = 0.5
+
 
 def check_claim(grading: WikiGrading, item: WikiItem, check: Sentence, found: WikiAlignment) -> Iterator[CheckResult]:
     kind, near = "claim_in_wiki", found.statement
@@ -43,7 +46,9 @@ def check_claim_not_asserted(
 def _pattern(grading: WikiGrading, item: WikiItem, found: WikiAlignment) -> tuple[NamedNode, str | None]:
     """Write the match, if there is one. Return its pattern, and why the judge gave no verdict if it failed to."""
     accepted, failure = judge_outcome(found.requests, grading.judged)
-    nodes = grading.graph.statement_nodes(found.statement) if found.statement and (found.is_stated or accepted) else []
+    is_sure = all((grading.judged.responses[each].probability or 1) >= _LIKELY for _, each in found.requests)
+    is_stated = found.is_stated or (accepted and is_sure)
+    nodes = grading.graph.statement_nodes(found.statement) if found.statement and is_stated else []
     matched_by = [Literal("rules" if found.is_stated else str(grading.judged.claims_name))] if nodes else []
     return grading.write(item, {"kg:sentenceMatch": nodes, "kg:matchedBy": matched_by}), failure
 

@@ -167,4 +167,5 @@ def looks_english(text: str) -> bool | None:
 
 def evidence_of(first: Sentence, last: Sentence | None = None) -> Evidence:
     end = (last or first).end
-    return Evidence(first.document.slug, first.start, end, first.document.text[first.start : end])
+    document = first.document
+    return Evidence(document.slug, first.start, end, document.text[first.start : end], document.page_at(first.start))

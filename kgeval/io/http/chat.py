@@ -11,12 +11,14 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from multiprocessing.pool import ThreadPool
 from typing import Any, TypeVar
+from urllib.parse import parse_qsl
 
 import msgspec
 
 from kgeval.errors import KgevalError
+from kgeval.io.replies import text_of_message
 from kgeval.limits import json_nests_too_deeply
-from kgeval.model.chat import Exchange, ModelSettings
+from kgeval.model.chat import Exchange, ModelSettings, estimated_tokens
 
 Item = TypeVar("Item")
 Messages = list[dict[str, str]]
@@ -24,6 +26,9 @@ Messages = list[dict[str, str]]
 # After this many calls in a row have failed, each with its retries, the server is taken to be down.
 _OUTAGE = 8
 _RENAMED = re.compile(r"(?i)\buse\W+([a-z]+(?:_[a-z]+)+)\W+instead")
+_TOO_LONG = re.compile(r"(?i)maximum context length|context.length.exceeded|exceeds the (?:available )?context")
+_MODERATED = re.compile(r"(?i)moderation|flagged|content.(?:filter|policy)")
+_SMALLEST_CONTEXT = 1000
 _ABOUT_FORMAT = re.compile(r"(?i)response.format|json.(schema|object|mode)|structured")
 
 _log = logging.getLogger(__name__)
@@ -48,10 +53,14 @@ class ChatClient:
         self._key = (api_key or os.environ.get(settings.api_key_env) or "").strip()
         if not (self._key.isascii() and self._key.isprintable()):
             raise KgevalError("the API key has a character that no key has", "Copy it again.")
+        # Azure's deployments need ?api-version=, which the SDK would take for part of the path.
+        base_url, _, query = (settings.base_url or os.environ.get("OPENAI_BASE_URL") or "").partition("?")
+        self._warned_of_a_cut = False
         try:
             self._client = openai.OpenAI(
                 api_key=self._key or "none",
-                base_url=settings.base_url,
+                base_url=base_url or None,
+                default_query=dict(parse_qsl(query)),
                 timeout=settings.timeout,
                 max_retries=settings.retries,
             )
@@ -80,9 +89,11 @@ class ChatClient:
                 )
             except openai.APIStatusError as error:
                 said = self._redacted(error.response.text)
-                if error.status_code in (400, 422) and self._adapt(said, request):
+                if error.status_code in (400, 422) and not _TOO_LONG.search(said) and self._adapt(said, request):
                     continue
                 answered = f"server answered {error.status_code}: {_gist(said)}"
+                if error.status_code == 403 and _MODERATED.search(said):
+                    return Exchange(request=request, error=f"the {answered}")
                 if error.status_code in (401, 403, 404):
                     remedy = f"Check the model's name, the base URL and the key ({self._settings.api_key_env})."
                     raise KgevalError(f"the model's {answered}", remedy) from None
@@ -95,7 +106,19 @@ class ChatClient:
                 problem = "the call timed out" if late else "the server could not be reached"
                 return Exchange(request=request, error=problem)
             self._failures = 0
-            return _exchange(request, self._redacted(raw.text), time.perf_counter() - started, adapted)
+            exchange = _exchange(request, self._redacted(raw.text), time.perf_counter() - started, adapted)
+            self._warn_of_a_cut(messages, exchange.input_tokens)
+            return exchange
+
+    def _warn_of_a_cut(self, messages: Sequence[dict[str, str]], tokens_read: int | None) -> None:
+        sent = sum(estimated_tokens(each["content"]) for each in messages)
+        if tokens_read and _SMALLEST_CONTEXT <= tokens_read < sent / 2 and not self._warned_of_a_cut:
+            self._warned_of_a_cut = True
+            _log.warning(
+                "The server read %d tokens of about %d, so it may cut prompts. In Ollama, raise OLLAMA_CONTEXT_LENGTH.",
+                tokens_read,
+                sent,
+            )
 
     def each(self, call: Callable[[Item], Exchange], items: Sequence[Item]) -> Iterator[tuple[Item, Exchange]]:
         """Yield the calls as they finish. The first goes alone, so that a bad key or parameter costs one call."""
@@ -167,12 +190,14 @@ def _exchange(request: dict[str, Any], body: str, seconds: float, adapted: tuple
     choice = _part(reply, "choices", 0)
     if not isinstance(_part(choice, "message"), dict):
         return Exchange(request=request, reply=body[:2000], error="the server's reply is not a chat completion")
-    text = _part(choice, "message", "content")
+    text, error = text_of_message(choice["message"]), "the model's reply has no text"
+    if _part(choice, "finish_reason") == "content_filter":
+        text, error = None, "the server's content filter withheld the reply"
     return Exchange(
         request=request,
         reply=reply,
-        text=text if isinstance(text, str) else None,
-        error=None if isinstance(text, str) else "the model's reply has no text",
+        text=text,
+        error=error if text is None else None,
         cut=_part(choice, "finish_reason") == "length",
         seconds=round(seconds, 3),
         input_tokens=_count(_part(reply, "usage", "prompt_tokens")),

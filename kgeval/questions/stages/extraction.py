@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from kgeval.io.http.chat import ChatClient
 from kgeval.io.json_repair import decode_at
-from kgeval.io.replies import after_reasoning
+from kgeval.io.replies import answer_in
 from kgeval.io.text import composed
 from kgeval.model.chat import Exchange, ModelSettings, estimated_tokens
 from kgeval.progress import progress
@@ -97,7 +97,7 @@ def make_calls(calls: Sequence[Call], model: ModelSettings, journal: Journal) ->
 
 def mentions_in(reply: str) -> list[str] | None:
     """None if the reply is not a list of values."""
-    answer = after_reasoning(reply)
+    answer = answer_in(reply)
     start = re.search(r"[\[{]", answer)
     values, _ = (decode_at(answer, start.start()) if start else None) or (None, 0)
     values = values.get("values") if isinstance(values, dict) else values

@@ -1,21 +1,29 @@
 """Pair claims with their documents and their gold."""
 
-from collections.abc import Collection, Iterable, Mapping
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
 
 from msgspec.structs import replace
 
 from kgeval.errors import KgevalError, choose_from
+from kgeval.io.text import name_as_text
 from kgeval.model.claims import Claim, Document, Submission
 from kgeval.model.files import File
 from kgeval.model.gold.claims import DocumentGold
 from kgeval.model.gold.suite import Suite
+from kgeval.model.imports import Imported
 from kgeval.model.output.results import Finding
 from kgeval.model.tasks import DocumentTask
 from kgeval.read.claims.files import read_claims
 from kgeval.read.claims.imported import limits_of, submissions_from
-from kgeval.read.documents import document_files, read_document, slug_of
+from kgeval.read.documents import document_files, read_document, slug_of, unreadable_sources
+from kgeval.read.mapping import unknown_shape
 from kgeval.read.registry import IMPORTERS, kind_of, read_imported
+
+Read = TypeVar("Read")
 
 
 @dataclass(frozen=True)
@@ -40,12 +48,14 @@ class ClaimInputs:
         for slug in slugs:
             submission, document = self.submissions.get(slug), self.documents.get(slug)
             gold = (self.gold or {}).get(slug)
+            # A document with no text can't show that a quote is made up.
+            quoted = None if document and document.problem else document
             if submission and submission.spans_corpus:
                 new = frozenset(submission.claims) - seen
                 seen |= new
-                tasks.append(DocumentTask(slug, submission, document, gold, self.corpus if new else (), new))
+                tasks.append(DocumentTask(slug, submission, quoted, gold, self.corpus if new else (), new))
             else:
-                tasks.append(DocumentTask(slug, submission, document, gold, (document,) if document else ()))
+                tasks.append(DocumentTask(slug, submission, quoted, gold, (document,) if document else ()))
         return tasks
 
 
@@ -68,19 +78,21 @@ def read_claim_inputs(
 
     name, texts, findings = kind_of(path, kind), {}, []
     if name in IMPORTERS:
-        imported = read_imported(path, name)
+        imported = _with_a_hint(lambda: read_imported(path, name), path)
+        _use_the_names_at_hand(imported, gold, files)
         submissions = submissions_from(imported, path, name, _known_documents(suite, files, doc))
         texts, findings = imported.texts, [*limits_of(imported, name), *imported.findings]
-        findings += [] if imported.claims else [_without_edges(path)]
+        findings += [] if imported.claims or imported.other_records else [_without_edges(path)]
     else:
-        submissions = read_claims(path, _candidates_for(path, suite, gold, files))
+        submissions = _with_a_hint(lambda: read_claims(path, _candidates_for(path, suite, gold, files)), path)
+    files = _by_the_names_given(files, [*submissions, *(gold or ())], folder)
 
     if suite and gold is not None:
         left_out = suite.gold.documents.keys() - gold.keys()
         submissions = {slug: each for slug, each in submissions.items() if slug not in left_out}
         findings += _unknown_to_gold(submissions, gold, path) + _without_claims(submissions, gold)
         for slug in gold:
-            if files and slug not in files and (folder or slug in submissions):
+            if files and slug not in files and slug not in texts and (folder or slug in submissions):
                 raise KgevalError(f"has no document for the gold of '{slug}'", f"Add {slug}.txt there.", folder or doc)
     else:
         submissions = _only(submissions, only, path)
@@ -90,17 +102,52 @@ def read_claim_inputs(
             and _needs_no_anchors(submissions[slug_of(path)])
         ):
             submissions[slug_of(path)] = replace(submissions[slug_of(path)], spans_corpus=True)
-        findings += _without_documents(submissions, files) if docs or doc else []
+        findings += _without_documents(submissions, {*files, *texts}) if docs or doc else []
 
     wanted = submissions if gold is None else gold
     needs_corpus = any(each.spans_corpus for each in submissions.values())
     read = {slug: Document(slug, text) for slug, text in texts.items() if needs_corpus or slug in wanted}
     read |= {slug: read_document(slug, file) for slug, file in files.items() if needs_corpus or slug in wanted}
+    findings += unreadable_sources(read.values())
     count = len(imported.claims) if name in IMPORTERS else sum(len(each.claims) for each in submissions.values())
     corpus = tuple(read[slug] for slug in sorted(read)) if needs_corpus else ()
     return ClaimInputs(
         submissions, {slug: read[slug] for slug in wanted if slug in read}, gold, findings, count, corpus
     )
+
+
+def _with_a_hint(read: Callable[[], Read], path: File) -> Read:
+    """Where nothing can be read because the keys are unknown, say which `--map` may read them."""
+    try:
+        return read()
+    except KgevalError as error:
+        is_about_keys = re.search("has no (?:'[spo]'|header with|JSON array)|holds no JSON array", str(error))
+        raise (unknown_shape(path) if is_about_keys and path.is_file() else None) or error from None
+
+
+def _use_the_names_at_hand(imported: Imported, gold: Collection[str] | None, files: Collection[str]) -> None:
+    """A file's one text is the gold's one document, whatever id its extractor gave it."""
+    if gold is not None and len(gold) == len(imported.texts) == 1 and not files:
+        (slug,), (text,) = gold, imported.texts.values()
+        imported.texts, imported.claims = {slug: text}, [(claim, slug) for claim, _ in imported.claims]
+
+
+def _by_the_names_given(files: dict[str, File], slugs: Collection[str], folder: File | None) -> dict[str, File]:
+    """Claims may name a document with its suffix, or by its path."""
+    if not isinstance(folder, Path) or not (unknown := [slug for slug in slugs if slug not in files]):
+        return files
+    paths = {
+        name_as_text(file.relative_to(folder).as_posix()): slug
+        for slug, file in files.items()
+        if isinstance(file, Path) and folder in file.parents
+    }
+    known = (
+        paths
+        | {path.rpartition(".")[0]: slug for path, slug in paths.items()}
+        | {files[slug].name: slug for slug in paths.values() if "/" not in slug}
+    )
+    renamed = {known[slug]: slug for slug in unknown if slug in known and known[slug] not in slugs}
+    return {renamed.get(slug, slug): file for slug, file in files.items()}
 
 
 def _candidates_for(
@@ -189,7 +236,7 @@ def _without_documents(submissions: Mapping[str, Submission], files: Collection[
             document=slug,
             file=each.file,
             value=slug,
-            message=f"There is no {slug}.txt or {slug}.md among the documents, so its claims were not verified.",
+            message=f"The documents have no {slug}.txt, {slug}.pdf or the like, so its claims were not verified.",
         )
         for slug, each in submissions.items()
         if slug not in files and not each.spans_corpus

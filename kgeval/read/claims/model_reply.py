@@ -3,12 +3,13 @@
 import re
 from bisect import bisect_right
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from kgeval.errors import KgevalError
 from kgeval.io.json_repair import Uncounted, decode_at, repair_object
-from kgeval.io.replies import REASONING_TAG, end_of_reasoning
+from kgeval.io.replies import END_TOKEN, REASONING_TAG, end_of_reasoning
 from kgeval.limits import TOO_DEEP, nests_too_deeply
 
 _CLAIM_START = r"""\{\s*["']?(?:[spoach]|subject|predicate|object|doc|text)["']?\s*:"""
@@ -86,7 +87,9 @@ class _Scanner:
         self._decodable = text
 
     def scan(self) -> Reply:
-        position = 0
+        position, whole = 0, self._text.lstrip().startswith('"') and decode_at(self._text.strip(), 0)
+        if whole and self._read_array_in_a_string(whole[:1], 0):
+            return self._reply
         while found := _LANDMARK.search(self._text, position):
             self._note_prose(position, found.start())
             position = self._read_landmark(found)
@@ -112,7 +115,7 @@ class _Scanner:
             self._reply.faults.append(Fault(rule, message, self._line(position)))
 
     def _note_prose(self, start: int, end: int) -> None:
-        prose = self._text[start:end]
+        prose = END_TOKEN.sub("", self._text[start:end])
         if prose.strip():
             self._prose.append(prose)
             start += len(prose) - len(prose.lstrip())
@@ -156,7 +159,13 @@ class _Scanner:
         claims_key = _CLAIMS_KEY.search(self._text, start, end) if value and "claims" in value else None
         inner = claims_key
         if inner is None and not _RECORD_START.match(self._text, start):
-            inner = _WRAPPER.match(self._text, start)
+            if value and "slug" not in value and self._read_array_in_a_string(value.values(), start):
+                return end
+            # The list that holds claims is the one to read, whatever stands before it.
+            holding = [key for key, items in (value or {}).items() if _holds_claims(items)]
+            if len(holding) == 1:
+                claims_key = re.compile(rf'"{re.escape(holding[0])}"\s*:\s*(?=\[)').search(self._text, start, end)
+            inner = claims_key or _WRAPPER.match(self._text, start)
         if inner is None:
             return self._read_record(start, self._new_block(start, bare=True))
         block = self._new_block(start, self._slug(start, inner.end(), value))
@@ -171,6 +180,19 @@ class _Scanner:
             return end
         closing = _CLOSING_BRACE.match(self._text, array_end)
         return closing.end() if closing else array_end
+
+    def _read_array_in_a_string(self, values: Iterable[Any], start: int) -> bool:
+        """Read claims that were written as JSON twice over, and return whether there were any."""
+        for text in (each for each in values if isinstance(each, str) and each.lstrip().startswith("[")):
+            items, _ = decode_at(text.strip(), 0) or (None, 0)
+            if _holds_claims(items) and not nests_too_deeply(items):
+                block = self._new_block(start)
+                block.records = [Record(each, block.line) for each in items or ()]
+                block.faults.append(
+                    Fault("json_repaired", "The array is inside a string. Return the array.", block.line)
+                )
+                return True
+        return False
 
     def _slug(self, start: int, array_start: int, wrapper: dict[str, Any] | None) -> str | None:
         slug = wrapper.get("slug") if wrapper else None
@@ -239,6 +261,11 @@ class _Scanner:
             message = "JSON outside the code fence was passed over. Return one array."
             self._reply.faults += [Fault("unfenced_json", message, b.line) for b in blocks if not b.fenced]
             self._reply.blocks = [block for block in blocks if block.fenced]
+
+
+def _holds_claims(items: object) -> bool:
+    first = items[0] if isinstance(items, list) and items else None
+    return isinstance(first, dict) and (first.keys() >= set("spo") or first.keys() >= {"subject", "object"})
 
 
 def _later_arrays(wrapper: dict[str, Any]) -> list[str]:

@@ -1,6 +1,8 @@
 """GraphRAG's tables. Its relationships have prose and no predicate; its claims (covariates) have quotes and dates."""
 
 import re
+from collections.abc import Container
+from itertools import chain, count
 from pathlib import Path
 from typing import Any, TypeGuard
 
@@ -16,7 +18,9 @@ from kgeval.read.importers.records import add_record
 
 Row = tuple[int | None, dict[str, Any]]
 
+_BETWEEN_QUOTES = re.compile(r"""["“”]|\[?(?:\.\.\.|…)\]?|; |(?<=[.!?]) (?=[A-Z])""")
 _OPTIONAL_COLUMNS = {
+    "documents": ("text", "raw_content"),
     "text_units": ("document_id", "document_ids"),
     "relationships": ("description",),
     "covariates": ("object_id", "description", "status", "start_date", "end_date", "source_text", "text_unit_id"),
@@ -31,10 +35,14 @@ def read(folder: File) -> Imported:
     if not recognises(folder):
         raise KgevalError("has no relationships.parquet", "Give GraphRAG's output folder.", folder)
     imported = Imported(frozenset({"flags", "direction", "predicates"}))
-    slugs = {}
-    for _, row in _rows(folder, "documents", "id", "title", "text")[1]:
-        slug = slugs[str(row["id"])] = slug_of(Path(str(row["title"])))
-        imported.texts[slug] = composed(str(row["text"]).removeprefix("\ufeff"))
+    slugs: dict[str, str] = {}
+    name, rows = _rows(folder, "documents", "id", "title")
+    for line, row in rows:
+        text = row.get("text", row.get("raw_content"))
+        if text is None:
+            raise KgevalError("has no column 'text'", "Give a table that GraphRAG wrote.", folder / name, line)
+        slug = slugs[str(row["id"])] = _new_slug(str(row["title"]), imported.texts)
+        imported.texts[slug] = composed(str(text).removeprefix("\ufeff"))
     units = {str(row["id"]): slugs.get(_document_id(row)) for _, row in _rows(folder, "text_units", "id")[1]}
     name, rows = _rows(folder, "relationships", "source", "target")
     for line, row in rows:
@@ -43,8 +51,31 @@ def read(folder: File) -> Imported:
     name, rows = _rows(folder, "covariates", "subject_id", "type")
     for line, row in rows:
         lacks: frozenset[Capability] = frozenset() if _given(row, "source_text") else frozenset({"anchors"})
-        add_record(imported, _claim(row, units), name, line, lacks)
+        fields = _claim(row, units)
+        if fields["a"] and fields["doc"] in imported.texts:
+            fields["a"] = _one_quote(fields["a"], imported.texts[fields["doc"]])
+        add_record(imported, fields, name, line, lacks)
     return imported
+
+
+def _new_slug(title: str, taken: Container[str]) -> str:
+    """Titles repeat: files of one name lie in several folders, and each row of news.csv is `news.csv (0)` and so on."""
+    row = re.search(r" \((\d+)\)$", title)
+    slug = f"{slug_of(Path(title[: row.start()]))}-{row[1]}" if row else slug_of(Path(title))
+    return next(each for each in chain([slug], (f"{slug}-{number}" for number in count(2))) if each not in taken)
+
+
+def _one_quote(written: str, document: str) -> str:
+    """GraphRAG joins several quotes. Return one that the document lacks, or else the longest, as it stands there."""
+    if written in document:
+        return written
+    found = []
+    for piece in (each for each in _BETWEEN_QUOTES.split(written) if len(each.split()) > 2):
+        place = re.search(r"\W{1,5}".join(map(re.escape, re.findall(r"\w+", piece)[:200])), document, re.IGNORECASE)
+        if place is None:
+            return str(piece).strip()
+        found.append(place[0])
+    return max(found, key=len, default=written)
 
 
 def _claim(row: dict[str, Any], units: dict[str, str | None]) -> dict[str, Any]:

@@ -12,7 +12,10 @@ _OPENING = re.compile(r'\s*\{\s*"(?:(?:entities|relations|edges)"\s*:\s*\[\s*["\
 
 
 def recognises(path: File) -> bool:
-    return bool(_OPENING.match(opening_of(path)))
+    """A model's own wrapper may list entities too, beside claims or triples that are objects."""
+    return bool(_OPENING.match(opening_of(path))) and not re.search(
+        r'\{\s*"(?:[spo]|text)"\s*:', opening_of(path, 100_000)
+    )
 
 
 def read(path: File) -> Imported:

@@ -1,42 +1,44 @@
 """The GraphML of LightRAG and nano-graphrag: undirected edges, with keywords and a description."""
 
-import re
-from xml.etree import ElementTree
+from pathlib import Path
 
 from kgeval.errors import KgevalError
 from kgeval.io.text import files_in, name_as_text, opening_of
-from kgeval.io.xml_text import read_xml_text
 from kgeval.model.claims import Capability
 from kgeval.model.files import File, is_folder
 from kgeval.model.imports import Imported
+from kgeval.read.importers.graphml import GraphFile
 from kgeval.read.importers.records import add_record
 
 
 def recognises(path: File) -> bool:
-    return len(files_in(path, (".graphml",))) == 1 if is_folder(path) else "<graphml" in opening_of(path)
+    return bool(_graphs_in(path)) if is_folder(path) else "<graphml" in opening_of(path)
 
 
 def read(path: File) -> Imported:
     if is_folder(path):
-        if not recognises(path):
-            raise KgevalError("does not hold just one .graphml file", "Name the file itself.", path)
-        (path,) = files_in(path, (".graphml",))
-    imported = Imported(frozenset({"anchors", "flags", "times", "direction"}))
-    text, name = read_xml_text(path), name_as_text(path.name)
-    try:
-        graph = ElementTree.fromstring(text)
-    except ElementTree.ParseError as error:
-        raise KgevalError(f"is not valid GraphML: {error.msg}", "Export it again.", path, error.position[0]) from None
-    keys = {key.get("id"): key.get("attr.name") for key in graph.iterfind("{*}key")}
-    lines = iter([number for number, line in enumerate(text.split("\n"), 1) for _ in re.finditer(r"<edge\s", line)])
-    for edge in graph.iterfind(".//{*}edge"):
-        data = {keys.get(each.get("key")): _plain(each.text) for each in edge}
+        found = _graphs_in(path)
+        if len(found) != 1:
+            listed = ", ".join(str(each.relative_to(path)) for each in found[:10])
+            raise KgevalError(
+                "does not hold just one .graphml file", f"Name the file itself{': ' * bool(found)}{listed}.", path
+            )
+        path = found[0]
+    imported, file = Imported(frozenset({"anchors", "flags", "times", "direction"})), GraphFile(path)
+    for edge, line in file.edges():
+        data = {name: _plain(text) for name, text in file.data_of(edge).items()}
         keywords = data.get("keywords", "")
         predicate = keywords.split(",")[0] or "relatedTo"
         fields = {"s": _plain(edge.get("source")), "p": predicate, "o": _plain(edge.get("target"))}
         lacks = imported.lacks if keywords else frozenset[Capability]({*imported.lacks, "predicates"})
-        add_record(imported, fields, name, next(lines, None), lacks, f"{keywords}. {data.get('description', '')}")
+        add_record(imported, fields, name_as_text(path.name), line, lacks, f"{keywords}. {data.get('description', '')}")
     return imported
+
+
+def _graphs_in(folder: Path) -> list[Path]:
+    """With a workspace, LightRAG writes one folder down."""
+    own = files_in(folder, (".graphml",))
+    return own if len(own) == 1 else sorted(folder.glob("[!.]*/graph_chunk_entity_relation.graphml"))
 
 
 def _plain(text: str | None) -> str:

@@ -14,7 +14,7 @@ def parquet_rows(path: Path, required: Collection[str], optional: Collection[str
     try:
         import pyarrow.parquet
     except ImportError:
-        raise missing_extra("Reading GraphRAG's parquet", "graphrag") from None
+        raise missing_extra("Reading parquet", "graphrag") from None
     try:
         with path.open("rb") as source:
             file = pyarrow.parquet.ParquetFile(source)

@@ -40,7 +40,9 @@ def add_record(
         value = fault.lost[:200] if fault.lost else None
         finding = Finding(rule=fault.rule, severity="error", file=file, line=line, value=value, message=fault.message)
         imported.findings.append(finding)
-    if claim:
+    if claim and claim.text:
+        imported.claims.append((replace(claim, lacks=imported.lacks, line=line), slug))
+    elif claim:
         text = claim.object.text
         reads_as_value = parse_period(text) or is_ambiguous_date(text) or _AMOUNT.fullmatch(text)
         converted = replace(

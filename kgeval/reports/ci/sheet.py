@@ -94,9 +94,10 @@ def _check(check: CheckResult, input: Path) -> Case:
 
 def _finding(finding: Finding, failing: tuple[Severity, ...], input: Path) -> Case:
     where = place(finding.file or finding.document, finding.line)
-    message = finding.message + (
-        f" The source has: “{one_line(finding.evidence.text, 300)}”" if finding.evidence else ""
-    )
+    message = finding.message
+    if finding.evidence:
+        page = f" (page {finding.evidence.page})" if finding.evidence.page else ""
+        message += f" The source{page} has: “{one_line(finding.evidence.text, 300)}”"
     return Case(
         "findings",
         " ".join(filter(None, (finding.rule, where, "" if finding.line else finding.focus or ""))),

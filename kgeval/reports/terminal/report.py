@@ -124,8 +124,12 @@ def finding_lines(
         yield from _entry(Text.assemble(label, (finding.rule, "bold"), _place(finding), value), finding.message)
         if finding.evidence:
             sureness = f"  (judge: {finding.probability:.0%} sure)" if finding.probability else ""
+            is_elsewhere = finding.evidence.page or finding.evidence.document != finding.document
+            source = f"  ({one_line(finding.evidence.place)})" if is_elsewhere else ""
             yield Padding(
-                Text(f"“{one_line(finding.evidence.text, 400)}”{sureness}", style="dim"), (0, 0, 0, 4), expand=False
+                Text(f"“{one_line(finding.evidence.text, 400)}”{source}{sureness}", style="dim"),
+                (0, 0, 0, 4),
+                expand=False,
             )
     hidden = Counter(finding.rule for finding in ordered[limit:]) if limit else Counter()
     rules = ", ".join(f"{count} {rule}" for rule, count in hidden.most_common())

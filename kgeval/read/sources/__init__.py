@@ -1,0 +1,1 @@
+"""Turn source files into text: PDF, HTML, DOCX, and tables of documents."""
