@@ -31,10 +31,6 @@ def stated(given, **options):
     return [str(each.claim) for each in claims_in(given, **options)]
 
 
-def sample(name):
-    return json.loads(SAMPLES[name].read_text())
-
-
 @pytest.mark.parametrize("name", SAMPLES)
 def test_a_sample_gives_exactly_its_four_facts(name):
     report = kgeval.check(SAMPLES[name], STACKS / "gold.csv", doc=STACKS / "doc.txt", complete=True)
@@ -137,6 +133,21 @@ def test_an_edge_of_graphiti_that_ended_is_a_fact_with_a_period():
     ask = "SELECT ?who { ?who ex:workedFor ?firm }"
     found = [table(kgeval.query(ask, data=SAMPLES["graphiti"], valid_at=year)) for year in ("2021", "2024")]
     assert found == [[("ex:jonas-reed",)], []]
+
+
+def test_a_date_that_graphiti_made_a_midnight_keeps_its_precision_in_any_zone(write):
+    rows = "source,relation,target,valid_at\nAna,owns,Kiln,2020-03-01T05:30:00+05:30\n"
+    assert [str(each.claim.valid_from) for each in claims_in(write("edges.csv", rows))] == ["2020-03"]
+
+
+def test_a_fence_round_another_format_is_named_as_the_cause(write):
+    with pytest.raises(kgeval.KgevalError, match="Remove the code fence"):
+        kgeval.check(write("g.json", f"```json\n{SAMPLES['networkx'].read_text()}\n```"))
+
+
+def test_a_mapped_table_may_have_a_title_and_a_constant_predicate(write):
+    path = write("owners.csv", "Our owners\n\nWho;The Asset\nAna;Kiln\n")
+    assert stated(path, map={"s": "Who", "p": "'owns'", "o": "The Asset"}) == [OWNS]
 
 
 def test_one_bad_line_of_a_batch_costs_one_document(write):

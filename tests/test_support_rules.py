@@ -216,3 +216,17 @@ def test_a_name_is_found_however_its_parts_are_joined(name):
     assert not support_of(
         f"ex:orla-systems reliesOn ex:{name}", "Orla Systems uses GitHub, PostgreSQL and e-mail."
     ).is_flagged
+
+
+@pytest.mark.parametrize("between", ["", "\n", "</thead><tbody>"])
+def test_the_rows_of_an_html_table_are_apart_however_it_is_laid_out(between):
+    rows = [("Site", "Staff"), ("Kiln", 40), ("Tove", 12)]
+    table = between.join(f"<tr>\n<td>{site}</td>\n<td>{staff}</td>\n</tr>" for site, staff in rows)
+    found = verdicts([claim(("ex:kiln", "staff", each)) for each in (40, 12)], f"<table>{table}</table>")
+    assert [each.verdict for each in found] == ["supported", "contradicted"]
+
+
+def test_one_word_of_another_language_does_not_stop_the_rules():
+    text = "This is the price list of the works. Kiln costs $60 per day."
+    (found,) = verdicts([claim(("ex:kiln", "costs", "$90 per day"), "Kiln costs $60 per day")], text)
+    assert found.verdict == "contradicted"

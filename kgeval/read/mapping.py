@@ -2,14 +2,14 @@
 
 import re
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import msgspec
 
 from kgeval.errors import KgevalError, require_one_of
-from kgeval.io.table import column_name, read_any_table
-from kgeval.io.text import members_of
+from kgeval.io.table import column_name, read_any_table, read_table
+from kgeval.io.text import members_of, opening_of
 from kgeval.model.files import File, InMemory
 from kgeval.read.importers.fields import COLUMNS, field_name
 from kgeval.read.importers.json_file import json_file
@@ -24,6 +24,7 @@ _HINTS = {
     "o": "obj|tail|target|dst|dest|to$|right|second|end|value|what|whom|arg1|2$|_b$",
     "a": "quote|evidence|snippet|span|sentence|excerpt|proof",
 }
+_ANOTHER_FORMAT = re.compile(r'"(?:nodes|edges|relationships|extractions|episode|custom_id|graph_dict)"\s*:')
 _DEEPEST = 4
 
 
@@ -38,7 +39,7 @@ def mapped(path: File, paths: Mapping[str, str]) -> InMemory:
         return InMemory(path.name, path.stem, files=tuple(mapped(file, paths) for file in files))
     parts, reached, found = ["["], 1, set[str]()
     for line, row in _mapped_rows(path, paths):
-        found.update(name for name, value in row.items() if value is not None)
+        found.update(name for name, value in row.items() if value not in (None, ""))
         parts += ("," * (len(parts) > 1), "\n" * max(0, line - reached), msgspec.json.encode(row).decode())
         reached = max(reached, line)
     for key, written in paths.items():
@@ -49,7 +50,7 @@ def mapped(path: File, paths: Mapping[str, str]) -> InMemory:
 
 def _mapped_rows(path: File, paths: Mapping[str, str]) -> Iterator[tuple[int, dict[str, Any]]]:
     columns = {_COLUMN_OF[key]: written for key, written in paths.items() if key != "rows"}
-    for record, line in _records(path):
+    for record, line in _records(path, columns.values()):
         rows = _search(paths["rows"], record) if "rows" in paths else [record]
         for row in rows if isinstance(rows, list) else [rows] * (rows is not None):
             # What a row lacks, such as its document, the record round it may have.
@@ -58,9 +59,12 @@ def _mapped_rows(path: File, paths: Mapping[str, str]) -> Iterator[tuple[int, di
             yield line, own | {name: _search(columns[name], record) for name in outer}
 
 
-def _records(path: File) -> Iterator[tuple[dict[str, Any], int]]:
+def _records(path: File, paths: Iterable[str] = ()) -> Iterator[tuple[dict[str, Any], int]]:
     if path.suffix.lower() in TABLE_SUFFIXES:
-        yield from ((row.cells, row.line) for row in read_any_table(path).rows)
+        # The header is the line that has the columns named. A path with a quote or a bracket is an expression.
+        columns = [column_name(each) for each in paths if not re.search(r"""['"`(|]""", each)]
+        table = read_table(path, *columns) if columns else read_any_table(path)
+        yield from ((row.cells, row.line) for row in table.rows)
         return
     file = json_file(path)
     if file.findings:
@@ -87,8 +91,9 @@ def unknown_shape(path: File) -> KgevalError | None:
     """Return the error for a file of records that have none of a claim's keys, with the map that may read it."""
     try:
         rows, row = _likeliest_rows(path)
-    except KgevalError:
-        return None
+    except KgevalError as error:
+        # Only kgeval's own claims are repaired. In another format, a fence or a comment is the cause.
+        return error if path.suffix.lower() not in TABLE_SUFFIXES and _ANOTHER_FORMAT.search(opening_of(path)) else None
     leaves = list(_leaves(row))
     if len(leaves) < 3 or not {"s", "p", "o", "claims"}.isdisjoint(row):
         return None
@@ -106,9 +111,8 @@ def unknown_shape(path: File) -> KgevalError | None:
 
 def _keys_found(path: File) -> str:
     rows, row = _likeliest_rows(path)
-    return (
-        f"Its records{f' in {rows}' if rows else ''} have the keys {', '.join(list(_leaves(row))[:30]) or 'of none'}."
-    )
+    keys = ", ".join(list(_leaves(row))[:30])
+    return f"Its records{f' in {rows}' if rows else ''} have the keys {keys}." if keys else "It has no records."
 
 
 def _likeliest_rows(path: File) -> tuple[str, dict[str, Any]]:

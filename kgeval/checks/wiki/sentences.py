@@ -11,8 +11,8 @@ from kgeval.model.gold.wiki import Sentence, WikiItem
 from kgeval.model.output.results import CheckResult
 from kgeval.model.wiki import WikiAlignment
 
-# A judge calls a claim supported on less, to spare it a false alarm. Credit for gold needs a likely yes.
-_LIKELY = 0.5
+# A judge calls a claim supported on less, to spare it a false alarm. Credit for gold needs a sure yes.
+_SURE = 0.8
 
 
 def check_claim(grading: WikiGrading, item: WikiItem, check: Sentence, found: WikiAlignment) -> Iterator[CheckResult]:
@@ -46,7 +46,7 @@ def check_claim_not_asserted(
 def _pattern(grading: WikiGrading, item: WikiItem, found: WikiAlignment) -> tuple[NamedNode, str | None]:
     """Write the match, if there is one. Return its pattern, and why the judge gave no verdict if it failed to."""
     accepted, failure = judge_outcome(found.requests, grading.judged)
-    is_sure = all((grading.judged.responses[each].probability or 1) >= _LIKELY for _, each in found.requests)
+    is_sure = all((grading.judged.responses[each].probability or 1) >= _SURE for _, each in found.requests)
     is_stated = found.is_stated or (accepted and is_sure)
     nodes = grading.graph.statement_nodes(found.statement) if found.statement and is_stated else []
     matched_by = [Literal("rules" if found.is_stated else str(grading.judged.claims_name))] if nodes else []

@@ -18,6 +18,7 @@ _RULE = re.compile(r"\s*(?:={3,}|-{3,})\s*")
 _GAP = re.compile(r"\t+|\s{2,}")
 _MARKUP = re.compile(r"!?\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])|`+|\*\*|(?<!\w)[_*](?=\w)|(?<=\w)[_*](?!\w)")
 _HTML_ROW = re.compile(r"<tr\b(?:(?!</?tr\b).){0,5000}+", re.DOTALL)
+_HTML_ROW_BEFORE_ANOTHER = re.compile(r"</tr>(?=[^\n]{0,100}?<tr\b)")
 _HTML_CELL = re.compile(r"<t[dh]\b[^<>]{0,200}>")
 _HTML_TAG = re.compile(
     r"</?(?:a|b|i|p|u|em|br|hr|h\d|t[dhr]|table|t(?:head|body|foot)|div|span|strong|[uo]l|li|code|su[bp])\b[^<>\n]{0,500}>"
@@ -127,11 +128,11 @@ class _Splitter:
     def _take_row(self, line: re.Match[str]) -> None:
         text = line[0].strip()
         cells = [_plain(cell) for cell in (text.strip("|").split("|") if "|" in text else _GAP.split(text))]
-        if self._columns is None:
+        if self._columns is None and len("".join(cells)) <= _LONGEST:
             self._columns = cells
             self._header = self._add(line.start(), line.end(), "; ".join(filter(None, cells)))
             return
-        pairs = tuple((name, cell) for name, cell in zip_longest(self._columns, cells, fillvalue="") if cell)
+        pairs = tuple((name, cell) for name, cell in zip_longest(self._columns or (), cells, fillvalue="") if cell)
         text = "; ".join(f"{name}: {cell}" if name else cell for name, cell in pairs)
         if len(text) > _LONGEST:
             self._block = (line.start(), line.end(), True)
@@ -167,7 +168,8 @@ def _with_html_rows_as_lines(text: str) -> str:
 
     if "</" not in text:
         return text
-    return _HTML_TAG.sub(lambda tag: " " * len(tag[0]), _HTML_ROW.sub(as_a_line, text))
+    in_lines = _HTML_ROW_BEFORE_ANOTHER.sub("\n    ", _HTML_ROW.sub(as_a_line, text))
+    return _HTML_TAG.sub(lambda tag: " " * len(tag[0]), in_lines)
 
 
 def _has_columns(text: str) -> bool:

@@ -11,7 +11,7 @@ from kgeval.evidence.support.dates import date_fault
 from kgeval.evidence.support.focus import Focus, quote_may_show_it
 from kgeval.evidence.support.names import quote_about_another, unknown_name
 from kgeval.evidence.support.opposites import opposite_word
-from kgeval.evidence.support.source import Source, evidence_of, looks_english
+from kgeval.evidence.support.source import Source, evidence_of, is_clearly_foreign
 from kgeval.evidence.support.stance import stance_fault
 from kgeval.evidence.support.stated import states
 from kgeval.evidence.support.statement import statement_of
@@ -80,7 +80,7 @@ class SupportRules:
                 return Support("supported", "the source states it", evidence_of(sentence), is_elsewhere=is_elsewhere)
         nearest = (focus.quoted or focus.retrieved or self._source.sentences)[0]
         evidence = evidence_of(nearest) if focus.quoted or focus.retrieved else None
-        if not self._source.is_english(nearest) or looks_english(focus.statement.value) is False:
+        if not self._source.is_english(nearest) or is_clearly_foreign(focus.statement.value):
             return Support("unverified", NOT_ENGLISH, evidence)
         return self._fault(focus) or self._wrong_qualifier(focus) or Support("unverified", _OPEN, evidence)
 

@@ -30,7 +30,7 @@ class Source:
         for number, sentence in enumerate(self.sentences):
             sentence.number = number
         self._places = [(sentence.document.slug, sentence.start) for sentence in self.sentences]
-        self._is_english: dict[str, bool] = {}
+        self._is_english: dict[str, bool | None] = {}
 
     @cached_property
     def _by_root(self) -> dict[str, list[Sentence]]:
@@ -123,9 +123,11 @@ class Source:
         """Return whether the rules can read a sentence. One that is too short to tell goes by its document."""
         slug = sentence.document.slug
         if slug not in self._is_english:
-            self._is_english[slug] = looks_english(sentence.document.text[:5000]) is not False
+            self._is_english[slug] = looks_english(sentence.document.text[:5000])
+        if self._is_english[slug]:
+            return not is_clearly_foreign(sentence.text)
         own = looks_english(sentence.text)
-        return self._is_english[slug] if own is None else own
+        return self._is_english[slug] is not False if own is None else own
 
 
 @lru_cache(maxsize=1)
@@ -152,7 +154,7 @@ def relevance(sentence: Sentence, weights: Mapping[str, float]) -> float:
 def looks_english(text: str) -> bool | None:
     """Return whether a text is in English, or None if it has too few of the words that tell."""
     said = text.lower().split()
-    if not text.isascii() and sum(letter > "\u024f" and letter.isalpha() for letter in text) > len(text) / 4:
+    if _is_in_another_script(text):
         return False
     english, foreign = sum(word in _ENGLISH for word in said), sum(word in _FOREIGN for word in said)
     if foreign > english + 1 or (foreign and not english and len(said) > 40):
@@ -163,6 +165,17 @@ def looks_english(text: str) -> bool | None:
     return (
         False if not english and (foreign + accented > 1 or (foreign and len(said) < 12 and "de" not in said)) else None
     )
+
+
+def is_clearly_foreign(text: str) -> bool:
+    """Among English, a word or two of another language is no sign: "$60 per day", "Los Angeles", "Van der Berg"."""
+    said = text.lower().split()
+    surplus = sum(word in _FOREIGN for word in said) - sum(word in _ENGLISH for word in said)
+    return _is_in_another_script(text) or (surplus > 1 and len(said) > 4)
+
+
+def _is_in_another_script(text: str) -> bool:
+    return not text.isascii() and sum(letter > "\u024f" and letter.isalpha() for letter in text) > len(text) / 4
 
 
 def evidence_of(first: Sentence, last: Sentence | None = None) -> Evidence:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any
 
@@ -43,6 +44,14 @@ def field_value(name: str, value: Any) -> Any:
     if not isinstance(value, str):
         return value
     if name in _MOMENTS:
-        midnight = _MIDNIGHT.fullmatch(value.strip())
+        midnight = _MIDNIGHT.fullmatch(value.strip()) or _MIDNIGHT.fullmatch(_in_utc(value.strip()))
         value = midnight[1] if midnight else value.strip().replace(" ", "T", 1 if ":" in value else 0)
     return value.strip() or None
+
+
+def _in_utc(written: str) -> str:
+    try:
+        moment = datetime.fromisoformat(written)
+        return moment.astimezone(UTC).isoformat() if moment.tzinfo else written
+    except (ValueError, OverflowError):
+        return written
