@@ -230,3 +230,9 @@ def test_one_word_of_another_language_does_not_stop_the_rules():
     text = "This is the price list of the works. Kiln costs $60 per day."
     (found,) = verdicts([claim(("ex:kiln", "costs", "$90 per day"), "Kiln costs $60 per day")], text)
     assert found.verdict == "contradicted"
+
+
+def test_a_rate_in_letters_is_not_contradicted_by_the_same_in_words():
+    text = "The patients were given Lorvane 500 mg/m2 in the first week."
+    (found,) = verdicts([claim(("ex:lorvane", "givenAt", "500 mg per square metre"), "Lorvane 500 mg/m2")], text)
+    assert not found.is_flagged

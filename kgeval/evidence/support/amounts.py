@@ -74,6 +74,9 @@ def _wrong_amount(claimed: Amount, focus: Focus) -> Support | None:
     in_main = [(amount, sentence) for amount, sentence in near if sentence in focus.main]
     # The same number under another bound or unit is a rival, unless another sentence on the relation has it right.
     twins = [(amount, sentence) for amount, sentence in in_main if amount.ends == claimed.ends]
+    # A rate that the rules know only by its letters can't be held against one in words.
+    if any(amount.quantity.unit is None and _RATE.match(amount.within, amount.start) for amount, _ in twins):
+        return None
     if twins:
         near = [pair for pair in near if pair[1] in focus.main or _is_as_near(pair[1], twins[0][1], statement)]
     agreeing = [pair for pair in near if _agrees(claimed, pair[0], pair[1] in focus.main and not twins)]
