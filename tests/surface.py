@@ -59,7 +59,9 @@ def _parameters(name, function):
 def _command(path, command):
     yield path
     for place, each in enumerate(each for each in command.params if isinstance(each, click.Argument)):
-        yield f"{path} ARGUMENT {place}{'...' * (each.nargs != 1)}{' required' * each.required}"
+        # What takes several also takes one.
+        for dots in ("", "...") if each.nargs != 1 else ("",):
+            yield f"{path} ARGUMENT {place}{dots}{' required' * each.required}"
     for each in (each for each in command.params if isinstance(each, click.Option)):
         for flag in (*each.opts, *each.secondary_opts):
             yield f"{path} {flag}{' VALUE' * (not each.is_flag)}{'...' * each.multiple}{' required' * each.required}"

@@ -1,11 +1,18 @@
 """Mark the failures that an earlier report had already, so that only new ones fail a run."""
 
 from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator
+from pathlib import Path
 
+import msgspec
 from msgspec.structs import replace
 
+from kgeval.errors import KgevalError
+from kgeval.io.text import read_text
+from kgeval.model.files import AnyPath
 from kgeval.model.output.report import GATE_FAILED, Report
 from kgeval.model.output.results import CheckResult, Finding
+from kgeval.model.output.validation import Validation
 
 
 def against_baseline(report: Report, baseline: Report) -> Report:
@@ -37,3 +44,28 @@ def _is_known(check: CheckResult, earlier: CheckResult | None) -> bool:
 
 def _subject(finding: Finding) -> tuple[str, str | None, str | None]:
     return finding.rule, finding.document, finding.value
+
+
+def read_validation(given: AnyPath | Validation) -> Validation:
+    if isinstance(given, Validation):
+        return given
+    try:
+        return msgspec.json.decode(read_text(Path(given)), type=Validation)
+    except (msgspec.MsgspecError, RecursionError) as error:
+        remedy = "Make one with `kgeval validate --format json`."
+        raise KgevalError(f"is not the report of a validation ({error})", remedy, given) from None
+
+
+def known_from(baseline: Validation, findings: Iterable[Finding]) -> Iterator[Finding]:
+    """Yield the findings, with a mark on as many of each as the baseline had, in whatever file and at whatever line."""
+    # A report from release 1.0 names neither constraints nor blank nodes.
+    is_detailed = any(each.constraint for each in baseline.findings)
+
+    def identity(finding: Finding) -> Hashable:
+        details = (finding.constraint, finding.fingerprint) if is_detailed else ()
+        return *_subject(finding), finding.severity, finding.focus, finding.path, details
+
+    unclaimed = Counter(map(identity, baseline.findings))
+    for finding in findings:
+        unclaimed[identity(finding)] -= 1
+        yield replace(finding, known=True) if unclaimed[identity(finding)] >= 0 else finding

@@ -47,6 +47,7 @@ def locate(result: ShapeResult, data: Graph, file: str | None = None) -> Located
         message=f"{result.message.removesuffix('.')}.{also}" if also else result.message,
         focus=_readable(result.focus),
         path=_readable(result.path) if isinstance(result.path, URIRef) else UNSET,
+        constraint=result.constraint or UNSET,
     )
     return Located(finding, [str(claim) for claim in claims])
 

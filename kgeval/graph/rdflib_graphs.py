@@ -11,20 +11,25 @@ from rdflib.plugins.parsers.notation3 import BadSyntax
 
 from kgeval.errors import KgevalError
 from kgeval.graph.iris import PREFIXES, RdfTerm
+from kgeval.graph.shacl.query_store import QueryStore
 from kgeval.model.gold.suite import SourceFile
 
-_BASE = PREFIXES["ex"]
+BASE = PREFIXES["ex"]
 _WITH_GRAPHS = ("application/trig", "application/n-quads", "application/ld+json")
 _XSD_STRING = PREFIXES["xsd"] + "string"
 
 
-def parse_rdf(source: SourceFile) -> rdflib.Graph:
+def new_graph() -> rdflib.Graph:
+    return rdflib.Graph(QueryStore())
+
+
+def parse_rdf(source: SourceFile, base: str = BASE) -> rdflib.Graph:
     """Return a file's triples. Those of its named graphs are merged, as pySHACL sees them."""
     try:
         if source.media_type not in _WITH_GRAPHS:
-            return rdflib.Graph().parse(data=source.text, format=source.media_type, publicID=_BASE)
-        dataset, graph = rdflib.Dataset(), rdflib.Graph()
-        dataset.parse(data=source.text, format=source.media_type, publicID=_BASE)
+            return new_graph().parse(data=source.text, format=source.media_type, publicID=base)
+        dataset, graph = rdflib.Dataset(), new_graph()
+        dataset.parse(data=source.text, format=source.media_type, publicID=base)
         for quad in dataset.quads():
             graph.add(quad[:3])
         return graph
@@ -47,14 +52,22 @@ def _line_at_fault(source: SourceFile) -> int | None:
     try:
         # Oxigraph knows the place, but can't be given triple terms of any depth.
         if "<<" not in source.text:
-            list(pyoxigraph.parse(source.text, form, base_iri=_BASE))
+            list(pyoxigraph.parse(source.text, form, base_iri=BASE))
     except SyntaxError as error:
         return error.lineno
     return None
 
 
+def add_all(graph: rdflib.Graph, other: rdflib.Graph) -> rdflib.Graph:
+    """Add another graph's triples and prefixes to a graph, and return it."""
+    graph += other
+    for prefix, namespace in other.namespaces():
+        graph.bind(prefix, namespace)
+    return graph
+
+
 def to_rdflib(quads: Iterable[pyoxigraph.Quad]) -> rdflib.Graph:
-    graph = rdflib.Graph(bind_namespaces="none")
+    graph = rdflib.Graph(QueryStore(), bind_namespaces="none")
     graph.bind("ex", PREFIXES["ex"])
     add = graph.store.add
     for quad in quads:
@@ -71,6 +84,12 @@ def rdflib_term(term: RdfTerm) -> rdflib.term.Identifier:
     if term.language or term.datatype.value == _XSD_STRING:
         return rdflib.Literal(term.value, lang=term.language)
     return rdflib.Literal(term.value, datatype=term.datatype.value, normalize=False)
+
+
+def as_rdflib_reads(term: rdflib.term.Node) -> rdflib.term.Node:
+    """rdflib rewrites a literal as it parses it: 01 as 1."""
+    is_typed = isinstance(term, rdflib.Literal) and term.datatype
+    return rdflib.Literal(str(term), datatype=term.datatype) if is_typed else term  # type: ignore[attr-defined]
 
 
 def oxigraph_term(term: rdflib.term.Node) -> RdfTerm:

@@ -9,7 +9,7 @@ from typing import Any
 from pyoxigraph import Quad, RdfFormat, parse
 
 from kgeval.errors import KgevalError
-from kgeval.io.json_text import parse_json
+from kgeval.io.json_ld import with_local_contexts
 from kgeval.io.text import opening_of, read_text, unreadable
 from kgeval.io.xml_text import read_xml_text
 from kgeval.limits import MAX_NESTING, MEGABYTE, TOO_DEEP
@@ -54,9 +54,7 @@ def rdf_format_of(path: File) -> RdfFormat | None:
 
 def read_rdf_text(path: File, form: RdfFormat) -> str:
     text = read_xml_text(path) if form == RdfFormat.RDF_XML else read_text(path)
-    if form == RdfFormat.JSON_LD:
-        _refuse_remote_contexts(parse_json(text, path), path)
-    return text
+    return with_local_contexts(text, path) if form == RdfFormat.JSON_LD else text
 
 
 def read_quads(path: File, form: RdfFormat) -> Iterator[Quad]:
@@ -74,27 +72,13 @@ def _source(path: File, form: RdfFormat) -> dict[str, Any]:
         with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
             # Oxigraph reads only UTF-8 that has no byte-order mark.
             if content[:2].isascii() and b"\0" not in content[:2]:
-                _refuse_deep_triple_terms(content, path)
+                refuse_deep_triple_terms(content, path)
                 return {"path": path}
     data = read_rdf_text(path, form).encode()
-    _refuse_deep_triple_terms(data, path)
+    refuse_deep_triple_terms(data, path)
     return {"input": data}
 
 
-def _refuse_deep_triple_terms(content: bytes | mmap.mmap, path: File) -> None:
+def refuse_deep_triple_terms(content: bytes | mmap.mmap, path: File) -> None:
     if _DEEP_TRIPLE_TERM.search(content):
         raise KgevalError(f"has a triple term that {TOO_DEEP}", "Flatten it.", path)
-
-
-def _refuse_remote_contexts(value: Any, path: File) -> None:
-    if isinstance(value, list):
-        value = dict(enumerate(value))
-    if not isinstance(value, dict):
-        return
-    for key, item in value.items():
-        members = item if isinstance(item, list) else [item]
-        remote = [each for each in members if isinstance(each, str)]
-        if key in ("@context", "@import") and remote:
-            remedy = "kgeval fetches nothing. Paste that context into the file."
-            raise KgevalError(f"uses the remote context {remote[0]}", remedy, path)
-        _refuse_remote_contexts(item, path)

@@ -1,7 +1,7 @@
 """A report or a validation, in any format but its own JSON."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from kgeval.model.evaluation import Evaluation
@@ -41,10 +41,14 @@ def report_as(
 
 
 def validation_as(
-    form: str, validation: Validation, input: Path, fail_on: str, terminal: bool, everything: bool
+    form: str, validation: Validation, inputs: Sequence[Path], fail_on: str, terminal: bool, everything: bool
 ) -> str:
     if form in _FOR_CI:
-        return _FOR_CI[form](validation_sheet(validation, input, fail_on))
+        return _FOR_CI[form](validation_sheet(validation, inputs, fail_on))
+    if form == "html":
+        from kgeval.reports.html.page import render_validation_html
+
+        return render_validation_html(validation)
     if form == "turtle":
         # The report graph holds SHACL results only.
         for finding in validation.findings:

@@ -1,7 +1,7 @@
 """kgeval as a whole process, beside a baseline (rdflib and pySHACL) and a floor (bare Oxigraph) on its own export.
 
 PYTHONPATH=tests python -m benchmarks.speed [small-file] [one-document] [wiki] [claims] [million] [stored]
-    [support] [judge]
+    [support] [judge] [validate]
 """
 
 import compileall
@@ -134,7 +134,10 @@ def support():
     ):
         on, off = (typical_seconds("-m", "kgeval", "check", *arguments, *more) for more in ((), ("--no-support",)))
         yield f"{name}: {on:.2f} s, or {on / off:.2f} times the time with --no-support"
-    for name, folder in (("10,000 claims", workload(10_000)), ("one source of 500 pages", workload(20_000, True))):
+    for name, folder in (
+        ("10,000 claims", workload(10_000)),
+        ("one source of 500 pages", workload(20_000, in_one_document=True)),
+    ):
         on, off = check(folder), check(folder, "--no-support")
         yield f"{name}: {on}, or {on.seconds / off.seconds:.2f} times the time with --no-support"
 
@@ -157,6 +160,37 @@ def judge():
     kgeval.check({"all": rows}, docs={"all": source}, judge=settings)
     ours = len(rows) / (time.perf_counter() - started)
     yield f"{len(said):,} words: {ours:.2f} claims a second, or {ours / theirs:.1f} times the rate on every window"
+
+
+def validate():
+    """A user's shapes on RDF, in which one node of a thousand is at fault."""
+    prefixes = "@prefix ex: <http://example.org/> . @prefix sh: <http://www.w3.org/ns/shacl#> .\n"
+
+    def saved(name, text):
+        (Path(SCRATCH.name) / name).write_text(prefixes + text)
+        return Path(SCRATCH.name) / name
+
+    def readings(count, more=""):
+        rows = (
+            f"ex:r{at} a ex:Reading ; ex:share {0.5 if at % 1000 else 1.5} {more.format(at)} .\n" for at in range(count)
+        )
+        return saved(f"{count}.ttl", "".join(rows))
+
+    shape, command = "ex:S sh:targetClass ex:Reading ; {} .", ("-m", "kgeval", "validate", "--format", "json")
+    core = "sh:property [ sh:path ex:share ; sh:maxInclusive 1 ]"
+    select = 'sh:sparql [ sh:select "SELECT $this { $this <http://example.org/share> ?v FILTER (?v > 1) }" ]'
+    twins = (saved(name, shape.format(each)) for name, each in (("select.ttl", select), ("core.ttl", core)))
+    slow, quick = (typical_seconds(*command, readings(10_000), "--shapes", each) for each in twins)
+    yield f"a SPARQL constraint on 10,000 nodes: {slow:.1f} s, or {slow / quick:.2f} times its Core twin"
+
+    data = readings(200_000, ';\n ex:serial "A{0}" ; ex:note "Reading {0}" ; ex:after ex:r0')
+    others = """, [ sh:path ex:serial ; sh:minCount 1 ; sh:maxCount 1 ; sh:pattern "^A" ],
+        [ sh:path ex:note ; sh:nodeKind sh:Literal ; sh:maxLength 40 ], [ sh:path ex:after ; sh:class ex:Reading ]"""
+    shapes = saved("ordinary.ttl", shape.format(core + others))
+    ours = cost(*command, data, "--shapes", shapes, "--engine", "native")
+    yield f"1,000,000 triples, native: {ours}"
+    theirs = cost("-m", "pyshacl", "--shacl", shapes, data)
+    yield f"pySHACL's command: {theirs}, or {theirs.seconds / ours.seconds:.1f} times as long"
 
 
 def million():
@@ -184,7 +218,7 @@ def stored():
 if __name__ == "__main__":
     cases = {
         each.__name__.replace("_", "-"): each
-        for each in (small_file, one_document, wiki, claims, support, judge, million, stored)
+        for each in (small_file, one_document, wiki, claims, support, judge, validate, million, stored)
     }
     with SCRATCH:
         for name in sys.argv[1:] or cases:

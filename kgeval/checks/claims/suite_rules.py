@@ -122,10 +122,11 @@ def check_shapes(grading: Grading, files: Mapping[str, "Shapes"]) -> Counter[tup
     examined: Counter[tuple[str, str]] = Counter()
     for file, shapes in files.items():
         name = CheckName(Path(file).stem, "suite_shape", "hygiene")
-        findings = [locate(result, grading.view).finding for result in shapes.validate(grading.view).results]
+        conformance = shapes.validate(grading.view)
+        findings = [locate(result, grading.view).finding for result in conformance.results]
         grading.findings += (msgspec.structs.replace(finding, document=grading.task.slug) for finding in findings)
         broken = sorted({finding.rule for finding in findings if finding.severity == "error"})
         failure = f"The claims violate {', '.join(broken)}." if broken else None
         grading.record(name, failure if failure or grading.says_something else grading.no_claims_message)
-        examined.update({(file, rule): count for rule, count in shapes.examined(grading.view).items()})
+        examined.update({(file, rule): count for rule, count in conformance.examined.items()})
     return examined

@@ -21,10 +21,10 @@ def native_results(name: str, turtle: str) -> list[ShapeResult]:
             result.source_shape.strip("<>").rpartition("#")[2],
             _SEVERITIES.get(result.severity, "error"),
             result.message,
-            _term(result.focus_node),
+            term_of(result.focus_node),
             # Any path but one predicate is a blank node to pySHACL, and no finding names it.
-            _term(result.path) if result.path and result.path.count("<") == 1 else None,
-            _term(result.value) if result.value else None,
+            term_of(result.path) if result.path and result.path.count("<") == 1 else None,
+            term_of(result.value) if result.value else None,
         )
         for result in native_shapes(name).validate_turtle(turtle).results
     ]
@@ -32,12 +32,16 @@ def native_results(name: str, turtle: str) -> list[ShapeResult]:
 
 @cache
 def native_shapes(name: str) -> Any:
+    return native_engine().Shapes.from_turtle((SHAPES / f"{name}.ttl").read_text(encoding="utf-8"))
+
+
+def native_engine() -> Any:
     try:
         import shacl
     except ImportError:
         raise missing_extra("--engine native", "fast") from None
-    return shacl.Shapes.from_turtle((SHAPES / f"{name}.ttl").read_text(encoding="utf-8"))
+    return shacl
 
 
-def _term(written: str) -> Node:
+def term_of(written: str) -> Node:
     return rdflib_term(next(parse(f"<urn:s> <urn:p> {written} .", RdfFormat.N_TRIPLES)).object)

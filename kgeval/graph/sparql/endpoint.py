@@ -23,12 +23,14 @@ class EndpointEngine(QueryEngine):
                     return result_from_turtle(endpoint.turtle(query))
                 return result_from_json(endpoint.results(query))
             except (SyntaxError, ValueError, KeyError) as error:
-                raise KgevalError(f"sent results that can't be read ({error})", "Check the address.", url) from None
+                raise KgevalError(
+                    f"sent results that can't be read ({error})", "Check the address.", endpoint.url
+                ) from None
 
         if request.times:
             if not send(declare_prefixes("ASK { ?record kg:knownFrom ?time }")).boolean:
                 remedy = "They work on an endpoint that holds the export of a kgeval store."
-                raise KgevalError("has no claims for --valid-at or --known-at to move", remedy, url)
+                raise KgevalError("has no claims for --valid-at or --known-at to move", remedy, endpoint.url)
             return run_at_its_times(send, request)
         refuse_updates(request.bound)
         # With the network allowed, a query may use the endpoint's own extensions, which we can't parse.

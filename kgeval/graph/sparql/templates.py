@@ -12,7 +12,7 @@ from kgeval.graph.iris import PREFIXES, RdfTerm
 from kgeval.language.entity_types import kinds_by_type
 
 _INCLUDE = re.compile(r"^([ \t]*)# include: (\w+)\n", re.MULTILINE)
-_SETTING = re.compile(r"#\s*(expect|documents|dimension|param|about|severity):\s*(.*)")
+_SETTING = re.compile(r"#\s*(expect|documents|dimension|param|about|severity|message):\s*(.*)")
 # A string, an IRI or an escaped character: where a `$`, a `#` or a brace means nothing.
 QUOTED = (
     r'"""(?:[^\\]|\\.)*?"""|"(?:[^"\\\n]|\\.)*"|'

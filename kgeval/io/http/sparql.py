@@ -1,17 +1,32 @@
 """Ask a SPARQL endpoint."""
 
+import base64
 import http.client
 import json
+import re
+import urllib.request
 from typing import Any
 from urllib.error import HTTPError, URLError
-
-from SPARQLWrapper import SPARQLWrapper
-from SPARQLWrapper.SPARQLExceptions import SPARQLWrapperException
+from urllib.parse import unquote, urlencode, urljoin, urlsplit
 
 from kgeval.errors import KgevalError
 from kgeval.version import __version__
 
 USER_AGENT = f"kgeval/{__version__}"
+_LOGIN = re.compile(r"(?<=//)([^/]*)@")
+_MOST_REDIRECTS = 5
+
+
+class _NoRedirects(urllib.request.HTTPRedirectHandler):
+    """urllib would repeat a POST as a GET with no query."""
+
+    def redirect_request(self, *_: object, **__: object) -> None:
+        return None
+
+
+def without_login(url: str) -> str:
+    """Return an address as it may be shown or stored: without its user and password."""
+    return _LOGIN.sub("", url, 1)
 
 
 class EndpointError(KgevalError):
@@ -24,9 +39,12 @@ class EndpointError(KgevalError):
 
 class Endpoint:
     def __init__(self, url: str, seconds: float, user_agent: str = USER_AGENT) -> None:
+        self.url = without_login(url)
         if not url.startswith(("http://", "https://")):
-            raise KgevalError(f"'{url}' is not an endpoint", "Give its http:// or https:// address.")
-        self.url = url
+            shown = re.sub(r"^[^/]*@", "", self.url)
+            raise KgevalError(f"'{shown}' is not an endpoint", "Give its http:// or https:// address.")
+        login = _LOGIN.search(url)
+        self._login = base64.b64encode(unquote(login[1]).encode()).decode() if login else None
         self._seconds = seconds
         self._user_agent = user_agent
 
@@ -50,26 +68,35 @@ class Endpoint:
         return self._send(query, "text/turtle, application/n-triples")
 
     def _send(self, query: str, accept: str) -> bytes:
-        wrapper = SPARQLWrapper(self.url, agent=self._user_agent)
-        wrapper.setMethod("POST")
-        wrapper.setOnlyConneg(True)
-        wrapper.addCustomHttpHeader("Accept", accept)
-        wrapper.setTimeout(max(1, round(self._seconds)))
-        wrapper.setQuery(query)
-        # Its guess at the form could otherwise send the text as an update.
-        wrapper.queryType = "SELECT"
+        url, form = self.url, urlencode({"query": query}).encode()
+        for _ in range(_MOST_REDIRECTS + 1):
+            try:
+                return self._whole_reply(url, form, accept)
+            except HTTPError as error:
+                moved = urljoin(url, error.headers["Location"] or "")
+                if error.code not in (301, 302, 303, 307, 308) or not moved.startswith(("http://", "https://")):
+                    wait = error.headers["Retry-After"]
+                    raise self._error(f"answered {error.code}", error.code, error.read(), wait) from None
+                # With 303, the results are waiting at the new address.
+                url, form = without_login(moved), b"" if error.code == 303 else form
+        raise self._error(f"redirects more than {_MOST_REDIRECTS} times")
+
+    def _whole_reply(self, url: str, form: bytes, accept: str) -> bytes:
+        headers = {"Accept": accept, "User-Agent": self._user_agent}
+        own, asked = urlsplit(self.url), urlsplit(url)
+        if self._login and asked.netloc == own.netloc and asked.scheme in (own.scheme, "https"):
+            headers["Authorization"] = f"Basic {self._login}"
         try:
-            with wrapper.query().response as response:
-                return bytes(response.read())
-        except SPARQLWrapperException as error:
-            cause = error.__context__
-            status = cause.code if isinstance(cause, HTTPError) else None
-            said = str(error).partition("Response:")[2].strip().removeprefix("b").strip("'\"")
-            raise self._error(f"answered {status}", status, said.encode()) from None
-        except HTTPError as error:
-            retry_after = error.headers["Retry-After"]
-            raise self._error(f"answered {error.code}", error.code, error.read(), retry_after) from None
-        except (OSError, http.client.HTTPException) as error:
+            request = urllib.request.Request(url, form or None, headers)
+            with urllib.request.build_opener(_NoRedirects).open(request, timeout=max(1, self._seconds)) as reply:
+                # Virtuoso marks a result that it cut short only so.
+                if reply.status == 206 or reply.headers["X-SQL-State"] == "S1TAT" or reply.headers["X-SPARQL-MaxRows"]:
+                    remedy = "Narrow the query, or raise the endpoint's limits on rows and time."
+                    raise EndpointError("sent only a partial result", remedy, self.url)
+                return bytes(reply.read())
+        except HTTPError:
+            raise
+        except (OSError, ValueError, http.client.HTTPException) as error:
             reason = error.reason if isinstance(error, URLError) else error
             raise self._error(f"gave no whole answer ({str(reason) or type(reason).__name__})") from None
 

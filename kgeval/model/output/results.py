@@ -26,6 +26,9 @@ class Finding(Struct, frozen=True, kw_only=True, gc=False):
     # Only for a SHACL result.
     focus: str | UnsetType = UNSET
     path: str | UnsetType = UNSET
+    # Only for a user's shapes and queries: such as `minCount`; and what tells the result's blank nodes from others.
+    constraint: str | UnsetType = UNSET
+    fingerprint: str | UnsetType = UNSET
     # Only for a conflict: the other claim.
     rival: str | UnsetType = UNSET
     # Only for support: the passage that the verdict rests on, and a judge's probability that it is right.
@@ -37,7 +40,15 @@ class Finding(Struct, frozen=True, kw_only=True, gc=False):
     @property
     def order(self) -> tuple[str | int, ...]:
         place = (self.document or "", self.file or "", self.line or 0)
-        return (*place, self.rule, self.value or "", self.message, self.focus or "", self.path or "")
+        return (
+            *place,
+            self.rule,
+            self.value or "",
+            self.message,
+            self.focus or "",
+            self.path or "",
+            self.fingerprint or "",
+        )
 
 
 class CheckKey(Struct, frozen=True):

@@ -27,13 +27,16 @@ class Validation(Struct, frozen=True, kw_only=True):
     counts: Counts
     # How many nodes each shape examined.
     shapes: dict[str, int]
+    # The names of the queries that ran.
+    queries: tuple[str, ...] = ()
     findings: tuple[Finding, ...]
     # The W3C report graph, as an rdflib graph. It is no part of the JSON.
     graph: Any = None
 
     def exit_code(self, fail_on: str = "violation") -> int:
         require_one_of(fail_on, FAIL_ON, "severity")
-        return FAILED if any(finding.severity in FAIL_ON[fail_on] for finding in self.findings) else PASSED
+        new = (finding for finding in self.findings if not finding.known)
+        return FAILED if any(finding.severity in FAIL_ON[fail_on] for finding in new) else PASSED
 
     def to_json(self) -> str:
         return to_json({name: getattr(self, name) for name in self.__struct_fields__ if name != "graph"})

@@ -67,7 +67,7 @@ class Wikidata:
         ask: Callable[[list[str]], dict[str, T]],
         most: int | None = None,
     ) -> dict[str, T]:
-        page, wanted = f"{kind} {self._config.endpoint}", sorted(set(keys))
+        page, wanted = f"{kind} {self._endpoint.url}", sorted(set(keys))
         known = self._journal.read(page, schema)
         missing = [key for key in wanted if key not in known]
         if len(missing) < len(wanted):

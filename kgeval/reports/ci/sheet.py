@@ -1,6 +1,9 @@
 """What the CI formats need of a check's report or of a validation, so that each has one renderer."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from kgeval.errors import place
@@ -23,6 +26,13 @@ class Case:
     # As the user would open it, from where kgeval ran.
     path: str | None = None
     line: int | None = None
+    # The points that it cost the score.
+    cost: float = 0
+
+    @property
+    def file(self) -> str | None:
+        """Its path, if there is such a file. A stored claim or a missing document has a name, but no file."""
+        return self.path if self.path and _is_a_file(Path(self.path)) else None
 
     @property
     def title(self) -> str:
@@ -38,11 +48,25 @@ class Sheet:
     cases: list[Case]
     # What stands under the headline.
     notes: tuple[str, ...] = ()
+    # What was given. A case that has no file of its own is shown there.
+    inputs: Sequence[Path] = ()
 
-    @property
+    @cached_property
     def problems(self) -> list[Case]:
-        """The cases that want attention, the gravest first."""
-        return [case for severity in SEVERITIES for case in self.cases if case.severity == severity]
+        """The cases that want attention: by severity, then by cost, and with each rule's first before a flood."""
+        seen: Counter[str] = Counter()
+        ranked = []
+        for case in self.cases:
+            if case.severity:
+                seen[case.rule] += 1
+                ranked.append(((SEVERITIES.index(case.severity), -case.cost, seen[case.rule]), case))
+        return [case for _, case in sorted(ranked, key=lambda pair: pair[0])]
+
+    @cached_property
+    def some_input(self) -> str | None:
+        """A file of the input that exists."""
+        files = (file for each in self.inputs for file in ([each] if each.is_file() else sorted(each.rglob("[!.]*"))))
+        return next((_from_here(each) for each in files if each.is_file()), None)
 
 
 def check_sheet(report: Report, input: Path) -> Sheet:
@@ -57,29 +81,47 @@ def check_sheet(report: Report, input: Path) -> Sheet:
         score,
         [("dimension", "earned", "possible", "unscored", "skipped"), *totals],
         [_check(each, input) for each in report.checks]
-        + [_finding(each, ("error",), input) for each in report.findings if not each.known],
+        + [_finding(each, ("error",), [input]) for each in report.findings if not each.known],
         tuple(answers),
+        [input],
     )
 
 
-def validation_sheet(validation: Validation, input: Path, fail_on: str) -> Sheet:
-    findings = [_finding(each, FAIL_ON[fail_on], input) for each in validation.findings]
+def validation_sheet(validation: Validation, inputs: Sequence[Path], fail_on: str) -> Sheet:
+    findings = [_finding(each, FAIL_ON[fail_on], inputs) for each in validation.findings if not each.known]
     found = {case.rule for case in findings}
     clean = [
         Case("shapes", rule, rule, "pass" if count else "skipped", message="" if count else "It examined no node.")
         for rule, count in validation.shapes.items()
         if rule not in found
     ]
-    totals = [(rule, str(count)) for rule, count in validation.shapes.items()]
-    return Sheet("validate", validation_headline(validation), [("shape", "nodes examined"), *totals], findings + clean)
+    clean += [Case("queries", name, name, "pass") for name in validation.queries if name not in found]
+    return Sheet(
+        "validate", validation_headline(validation), validation_totals(validation), findings + clean, (), inputs
+    )
+
+
+def validation_totals(validation: Validation) -> list[tuple[str, ...]]:
+    """Return a table of the shapes and queries, with its header first."""
+    results = Counter(finding.rule for finding in validation.findings)
+    shapes = [(rule, f"{count:,}", f"{results[rule]:,}") for rule, count in validation.shapes.items()]
+    queries = [(name, "", f"{results[name]:,}") for name in validation.queries]
+    return [("shape or query" if queries else "shape", "nodes examined", "results"), *shapes, *queries]
 
 
 def validation_headline(validation: Validation) -> str:
-    severities = [finding.severity for finding in validation.findings]
+    severities = [finding.severity for finding in validation.findings if not finding.known]
     nouns: dict[Severity, str] = {"error": "violation", "warning": "warning", "info": "note"}
-    tally = ", ".join(counted(severities.count(each), noun) for each, noun in nouns.items() if each in severities)
-    verdict = "Not valid" if "error" in severities else "Valid"
-    return f"{verdict}: {tally}" if tally else verdict
+    tally = [counted(severities.count(each), noun) for each, noun in nouns.items() if each in severities]
+    known = [finding.severity for finding in validation.findings if finding.known]
+    if "error" in severities:
+        verdict = "Not valid"
+    elif not (validation.queries or any(validation.shapes.values())):
+        verdict = "Nothing was examined"
+    else:
+        verdict = "No new violation" if "error" in known else "Valid"
+    tally += [f"{len(known):,} known from the baseline"] if known else []
+    return f"{verdict}: {', '.join(tally)}" if tally else verdict
 
 
 def _check(check: CheckResult, input: Path) -> Case:
@@ -87,14 +129,18 @@ def _check(check: CheckResult, input: Path) -> Case:
     name = f"{check.document} {check.id} ({check.type})"
     if check.known:
         return Case(check.dimension, name, check.type, "skipped", message=f"Known from the baseline. {check.message}")
-    path = _path(check.file, input) or (_path(f"{check.document}.json", input) if input.is_dir() else None)
+    own = f"{check.document}.json"
+    path = _path(check.file or (own if _is_a_file(input / own) else None), [input])
+    cost = (check.possible - check.earned) * (check.weight or 0)
     severity = severities.get(check.outcome)
-    return Case(check.dimension, name, check.type, check.outcome, severity, check.message, path, check.line)
+    return Case(check.dimension, name, check.type, check.outcome, severity, check.message, path, check.line, cost)
 
 
-def _finding(finding: Finding, failing: tuple[Severity, ...], input: Path) -> Case:
+def _finding(finding: Finding, failing: tuple[Severity, ...], inputs: Sequence[Path]) -> Case:
     where = place(finding.file or finding.document, finding.line)
     message = finding.message
+    if finding.constraint and finding.focus not in (finding.value, "[]") and not finding.document:
+        message += f" Focus node: {finding.focus}."
     if finding.evidence:
         page = f" (page {finding.evidence.page})" if finding.evidence.page else ""
         message += f" The source{page} has: “{one_line(finding.evidence.text, 300)}”"
@@ -105,14 +151,30 @@ def _finding(finding: Finding, failing: tuple[Severity, ...], input: Path) -> Ca
         "fail" if finding.severity in failing else "pass",
         finding.severity,
         f"{finding.value}: {message}" if finding.value else message,
-        _path(finding.file, input),
+        _path(finding.file, inputs),
         finding.line,
     )
 
 
-def _path(file: str | None, input: Path) -> str | None:
-    path = input / file if input.is_dir() and file else input
-    if not (path.is_file() or (file and path.is_symlink())):
-        return file
+def _path(file: str | None, inputs: Sequence[Path]) -> str | None:
+    """Return the path of a file that is named as it is inside an input, or by its own path."""
+    if file is None:
+        return _from_here(inputs[0]) if len(inputs) == 1 and inputs[0].is_file() else None
+    inside = (each / file if each.is_dir() else each for each in inputs if each.is_dir() or each.name == file)
+    for path in (*inside, Path(file), *(inputs if len(inputs) == 1 else ())):
+        if _is_a_file(path):
+            return _from_here(path)
+    return file
+
+
+def _from_here(path: Path) -> str:
     here, whole = Path.cwd(), path.parent.resolve() / path.name
     return (whole.relative_to(here) if whole.is_relative_to(here) else path).as_posix()
+
+
+def _is_a_file(path: Path) -> bool:
+    """A name from the input may be too long for a file."""
+    try:
+        return path.is_file() or path.is_symlink()
+    except OSError:
+        return False

@@ -5,7 +5,9 @@ from typing import NamedTuple
 from kgeval.model.grouping import grouped
 from kgeval.model.output.redacted import AnnotatedDocument, ShownClaim
 from kgeval.model.output.report import Report, has_a_score, headline_of
-from kgeval.model.output.results import CheckResult, Finding
+from kgeval.model.output.results import CheckResult, Finding, gravest_first
+from kgeval.model.output.validation import Validation
+from kgeval.reports.ci.sheet import validation_headline, validation_totals
 from kgeval.reports.html.details import ReportDetails
 from kgeval.reports.html.link_graph import draw_links
 from kgeval.reports.html.templating import render
@@ -48,4 +50,14 @@ def render_html(report: Report, details: ReportDetails) -> str:
         general=findings[None],
         metrics=render_metrics(report.metrics, terminal=False).strip(),
         drawing=draw_links(details.links, orphans) if details.links else None,
+    )
+
+
+def render_validation_html(validation: Validation) -> str:
+    new_first = sorted(gravest_first(validation.findings), key=lambda each: bool(each.known))
+    return render(
+        "validation.html",
+        headline=validation_headline(validation),
+        totals=validation_totals(validation),
+        groups=grouped(new_first, lambda each: each.rule),
     )

@@ -118,8 +118,8 @@ def finding_lines(
         yield Text(f"\n{title}", style="bold")
     for finding in ordered[:limit]:
         label = (f"{finding.severity} ", SEVERITY_STYLES[finding.severity])
-        # With no line to go to, a SHACL result is found by its focus node and path.
-        where = () if finding.line else (finding.focus, finding.path)
+        # With no claim to go to, a SHACL result is found by its focus node and path.
+        where = () if finding.line and finding.document else (finding.focus, finding.path)
         value = "".join(f"  {one_line(part, 100)}" for part in dict.fromkeys((*where, finding.value)) if part)
         yield from _entry(Text.assemble(label, (finding.rule, "bold"), _place(finding), value), finding.message)
         if finding.evidence:
