@@ -51,11 +51,16 @@ def refuse_ill_formed(shapes: Graph, sources: Sequence[SourceFile]) -> None:
     results = list(report.subjects(SH.focusNode))
     if not results:
         return
-    own = set(dir(SH))
+    own = {URIRef(f"{SH}{name}") for name in _vocabulary().values()}
     # One fault gives several results. That on one of SHACL's own properties says most.
     result = min(results, key=lambda each: (report.value(each, SH.resultPath) not in own, _fault(report, each)))
     problem = _fault(report, result)
     focus, path, value = (report.value(result, each) for each in (SH.focusNode, SH.resultPath, SH.value))
+    above = [pair for pair in shapes.subject_predicates(focus) if pair[1] in own]
+    if path not in own and above:
+        # The result is on the value alone, so the property is looked up.
+        value, (focus, path) = focus, min(above, key=str)
+        problem = f"{_shown(path)} can't be {_shown(value)}; it takes a well-formed list, shape or path"
     place = Statements(sources).locator([focus], shapes).place(focus, path, value)
     remedy = "Mend that shape. The data was not looked at."
     raise KgevalError(f"is not usable as SHACL: {problem}", remedy, place.source.path, place.line)

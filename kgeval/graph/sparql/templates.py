@@ -114,6 +114,7 @@ def _with_parts(text: str) -> str:
 def _part(name: str) -> str:
     """One part is made from a word list, so that queries and Python go by the same list."""
     if name == "kinds_of_type":
-        rows = " ".join(f'("{entity_type}" "{kind}")' for entity_type, kind in kinds_by_type().items())
-        return f"VALUES (?type ?kind) {{ {rows} }}\n"
+        # As one text: Oxigraph would join a table of VALUES to the pages in quadratic time.
+        pairs = "|".join(f"{entity_type}={kind}" for entity_type, kind in kinds_by_type().items())
+        return f'BIND ("|{pairs}|" AS ?kinds)\n'
     return (QUERIES / "parts" / f"{name}.part").read_text(encoding="utf-8")
