@@ -23,14 +23,14 @@ RIGHT = claim(("ex:orla", "revenue", "$5.2 million"), REVENUE)
 
 @pytest.fixture
 def pdf(tmp_path):
-    def save(*pages, password=None):
+    def save(*pages, password=None, footer="Page {} of 9"):
         document = FPDF()
         document.set_font("helvetica")
         for number, page in enumerate(pages, 1):
             document.add_page()
             document.rect(5, 5, 20, 20)
             if page:
-                document.multi_cell(0, 8, f"Annual report\n{page}\nPage {number} of {len(pages)}")
+                document.multi_cell(0, 8, f"Annual report\n{page}\n{footer.format(number)}")
         if password:
             document.set_encryption(owner_password=password, user_password=password)
         (tmp_path / "docs").mkdir(exist_ok=True)
@@ -53,8 +53,11 @@ def test_a_wrong_number_is_caught_against_a_pdf_with_its_page(cli, pdf, write):
         assert "page 2" in cli("check", claims, "--doc", docs / "d.pdf", "--format", form).stdout
 
 
-def test_a_quote_survives_hyphens_ligatures_and_a_page_break(pdf):
-    docs = pdf("The year was calm. Ana Hal-\nvorsen owns the", "first Kiln. It is manu-\nfactured by Orla.")
+@pytest.mark.parametrize("footer", ["Page {} of 9", "{}", "reports.test/2026 {}/9", "Chapter 2: Sales {}"])
+def test_a_quote_survives_hyphens_ligatures_and_a_page_break(pdf, footer):
+    docs = pdf(
+        "The year was calm. Ana Hal-\nvorsen owns the", "first Kiln. It is manu-\nfactured by Orla.", footer=footer
+    )
     owns = claim("ex:ana-halvorsen owns ex:kiln", "Ana Halvorsen owns the \ufb01rst Kiln")
     made = claim("ex:kiln manufacturedBy ex:orla", "It is manufactured by Orla")
     first, second = assessed([owns, made], docs)

@@ -143,7 +143,8 @@ def test_a_real_entailment_model(entailment_model):
     ]
     found = verdicts(claims, text, judge=f"local:{entailment_model}")
     assert [each.verdict for each in found[:2]] == ["supported", "contradicted"] and found[2].is_flagged
-    assert all(0.5 <= each.probability <= 1 and each.decided_by == "local:entailment" for each in found)
+    assert [each.decided_by for each in found] == ["local:entailment", "rules", "local:entailment"]
+    assert all(0.5 <= each.probability <= 1 for each in found[::2])
 
 
 @pytest.mark.heavy

@@ -89,8 +89,9 @@ def test_exit_codes(cli, files, claims, options, code):
 
 
 def test_every_rule_in_the_source_can_be_gated():
-    # `gold lint` has rules of its own, and no gates.
-    paths = (path for path in (ROOT / "kgeval").rglob("*.py") if path.parent.name != "curation")
+    # `gold lint` and `validate` have rules of their own, and no gates.
+    ungated = {"curation", "shacl", "validate.py", "rdf_sources.py"}
+    paths = (path for path in (ROOT / "kgeval").rglob("*.py") if ungated.isdisjoint(path.parts[-2:]))
     source = "".join(path.read_text(encoding="utf-8") for path in paths)
     named = set(re.findall(r'(?:\brule=|Fault\(|\.note\(|_note\()\s*"([a-z_]+)"', source))
     assert len(named) > 20 and named <= {*RULES, *HEALTH_RULES}

@@ -1,12 +1,14 @@
 import json
 import re
 
+import jsonschema
 import junitparser
 import pyshacl
 import pytest
 import rdflib
 import sarif_pydantic
 import yaml
+from conftest import heavy_part
 from rdflib.compare import isomorphic
 from support import EXAMPLE, ROOT, claim, rules
 
@@ -131,6 +133,12 @@ def test_sarif(rendered):
     places = [result.locations[0].physical_location for result in run.results]
     assert {(place.artifact_location.uri, place.region.start_line) for place in places} == {("my%20claims/d.json", 3)}
     assert all(run.tool.driver.rules[result.rule_index].id == result.rule_id for result in run.results)
+
+
+@pytest.mark.heavy
+def test_sarif_keeps_to_its_schema(rendered):
+    validator = jsonschema.Draft7Validator(json.loads(heavy_part("sarif-schema.json").read_text()))
+    assert [error.message for error in validator.iter_errors(json.loads(rendered("sarif")))] == []
 
 
 def test_github_annotations(rendered):

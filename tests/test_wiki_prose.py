@@ -328,3 +328,11 @@ def test_a_real_model_rules_on_lines(check, entailment_model):
     report = check(page, judge=f"local:{entailment_model}")
     assert [line for *_, line in found(report, "claim_")] == [5]
     assert report.metrics["support"]["supported"] == 1
+
+
+def test_opposites_within_one_section_are_a_pair_of_cases_and_no_conflict():
+    lines = ["The Kiln Works pump starts before the daily check.", "The Kiln Works pump starts after the daily check."]
+    together = {"a.md": "# Kiln Works\n\n" + "\n\n".join(lines)}
+    apart = {f"{name}.md": f"# {name}\n\n{line}" for name, line in zip("ab", lines, strict=True)}
+    found = [{each.rule for each in kgeval.check(pages).findings} for pages in (together, apart)]
+    assert ["lines_conflict" in each for each in found] == [False, True]

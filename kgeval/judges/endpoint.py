@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from kgeval.errors import KgevalError
 from kgeval.io.http.chat import ChatClient, missing_credentials
 from kgeval.io.replies import answer_in
-from kgeval.judges.endpoint_support import MOST_CLAIMS, PROMPT, SCHEMA, support_messages, support_responses
+from kgeval.judges.endpoint_support import MOST_CLAIMS, PROMPT, SCHEMA, schema_for, support_messages, support_responses
 from kgeval.model.chat import Exchange, ModelSettings, estimated_tokens
 from kgeval.model.grouping import grouped
 from kgeval.model.judging import (
@@ -99,7 +99,9 @@ class EndpointJudge:
             yield request, _failure(exchange) or _response(exchange)
         groups = [group for call in calls if (group := _of_support(call))]
         reader = ChatClient(replace(self._model, sampling=_SUPPORT_SAMPLING), self._key)
-        for group, exchange in reader.each(lambda each: reader.complete(support_messages(each), SCHEMA), groups):
+        for group, exchange in reader.each(
+            lambda each: reader.complete(support_messages(each), schema_for(each)), groups
+        ):
             failure = _failure(exchange)
             responses = (
                 [failure] * len(group) if failure else support_responses(group, _decoded(exchange), exchange.adapted)

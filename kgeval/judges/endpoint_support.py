@@ -24,7 +24,7 @@ that decide it, copied exactly, or "" if there are none, "reason": one short sen
 "probability": how likely your verdict is to be right, from 0 to 1}]}"""
 _FIELDS = {
     "id": {"type": "integer"},
-    "quote": {"type": "string"},
+    "quote": {"type": "string", "maxLength": 600},
     "reason": {"type": "string", "maxLength": 300},
     "verdict": {"type": "string", "enum": ["supported", "contradicted", "unsupported"]},
     "probability": {"type": "number"},
@@ -39,6 +39,11 @@ SCHEMA = {
 MOST_CLAIMS = 20
 # A quote of fewer letters than this could be found in any passage.
 _SHORTEST_QUOTE = 4
+
+
+def schema_for(requests: Sequence[SupportRequest]) -> dict[str, Any]:
+    """Return the schema with room for one verdict a claim. A weak model would go on until its tokens ran out."""
+    return SCHEMA | {"properties": {"verdicts": {"type": "array", "items": _ROW, "maxItems": len(requests)}}}
 
 
 def support_messages(requests: Sequence[SupportRequest]) -> Messages:

@@ -132,7 +132,9 @@ def _why_not_both(one: _Said, other: _Said) -> str | None:
     if one.fact.numbers != other.fact.numbers or any(hedge_in(each.statement.text) for each in (one, other)):
         return None
     if len(mine) == len(theirs) == 1 and not (own or rival) and opposed(one.fact, other.fact):
-        return "they have opposite words" if denials[0] == denials[1] else None
+        # Within one section, opposites are a pair of cases: what "before" does, and what "after" does.
+        is_a_pair = one.placed.page is other.placed.page and one.statement.headings == other.statement.headings
+        return "they have opposite words" if denials[0] == denials[1] and not is_a_pair else None
     if mine or theirs:
         return None
     if not (own or rival):

@@ -13,7 +13,7 @@ from kgeval.limits import MAX_PDF_PAGES
 from kgeval.model.claims import Document
 
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
-_PAGE_NUMBER = re.compile(r"(?i)\W*(?:page )?#(?: (?:of|/) #)?\W*")
+_LONGEST_RUNNING_LINE = 300
 
 
 def read_pdf(slug: str, path: Path) -> Document:
@@ -47,18 +47,22 @@ def _plain(page: str) -> str:
 def _without_running_lines(pages: list[str]) -> list[str]:
     """Drop page numbers, headers and footers, which would stand inside a sentence that runs on to the next page."""
     lines = [page.strip().split("\n") for page in pages]
-    at_an_edge = Counter(shape for each in lines for shape in {_shape(line) for line in (*each[:2], *each[-2:])})
+    edges = [{line.strip() for line in (*each[:2], *each[-2:])} for each in lines]
+    repeats = Counter(line for each in edges for line in each)
+    numbered = Counter(key for page, each in enumerate(edges) for line in each for key in _as_numbered(line, page))
 
-    def is_running(line: str) -> bool:
-        is_repeated = at_an_edge[_shape(line)] >= max(2, 0.6 * len(pages)) and not line.rstrip().endswith(".")
-        return len(pages) > 1 and (is_repeated or bool(_PAGE_NUMBER.fullmatch(_shape(line))))
+    def is_running(line: str, page: int) -> bool:
+        is_repeated = repeats[line] >= max(2, 0.6 * len(pages))
+        counts_pages = any(numbered[key] > 1 for key in _as_numbered(line, page))
+        return len(pages) > 1 and not line.endswith(".") and (is_repeated or counts_pages)
 
     return [
-        "\n".join(line for place, line in enumerate(each) if 2 <= place < len(each) - 2 or not is_running(line))
-        for each in lines
+        "\n".join(line for at, line in enumerate(each) if 2 <= at < len(each) - 2 or not is_running(line.strip(), page))
+        for page, each in enumerate(lines)
     ]
 
 
-def _shape(line: str) -> str:
-    """Return the line without the number that it opens or ends with, which may be the page's."""
-    return re.sub(r"(?i)^\W*\d{1,4}\b|(?<=page )\d+|(?<=of )\d+$|(?<=[|/–—-] )\d{1,4}\W*$", "#", line.strip())
+def _as_numbered(line: str, page: int) -> set[tuple[str, str, int]]:
+    """Return each way to read the line as words round a page number, with how far that number is from the page's."""
+    numbers = re.finditer(r"\b[0-9]{1,5}\b", line) if len(line) <= _LONGEST_RUNNING_LINE else ()
+    return {(line[: each.start()], line[each.end() :], int(each[0]) - page) for each in numbers}
