@@ -72,7 +72,8 @@ FIELDS = {
     "ShownClaim": "subject predicate object qualifiers quote anchor start end support",
     "ShownSupport": "verdict reason evidence",
     "Evidence": "document start end text page",
-    "Finding": "rule severity document file line value message focus path rival known constraint fingerprint evidence probability",
+    "Finding": "rule severity document file line value message focus path rival known evidence probability"
+    " constraint fingerprint",
     "Standings": "rankings",
     "Ranking": "tier signature_id signature places",
     "Place": "rank run_id runner_name hosted submitted totals",

@@ -137,14 +137,13 @@ def test_a_real_entailment_model(entailment_model):
         "Ana Ruiz became chief executive of Orla in 2024. The new filter lowered the noise. Bo Lind taught Cy Okafor."
     )
     claims = [
-        claim("ex:ana-ruiz isTheBossOf ex:orla", "Ana Ruiz became chief executive"),
-        claim(("ex:new-filter", "raised", "the noise"), "lowered the noise"),
+        {"text": "Ana Ruiz took the top job at Orla."},
+        {"text": "The new filter made things louder."},
         {"text": "Ana Ruiz plays the cello."},
     ]
     found = verdicts(claims, text, judge=f"local:{entailment_model}")
     assert [each.verdict for each in found[:2]] == ["supported", "contradicted"] and found[2].is_flagged
-    assert [each.decided_by for each in found] == ["local:entailment", "rules", "local:entailment"]
-    assert all(0.5 <= each.probability <= 1 for each in found[::2])
+    assert all(0.5 <= each.probability <= 1 and each.decided_by == "local:entailment" for each in found)
 
 
 @pytest.mark.heavy
