@@ -43,7 +43,9 @@ def refuse_to_overwrite(output: Path, options: Mapping[str, Any]) -> None:
     file = output.resolve()
     for name in (*_IS_READ, "doc", "answers"):
         values = options.get(name) or ()
-        for given in (Path(each).resolve() for each in (values if isinstance(values, tuple) else [values])):
+        paths = values if isinstance(values, tuple) else (values,)
+        for path in paths:
+            given = Path(path).resolve()
             is_inside = name in _IS_READ and given in file.parents
             if file == given or (is_inside and _IS_READ[name](given, file.relative_to(given))):
                 raise KgevalError("is an input of this command", "Give -o another file.", output)

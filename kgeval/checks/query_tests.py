@@ -106,7 +106,11 @@ def _failures(test: QueryTest, answer: QueryResult) -> Iterator[ShapeResult | Fi
         if focus is None:
             yield Finding(rule=name, severity=test.severity, file=file, value=shown, message=test.message(row))
             continue
-        value = terms[rest[0]] if len(rest) == 1 and rest[0] in terms else Literal(shown) if rest else None
+        value: RdfTerm | None = None
+        if len(rest) == 1 and rest[0] in terms:
+            value = terms[rest[0]]
+        elif rest:
+            value = Literal(shown)
         yield ShapeResult(
             rule=name,
             severity=test.severity,

@@ -66,7 +66,9 @@ class Health:
     def findings(self) -> Iterator[Finding]:
         yield from self._notes.values()
         for rule, rows in self._rows.items():
-            for row in () if rule in self._notes else rows:
+            if rule in self._notes:
+                continue
+            for row in rows:
                 page = row["page"].value
                 yield Finding(
                     rule=rule,

@@ -23,9 +23,8 @@ def check_claim(grading: WikiGrading, item: WikiItem, check: Sentence, found: Wi
     elif failure is not None:
         yield result(item, kind, "unscored", no_verdict(failure))
     else:
-        nearest = (
-            f"The nearest is {near}{f': {found.reason}' if found.reason else ''}." if near else "No line is like it."
-        )
+        because = f": {found.reason}" if found.reason else ""
+        nearest = f"The nearest is {near}{because}." if near else "No line is like it."
         missed = result(item, kind, "fail", f'Wanted "{check.claim}" {nearest}')
         yield replace(_at(missed, found), near_miss=bool(near) and not found.reason and not grading.judged.name)
 
@@ -49,7 +48,8 @@ def _pattern(grading: WikiGrading, item: WikiItem, found: WikiAlignment) -> tupl
     is_sure = all((grading.judged.responses[each].probability or 1) >= _SURE for _, each in found.requests)
     is_stated = found.is_stated or (accepted and is_sure)
     nodes = grading.graph.statement_nodes(found.statement) if found.statement and is_stated else []
-    matched_by = [Literal("rules" if found.is_stated else str(grading.judged.claims_name))] if nodes else []
+    decider = "rules" if found.is_stated else str(grading.judged.claims_name)
+    matched_by = [Literal(decider)] if nodes else []
     return grading.write(item, {"kg:sentenceMatch": nodes, "kg:matchedBy": matched_by}), failure
 
 

@@ -99,7 +99,8 @@ class WikiAssessor:
 
     def _citations_for(self, page: Page, statement: WikiStatement | None) -> Sequence[Citation]:
         """Return a statement's own citations, or else its section's, or else its page's."""
-        for cited in (statement.citations, statement.section_citations) if statement else ():
+        nearest_first = (statement.citations, statement.section_citations) if statement else ()
+        for cited in nearest_first:
             if any(each.form != "link" or self.citations.counts(each, page) for each in cited):
                 return cited
         return page.citations
@@ -143,7 +144,8 @@ class WikiAssessor:
             holder = f"{full_key} | {part}" if part and name_of(part).key != name_of(page.title).key else full_key
             is_prose = len(prose.split()) > _LONGEST_VALUE
             has_a_slot = competes and not (fact.is_property or is_prose)
-            slot = f"{holder} | {sort if value else 'thing'}" if has_a_slot else None
+            kind = sort if value else "thing"
+            slot = f"{holder} | {kind}" if has_a_slot else None
             content = f"{full_key} | {key} | {fact.ended}"
             self._seen[content] += 1
             is_link = term.kind == "node"

@@ -47,7 +47,9 @@ def typed_values(data: Graph, shapes: Graph) -> dict[Triple, Literal]:
         own = [each for shape in shapes.subjects(SH.path, path) for each in _with_alternatives(shapes, shape)]
         wanted = {each for shape in own for each in _types_asked_for(shapes, shape)}
         reads_the_text = any((shape, each, None) in shapes for shape in own for each in _OF_TEXT)
-        for subject, text in data.subject_objects(path) if wanted and XSD.string not in wanted else ():
+        if not wanted or XSD.string in wanted:
+            continue
+        for subject, text in data.subject_objects(path):
             is_open = isinstance(text, Literal) and text.datatype not in wanted
             value = _typed(text, str(path).rpartition("/")[2], wanted) if is_open else None
             if value is not None and (str(value) == str(text) or not reads_the_text):
