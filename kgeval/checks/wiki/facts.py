@@ -31,23 +31,24 @@ def check_fact(grading: WikiGrading, item: WikiItem, check: FactInWiki, found: W
         page = found.pages[0].path if found.pages else None
         yield result(item, kind, "fail", f"{lead} No page has a fact with this key.", page)
     if check.expected_citation_tokens:
-        yield _check_citations(grading, item, pattern, current, listed(check.expected_citation_tokens))
+        yield _check_citations(grading, item, pattern, current, check)
 
 
 def _check_citations(
-    grading: WikiGrading, item: WikiItem, pattern: NamedNode, facts: list[PlacedFact], tokens: tuple[str, ...]
+    grading: WikiGrading, item: WikiItem, pattern: NamedNode, facts: list[PlacedFact], check: FactInWiki
 ) -> CheckResult:
     kind = "fact_cited"
     given = sorted({citation for fact in facts for citation in fact.claim.citations})
     missing = []
-    for token in tokens:
+    for token in listed(check.expected_citation_tokens):
         source = grading.write(item, {"kg:citationMatch": [Literal(each) for each in given if cites(each, token)]})
         if not grading.ask(item, kind, kind, {"pattern": pattern, "source": source}):
             missing.append(token)
     if not missing:
         return result(item, kind, "pass")
     if not facts:
-        return result(item, kind, "fail", "The fact is not there, so nothing cites its source.")
+        wanted = f"{check.claim_key}: {check.expected_value}"
+        return result(item, kind, "fail", f"The fact `{wanted}` is not there, so nothing cites its source.")
     message = f"{facts[0]} cites {', '.join(given) or 'nothing'}, and not {', '.join(missing)}."
     return _failure(item, kind, facts[0], message)
 
