@@ -2,9 +2,8 @@
 
 import logging
 from collections.abc import Sequence
-from typing import Literal
 
-from kgeval.checks.intervals import Points, paired_interval, weighted_points
+from kgeval.checks.intervals import Points, paired_interval, verdict_of, weighted_points
 from kgeval.errors import KgevalError
 from kgeval.model.files import AnyPath
 from kgeval.model.grouping import grouped
@@ -37,7 +36,7 @@ def compare(before: AnyPath | Report, after: AnyPath | Report, *, seed: int = 0)
         for name in second.dimensions
     }
     return Comparison(
-        verdict=_verdict(low, high),
+        verdict=verdict_of(low, high),
         score=_shift(_points(pairs)),
         interval=(low, high) if interval else None,
         documents=len(by_document),
@@ -56,12 +55,6 @@ def _is_compared(check: CheckResult, both_verify: bool) -> bool:
     if check.type not in ("claims_supported", "claims_judged"):
         return True
     return both_verify and check.outcome != "skipped"
-
-
-def _verdict(low: float, high: float) -> Literal["better", "worse", "inconclusive"]:
-    if low > 0:
-        return "better"
-    return "worse" if high < 0 else "inconclusive"
 
 
 def _differences(first: Report, second: Report) -> dict[str, tuple[object, object]]:

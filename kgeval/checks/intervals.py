@@ -4,7 +4,7 @@ import math
 import random
 from collections.abc import Iterable, Sequence
 from statistics import pstdev
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from kgeval.model.grouping import grouped
 from kgeval.model.output.results import CheckResult
@@ -55,6 +55,13 @@ def paired_interval(documents: Sequence[Points], seed: int = 0, resamples: int =
     spread = pstdev([change(chance.choices(documents, k=size)) for _ in range(count)]) * math.sqrt(size / (size - 1))
     margin = _student_t(size - 1) * spread
     return max(-100, change(documents) - margin), min(100, change(documents) + margin)
+
+
+def verdict_of(low: float, high: float) -> Literal["better", "worse", "inconclusive"]:
+    """Return what the interval of a change says of it."""
+    if low > 0:
+        return "better"
+    return "worse" if high < 0 else "inconclusive"
 
 
 def _student_t(freedom: int) -> float:
