@@ -11,7 +11,7 @@ from kgeval.cli.progress import show_progress
 from kgeval.cli.query import history, query, shell
 from kgeval.cli.questions import questions
 from kgeval.cli.run import run
-from kgeval.cli.serve import keys, serve
+from kgeval.cli.serve import contest, keys, serve
 from kgeval.cli.store import export, load, retract
 from kgeval.cli.validate import validate
 from kgeval.garbage import collect_seldom
@@ -35,5 +35,5 @@ def main() -> None:
 
 for command in (check, compare, explain, gold, validate, query, shell, load, retract, history, export, example):
     main.add_command(command)
-for group in (run, questions, serve, keys):
+for group in (run, questions, serve, keys, contest):
     main.add_command(group)

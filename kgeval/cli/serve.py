@@ -1,4 +1,4 @@
-"""`kgeval serve`, and the keys that let runners in."""
+"""`kgeval serve`, the keys that let runners in, and the operator's view of the runs."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,6 +11,7 @@ from kgeval.cli.run_options import models_option, prompt_option
 
 if TYPE_CHECKING:
     from kgeval.server.contest.keys import Keys
+    from kgeval.server.contest.runs import Runs
 
 data_dir_option = path_option("--data-dir", "DIR", "Where runs and keys are kept.", default="kgeval-data")
 
@@ -96,6 +97,82 @@ def revoke(name: str, data_dir: Path, form: str, output: Path | None) -> None:
     """
     _keys_in(data_dir).revoke(name)
     show({"revoked": name}, form, output, lambda _: "Revoked.\n")
+
+
+@click.group()
+def contest() -> None:
+    """List and remove the runs of `kgeval serve`, and read why their calls failed. The server may be running.
+
+    \b
+    Example:
+      kgeval contest runs --data-dir contest/
+    """
+
+
+@contest.command("runs")
+@data_dir_option
+@output_options("table", "json")
+def list_runs(data_dir: Path, form: str, output: Path | None) -> None:
+    """List every run, the newest first.
+
+    \b
+    Example:
+      kgeval contest runs --format json
+    """
+    from kgeval.reports.terminal.text_table import text_table
+    from kgeval.server.contest.administration import ListedRun, listed_runs
+
+    runs = listed_runs(_runs_in(data_dir))
+    rows = [run.cells for run in runs]
+    show({"runs": runs}, form, output, lambda terminal: text_table(ListedRun.__struct_fields__, rows, terminal))
+
+
+@contest.command()
+@click.argument("run")
+@data_dir_option
+@output_options("table", "json")
+def failures(run: str, data_dir: Path, form: str, output: Path | None) -> None:
+    """Print why a run's calls failed, or why it stopped, in the endpoint's own words. Visitors never see those.
+
+    RUN is a run's id, or the start of it.
+
+    \b
+    Example:
+      kgeval contest failures 3e6d3d
+    """
+    from kgeval.reports.plain_text import one_line
+    from kgeval.server.contest.administration import failures_of
+
+    found = failures_of(_runs_in(data_dir), run)
+    lines = [one_line(f"{each.document or 'The run stopped'}: {each.error}") for each in found]
+    show({"failures": found}, form, output, lambda _: "\n".join(lines or ["No call failed."]) + "\n")
+
+
+@contest.command()
+@click.argument("run")
+@click.option("--finished", is_flag=True, help="Remove it even if it has a score.")
+@data_dir_option
+@output_options("table", "json")
+def remove(run: str, finished: bool, data_dir: Path, form: str, output: Path | None) -> None:
+    """Delete a run and its claims, for good.
+
+    RUN is a run's id, or the start of it.
+
+    \b
+    Example:
+      kgeval contest remove 3e6d3d
+    """
+    from kgeval.server.contest.administration import remove_run
+
+    run_id = remove_run(_runs_in(data_dir), run, even_if_finished=finished)
+    show({"removed": run_id}, form, output, lambda _: "Removed.\n")
+
+
+def _runs_in(data_dir: Path) -> "Runs":
+    from kgeval.server.contest.database import Database
+    from kgeval.server.contest.runs import Runs
+
+    return Runs(Database(data_dir, create=False))
 
 
 def _keys_in(data_dir: Path, create: bool = False) -> "Keys":

@@ -12,7 +12,6 @@ from kgeval.reports.ci.junit import render_junit
 from kgeval.reports.ci.markdown import render_markdown
 from kgeval.reports.ci.sarif import render_sarif
 from kgeval.reports.ci.sheet import Sheet, check_sheet, validation_sheet
-from kgeval.reports.html.details import ReportDetails, details_of
 from kgeval.reports.terminal.report import render_dry_run, render_report
 from kgeval.reports.terminal.validation import render_validation
 
@@ -34,7 +33,7 @@ def report_as(
     if form == "html":
         from kgeval.reports.html.page import render_html
 
-        return render_html(report, details_of(evaluation) if evaluation else ReportDetails())
+        return render_html(evaluation or Evaluation(report=report), report, input)
     if form in _FOR_CI:
         return _FOR_CI[form](check_sheet(report, input))
     return render_report(report, terminal, everything)
@@ -48,7 +47,7 @@ def validation_as(
     if form == "html":
         from kgeval.reports.html.page import render_validation_html
 
-        return render_validation_html(validation)
+        return render_validation_html(validation, inputs)
     if form == "turtle":
         # The report graph holds SHACL results only.
         for finding in validation.findings:

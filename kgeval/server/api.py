@@ -6,6 +6,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from kgeval.server import messages
+from kgeval.server.contest.comparing import RunComparison, compare_runs
 from kgeval.server.contest.records import Usage
 from kgeval.server.contest.standings import rankings
 from kgeval.server.incoming import Body, KeyName, OwnRun, TheContest
@@ -57,6 +58,7 @@ async def finish_run(request: Request, contest: TheContest, own_run: OwnRun) -> 
             interval=totals.interval,
             unscored=totals.counts.unscored,
             not_submitted=run.not_submitted,
+            by_document=totals.by_document,
         )
     )
 
@@ -67,10 +69,18 @@ def run_status(contest: TheContest, run_id: str) -> Response:
     run = contest.runs.get(run_id)
     documents = []
     for each in contest.runs.assignments(run_id):
-        usage, error = (each.delivery.usage, each.delivery.error) if each.delivery else (None, None)
+        usage, error = (each.delivery.usage, each.delivery.failure) if each.delivery else (None, None)
         documents.append(messages.DocumentStatus(each.slug, each.delivery is not None, each.seconds_out, usage, error))
     report = contest.runs.report(run_id)
-    return reply(messages.RunStatus(run.id, run.runner_name, run.tier, run.hosted, run.state, documents, report))
+    return reply(
+        messages.RunStatus(run.id, run.runner_name, run.tier, run.hosted, run.state, documents, report, run.stop_cause)
+    )
+
+
+@router.get("/runs/{run_id}/compare/{other_id}", **described(RunComparison))
+def compare(contest: TheContest, run_id: str, other_id: str) -> Response:
+    """Whether the other run is better or worse than this one by more than chance, paired by document."""
+    return reply(compare_runs(contest.runs.get(run_id), contest.runs.get(other_id)))
 
 
 @router.get("/standings", **described(messages.Standings))

@@ -7,7 +7,7 @@ from fastapi import FastAPI, Response
 from msgspec import Meta, Struct
 
 from kgeval.limits import MAX_NESTING, json_nests_too_deeply
-from kgeval.model.output.redacted import RedactedReport
+from kgeval.model.output.redacted import DocumentScore, RedactedReport
 from kgeval.model.output.report import DimensionTotal
 from kgeval.server.contest.records import RunState, Usage
 from kgeval.server.contest.refusals import InvalidError, MalformedError
@@ -73,6 +73,7 @@ class Finished(Struct):
     interval: tuple[float, float] | None
     unscored: int
     not_submitted: int
+    by_document: tuple[DocumentScore, ...]
 
 
 class DocumentStatus(Struct):
@@ -80,6 +81,7 @@ class DocumentStatus(Struct):
     submitted: bool
     seconds_out: float | None
     usage: Usage | None
+    # The kind of failure, without the endpoint's own words.
     error: str | None
 
 
@@ -91,6 +93,7 @@ class RunStatus(Struct):
     state: RunState
     documents: list[DocumentStatus]
     report: RedactedReport | None
+    stop_cause: str | None
 
 
 class Standings(Struct):

@@ -2,51 +2,65 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-MOST_NODES = 600
-_LABELLED = 110
-_RADIUS = 250
+from kgeval.model.wiki import AssessedPage
+
+# Every node is labelled, so the circle grows with their number, and a larger wiki is drawn in part.
+_MOST_NODES = 180
+# In pixels.
+_LABEL_HEIGHT = 14
+_LABEL_WIDTH = 170
+_SMALLEST_RADIUS = 110
 
 
 class Node(NamedTuple):
     name: str
+    # "page", "orphan", or "red" for a name that no page has.
     kind: str
-    angle: float
-    size: float
-    labelled: bool
 
-    @property
-    def place(self) -> tuple[float, float]:
-        turn = math.radians(self.angle)
-        return round(_RADIUS * math.cos(turn), 1), round(_RADIUS * math.sin(turn), 1)
+
+class PlacedNode(NamedTuple):
+    node: Node
+    angle: float
+    x: float
+    y: float
+    size: float
 
 
 class Drawing(NamedTuple):
-    nodes: list[Node]
-    edges: list[tuple[Node, Node]]
+    nodes: list[PlacedNode]
+    edges: list[tuple[PlacedNode, PlacedNode]]
+    # From the centre to an edge of the picture.
+    reach: int
     left_out: int
 
 
-def draw_links(links: Mapping[str, tuple[list[str], list[str]]], orphans: Collection[str | None]) -> Drawing:
-    def page(slug: str) -> tuple[str, str]:
-        return slug, "orphan" if slug in orphans else "page"
-
-    targets = {
-        page(slug): [*map(page, pages), *((name, "red") for name in red)] for slug, (pages, red) in links.items()
+def draw_links(pages: Sequence[AssessedPage], orphan_paths: Collection[str | None]) -> Drawing:
+    nodes = {each.node: Node(each.page.slug, "orphan" if each.page.path in orphan_paths else "page") for each in pages}
+    links = {
+        (nodes[page.node], nodes[target] if target else Node(name, "red"))
+        for page in pages
+        for _, name, target in page.links
+        if target != page.node
     }
-    inbound = Counter(target for found in targets.values() for target in found)
-    everything = list(dict.fromkeys([*targets, *inbound]))
-    # A large wiki shows its hubs and its faults, half and half.
-    ranked = sorted(everything, key=lambda key: -inbound[key])
-    faults = [key for key in ranked if key[1] != "page"][: MOST_NODES // 2]
-    kept = sorted(list(dict.fromkeys([*faults, *ranked]))[:MOST_NODES], key=lambda key: (key[1] == "red", key))
-    scale = min(1, 150 / max(1, len(kept)))
-    nodes = {}
-    for place, key in enumerate(kept):
-        size = round(scale * min(9, 4 + math.sqrt(inbound[key])) + 1, 1)
-        nodes[key] = Node(*key, round(360 * place / len(kept), 2), size, len(kept) <= _LABELLED)
-    pairs = ((key, target) for key, found in targets.items() for target in found)
-    edges = [(nodes[key], nodes[target]) for key, target in pairs if key in nodes and target in nodes]
-    return Drawing(list(nodes.values()), edges, len(everything) - len(nodes))
+    inbound = Counter(target for _, target in links)
+    everything = {*nodes.values(), *inbound}
+    drawn = sorted(_worth_drawing(everything, inbound), key=lambda node: (node.kind == "red", node))
+    radius = max(_SMALLEST_RADIUS, len(drawn) * _LABEL_HEIGHT / math.tau)
+    placed = {}
+    for position, node in enumerate(drawn):
+        turn = math.tau * position / len(drawn)
+        x, y = round(radius * math.cos(turn), 1), round(radius * math.sin(turn), 1)
+        size = round(min(6.5, 3 + math.sqrt(inbound[node])), 1)
+        placed[node] = PlacedNode(node, round(math.degrees(turn), 2), x, y, size)
+    edges = [(placed[one], placed[other]) for one, other in sorted(links) if one in placed and other in placed]
+    return Drawing(list(placed.values()), edges, round(radius) + _LABEL_WIDTH, len(everything) - len(placed))
+
+
+def _worth_drawing(nodes: Collection[Node], inbound: Counter[Node]) -> list[Node]:
+    """Return all the nodes, or for a large wiki its hubs and its faults, half and half."""
+    ranked = sorted(nodes, key=lambda node: (-inbound[node], node))
+    faults = [node for node in ranked if node.kind != "page"][: _MOST_NODES // 2]
+    return list(dict.fromkeys([*faults, *ranked]))[:_MOST_NODES]

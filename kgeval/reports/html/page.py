@@ -1,63 +1,79 @@
-"""One self-contained HTML file."""
+"""One self-contained HTML file, for a check or a validation."""
 
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
 
+from kgeval.checks.costs import Costs
+from kgeval.model.answers import QuestionSet
+from kgeval.model.evaluation import Evaluation
+from kgeval.model.gold.suite import Suite
 from kgeval.model.grouping import grouped
-from kgeval.model.output.redacted import AnnotatedDocument, ShownClaim
-from kgeval.model.output.report import Report, has_a_score, headline_of
-from kgeval.model.output.results import CheckResult, Finding, gravest_first
+from kgeval.model.output.report import Counts, Report, has_a_score, headline_of
 from kgeval.model.output.validation import Validation
 from kgeval.reports.ci.sheet import validation_headline, validation_totals
-from kgeval.reports.html.details import ReportDetails
+from kgeval.reports.html.dimensions import dimension_rows
+from kgeval.reports.html.documents import documents_of
+from kgeval.reports.html.headline import answers_of
 from kgeval.reports.html.link_graph import draw_links
+from kgeval.reports.html.listing import listing_of
 from kgeval.reports.html.templating import render
-from kgeval.reports.html.wiki_lines import PageRow
+from kgeval.reports.plain_text import counted
 from kgeval.reports.terminal.metric_tables import render_metrics
 
 
-class _Section(NamedTuple):
-    name: str
-    document: AnnotatedDocument | None
-    checks: int
-    missed: list[CheckResult]
-    findings: list[Finding]
-    conflicts: list[tuple[ShownClaim, ShownClaim]]
-    rows: list[PageRow]
-
-
-def render_html(report: Report, details: ReportDetails) -> str:
-    checks = grouped(report.checks, lambda check: check.document)
-    findings = grouped(report.findings, lambda finding: finding.document)
-    sections = [
-        _Section(
-            name,
-            details.documents.get(name),
-            len(checks[name]),
-            [check for check in checks[name] if check.outcome in ("fail", "unscored")],
-            [finding for finding in findings[name] if finding.rule != "conflict"],
-            details.conflicts.get(name, []),
-            details.pages.get(name, []),
-        )
-        for name in sorted({*checks, *filter(None, findings), *details.documents})
-    ]
-    orphans = {finding.document for finding in report.findings if finding.rule == "orphan_page"}
+def render_html(evaluation: Evaluation, report: Report, input: Path) -> str:
+    """Return the page of a report. A runner adds to the report that its evaluation has, so both are given."""
+    pages, is_scored = evaluation.input.pages, has_a_score(report)
+    costs = Costs(report.checks).by_dimension() if is_scored else {}
+    by_rule = grouped(report.findings, lambda finding: finding.rule)
+    score_line, *lines = headline_of(report)
+    not_measured = ((each.outcome, each.message) for each in report.checks if each.outcome in ("unscored", "skipped"))
     return render(
         "report.html",
         report=report,
-        headline=headline_of(report),
-        has_a_score=has_a_score(report),
-        sections=sorted(sections, key=lambda each: (-len(each.missed), -len(each.findings))),
-        general=findings[None],
+        input=input.as_posix(),
+        suite=_suite_name(evaluation),
+        sizes=_sizes(report.counts),
+        has_a_score=is_scored,
+        score_line=score_line,
+        answers=answers_of(report),
+        notes=[line for line in lines if "? " not in line],
+        outcomes=Counter(check.outcome for check in report.checks),
+        not_measured=Counter(not_measured).most_common(),
+        listing=listing_of(documents_of(evaluation.input, report), report.findings, report.checks, is_scored),
+        dimensions=dimension_rows(report.dimensions, costs, is_a_wiki="health" in report.metrics),
         metrics=render_metrics(report.metrics, terminal=False).strip(),
-        drawing=draw_links(details.links, orphans) if details.links else None,
+        orphans=by_rule["orphan_page"],
+        red_links=Counter(finding.value for finding in by_rule["red_link"]).most_common(),
+        drawing=draw_links(pages, {each.file for each in by_rule["orphan_page"]}) if pages else None,
     )
 
 
-def render_validation_html(validation: Validation) -> str:
-    new_first = sorted(gravest_first(validation.findings), key=lambda each: bool(each.known))
+def render_validation_html(validation: Validation, inputs: Sequence[Path]) -> str:
     return render(
         "validation.html",
+        input=", ".join(each.as_posix() for each in inputs),
+        sizes=_sizes(validation.counts),
         headline=validation_headline(validation),
+        has_failed=bool(validation.exit_code()),
         totals=validation_totals(validation),
-        groups=grouped(new_first, lambda each: each.rule),
+        listing=listing_of((), validation.findings),
     )
+
+
+def _suite_name(evaluation: Evaluation) -> str | None:
+    gold = evaluation.gold
+    if gold is None:
+        return None
+    if isinstance(gold, Suite) and gold.gold.name:
+        return gold.gold.name
+    file = gold.file if isinstance(gold, QuestionSet) else gold.gold_file
+    return f"{file.resolve().parent.name}/{file.name}" if isinstance(file, Path) else file.name
+
+
+def _sizes(counts: Counts) -> str:
+    sizes = {"document": counts.documents, "claim": counts.claims}
+    if counts.pages:
+        sizes = {"page": counts.pages, "fact": counts.claims, "link": counts.links, "source": counts.documents}
+    return ", ".join(counted(count, noun) for noun, count in sizes.items() if count)

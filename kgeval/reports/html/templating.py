@@ -1,17 +1,30 @@
 """Render the HTML templates. Every value is escaped, and no template marks one as safe."""
 
+import base64
+import hashlib
+import operator
+import re
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
+from urllib.parse import urlencode
 
+import msgspec
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from kgeval.reports.html.highlights import stretches
 from kgeval.reports.plain_text import counted
 
 
 def render(template: str, /, **values: object) -> str:
     return _environment().get_template(template).render(values)
+
+
+@cache
+def script_hash() -> str:
+    """Return the hash by which a Content-Security-Policy lets the page's own script run, and no other."""
+    digest = hashlib.sha256(render("script/all.js").encode()).digest()
+    return f"sha256-{base64.b64encode(digest).decode()}"
 
 
 @cache
@@ -23,8 +36,16 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(stretches=stretches, counted=counted, utc=_utc, figure=_figure)
+    environment.filters.update(counted=counted, utc=_utc, figure=_figure, signed=_signed, cost=_cost)
+    environment.filters.update(view=_view, by_code=_by_code)
+    environment.tests.update(has=operator.contains)
+    environment.globals.update(script_hash=script_hash)
+    environment.policies.update({"json.dumps_function": _json, "json.dumps_kwargs": {}})
     return environment
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
 
 
 def _utc(seconds: float) -> str:
@@ -32,4 +53,26 @@ def _utc(seconds: float) -> str:
 
 
 def _figure(value: float | None) -> str:
-    return "–" if value is None else f"{value:,.1f}".removesuffix(".0")
+    return "–" if value is None else f"{value:,.1f}".removesuffix(".0").replace("-", "−")
+
+
+def _signed(value: float) -> str:
+    return f"{value:+.1f}".replace("-", "−") if round(value, 1) else "0.0"
+
+
+def _cost(points: float | None) -> str:
+    if points is None:
+        return "–"
+    if points < 0.05:
+        return "<0.1" if points > 0.0001 else "0"
+    return f"−{points:,.1f}"
+
+
+def _view(settings: Mapping[str, str]) -> str:
+    """Return the address of a view of the page, as its script reads it."""
+    return f"#{urlencode(settings)}"
+
+
+def _by_code(message: str) -> list[str]:
+    """Split a message so that every second piece is one that stood between backticks."""
+    return re.split(r"`([^`]+)`", message)

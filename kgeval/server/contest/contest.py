@@ -13,6 +13,7 @@ from kgeval.io.folder_lock import locked
 from kgeval.io.http.models import read_models
 from kgeval.io.text import composed
 from kgeval.model.judging import JudgeSettings
+from kgeval.read.claims.files import file_of_failed_call
 from kgeval.runners.extraction import documents_of, read_extraction_prompt, read_extraction_suite, suite_name
 from kgeval.server.contest.database import Database
 from kgeval.server.contest.grader import RunGrader
@@ -91,14 +92,16 @@ class Contest:
         return is_new
 
     def claims_archive(self, run_id: str) -> bytes:
-        """Return a ZIP of the very files that a finished run was graded on."""
+        """Return a ZIP of the files that a finished run was graded on. Of a failed call, it gives only the kind."""
         if self.runs.get(run_id).state != "finished":
             raise ConflictError("This run is not finished", "Its claims are shown once it is.")
         buffer = io.BytesIO()
         with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
             for each in self.runs.assignments(run_id):
                 if each.delivery:
-                    archive.writestr(f"claims/{each.slug}.json", each.delivery.claims_file)
+                    failure = each.delivery.failure
+                    text = file_of_failed_call(each.slug, failure) if failure else each.delivery.claims_file
+                    archive.writestr(f"claims/{each.slug}.json", text)
         return buffer.getvalue()
 
     def known_tier(self, tier: str) -> str:

@@ -28,6 +28,8 @@ _TABLES = (
         sent_at REAL, received_at REAL, delivery BLOB, PRIMARY KEY (run, slug))""",
     "CREATE TABLE reports (run TEXT PRIMARY KEY REFERENCES runs, report BLOB NOT NULL)",
 )
+# Release 1.0 had no such table. It can ignore one, so the format is the same.
+_STOPS = "CREATE TABLE IF NOT EXISTS stops (run TEXT PRIMARY KEY, cause TEXT NOT NULL, detail TEXT NOT NULL)"
 _RESTORE = "Restore it from a backup, or give another --data-dir."
 _REMEDIES = {
     "SQLITE_BUSY": "Close the other program that has it open.",
@@ -107,6 +109,7 @@ class Database:
             if version < FORMAT:
                 for statement in (*_TABLES, f"PRAGMA user_version = {FORMAT}"):
                     connection.execute(statement)
+            connection.execute(_STOPS)
         self._connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON")
 
 

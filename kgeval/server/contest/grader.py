@@ -30,7 +30,7 @@ _log = logging.getLogger(__name__)
 
 
 class Provisional(NamedTuple):
-    """The score of an unfinished run on the documents graded so far, by the rules alone."""
+    """The score of an unfinished run on the documents graded so far, by the rules alone. Failed calls count."""
 
     score: float
     documents: int
@@ -96,8 +96,9 @@ class RunGrader:
         if run.totals and (report is None or report.totals.signature != run.totals.signature):
             return run.totals
         if report is None:
-            self._runs.stop(run.id)
-            raise ConflictError("The suite's documents have changed since this run began", "Start another run.")
+            cause = "The suite's documents have changed since this run began"
+            self._runs.stop(run.id, cause)
+            raise ConflictError(cause, "Start another run.")
         self._runs.keep_report(run.id, report)
         return report.totals
 
@@ -127,7 +128,7 @@ class RunGrader:
             return
         results += report.checks
         so_far = build_report(CLAIMS.reweighted(report.signature["weights"]), results, (), Counts(), {})
-        self.provisional[run_id] = Provisional(so_far.score, len(graded) + len(fresh))
+        self.provisional[run_id] = Provisional(so_far.score_range[0], len(graded) + len(fresh))
 
 
 def _claims(assignments: Sequence[Assignment]) -> InMemory:

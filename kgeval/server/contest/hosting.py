@@ -15,10 +15,19 @@ from kgeval.runners.extraction import claims_file_for, messages_for
 from kgeval.server.contest.database import DatabaseError
 from kgeval.server.contest.grader import RunGrader
 from kgeval.server.contest.records import Delivery, RunRecord, Usage
-from kgeval.server.contest.refusals import ConflictError, NotFoundError, StoppingError, UnavailableError
+from kgeval.server.contest.refusals import AlreadyRunningError, NotFoundError, StoppingError, UnavailableError
 from kgeval.server.contest.runs import Runs
 
 _log = logging.getLogger(__name__)
+_REFUSALS = {
+    "401": "The model's server refused the key (401)",
+    "403": "The model's server refused access (403)",
+    "404": "The model's server has no such model or address (404)",
+}
+
+
+class _RecipeChangedError(KgevalError):
+    pass
 
 
 class Hosting:
@@ -40,8 +49,9 @@ class Hosting:
             _log.warning("%s", error)
             raise UnavailableError("The server has no key for this model", "Tell the operator.")
         with self._starting:
-            if any(run.state == "open" for run in self._runs.of_model(name)):
-                raise ConflictError("This model has a run under way", "Wait for it to finish.")
+            for run in self._runs.of_model(name):
+                if run.state == "open":
+                    raise AlreadyRunningError(run.id)
             run_id = self._runs.start(name, tier, documents, key_name, model=name, recipe=self._recipe(name))
         self.carry_on(self._runs.get(run_id))
         return run_id
@@ -68,22 +78,36 @@ class Hosting:
             # Whatever went wrong, the run must not stay open for ever with no thread behind it.
             _log.warning("The hosted run %s of %s stopped: %s", run_id, name, error)
             with suppress(DatabaseError):
-                self._runs.stop(run_id)
+                self._runs.stop(run_id, _cause_of(error), str(error))
 
     def _call_for_each_document(self, run_id: str, name: str) -> None:
         if self._runs.recipe(run_id) != self._recipe(name):
-            raise KgevalError("its model, sampling or prompt has changed since it began", "Start another run.")
+            raise _RecipeChangedError("its model, sampling or prompt has changed since it began", "Start another run.")
         client = ChatClient(self._settings(name))
 
         def call(document: Document) -> Exchange:
             self._runs.mark_sent(run_id, document.slug)
             exchange = client.complete(messages_for(self._prompt, document))
+            if exchange.error:
+                _log.warning("A call of the hosted run %s failed, for %s: %s", run_id, document.slug, exchange.error)
             self._runs.deliver(run_id, document.slug, _delivery(document.slug, exchange))
             return exchange
 
         waiting = [Document(each.slug, each.text) for each in self._runs.assignments(run_id) if not each.delivery]
         for _ in client.each(call, waiting):
             self._grader.preview(run_id)
+
+
+def _cause_of(error: Exception) -> str:
+    """Return why a run stopped, with none of the error's own text, which may quote the endpoint."""
+    if isinstance(error, _RecipeChangedError):
+        return "Its model, sampling or prompt has changed since it began"
+    if isinstance(error, NotFoundError):
+        return "Its model is no longer registered"
+    for status, cause in _REFUSALS.items():
+        if str(error).startswith(f"the model's server answered {status}:"):
+            return cause
+    return "The model could not be called"
 
 
 def _delivery(slug: str, exchange: Exchange) -> Delivery:

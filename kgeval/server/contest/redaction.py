@@ -3,13 +3,17 @@
 from collections.abc import Iterable
 from functools import cache
 
+from msgspec.structs import replace
+
 from kgeval.bundled import SHAPES
-from kgeval.checks.intervals import score_interval
+from kgeval.checks.costs import Costs, share_earned
+from kgeval.checks.intervals import score_interval, weighted_points
 from kgeval.io.text import read_text
 from kgeval.model.evaluation import AssessedInput, Evaluation
-from kgeval.model.output.redacted import AnnotatedDocument, RedactedReport, Totals, shown_claim
+from kgeval.model.grouping import grouped
+from kgeval.model.output.redacted import AnnotatedDocument, DocumentScore, RedactedReport, Totals, shown_claim
 from kgeval.model.output.report import Report
-from kgeval.model.output.results import Finding
+from kgeval.model.output.results import CheckResult, Finding
 
 # What may be shown is listed, and not what may not, so that a new rule stays hidden until it is known to be safe.
 _WITHOUT_GOLD = frozenset(
@@ -32,6 +36,7 @@ _WITHOUT_GOLD = frozenset(
 
 def redact(evaluation: Evaluation, answered: Iterable[str]) -> RedactedReport:
     report = evaluation.report
+    costs = Costs([_as_ranked(check) for check in report.checks])
     totals = Totals(
         signature=report.signature,
         score=report.score,
@@ -40,8 +45,31 @@ def redact(evaluation: Evaluation, answered: Iterable[str]) -> RedactedReport:
         counts=report.counts,
         dimensions=report.dimensions,
         support=report.metrics.get("support", {}),
+        lost={name: round(cost, 2) for name, cost in costs.by_dimension().items()},
+        by_document=_document_scores(report.checks, costs),
     )
     return RedactedReport(totals, tuple(_annotated(slug, evaluation.input, report) for slug in answered))
+
+
+def _as_ranked(check: CheckResult) -> CheckResult:
+    """Return an unscored check as a failed one, which is how it counts in the standings."""
+    return replace(check, possible=check.at_stake) if check.outcome == "unscored" else check
+
+
+def _document_scores(checks: Iterable[CheckResult], costs: Costs) -> tuple[DocumentScore, ...]:
+    lost, scores = costs.by_document(), []
+    for slug, own in grouped(checks, lambda check: check.document).items():
+        earned, possible = weighted_points(own)
+        score = DocumentScore(
+            slug=slug,
+            score=share_earned([_as_ranked(check) for check in own]) or 0,
+            lost=round(lost[slug], 2),
+            earned=round(earned, 6),
+            possible=round(possible, 6),
+            has_unscored=any(check.outcome == "unscored" for check in own),
+        )
+        scores.append(score)
+    return tuple(sorted(scores, key=lambda each: (-each.lost, each.slug)))
 
 
 def _annotated(slug: str, assessed: AssessedInput, report: Report) -> AnnotatedDocument:

@@ -24,6 +24,12 @@ class ConflictError(RefusalError):
     status = 409
 
 
+class AlreadyRunningError(ConflictError):
+    def __init__(self, run_id: str) -> None:
+        super().__init__("This model has a run under way", "Wait for it to finish.")
+        self.run_id = run_id
+
+
 class TooLargeError(RefusalError):
     status = 413
 

@@ -16,7 +16,10 @@ from kgeval.server.contest.refusals import ConflictError, NotFoundError, Unautho
 _RUNS = """
     SELECT id, runner_name, tier, model, state, started_at, finished_at, totals,
            (SELECT count(*) FROM assignments WHERE run = id) AS documents,
-           (SELECT count(received_at) FROM assignments WHERE run = id) AS submitted
+           (SELECT count(received_at) FROM assignments WHERE run = id) AS submitted,
+           (SELECT coalesce(max(coalesce(received_at, sent_at)), started_at) FROM assignments WHERE run = id)
+               AS active_at,
+           (SELECT cause FROM stops WHERE run = id) AS stop_cause
     FROM runs"""
 _ASSIGNMENTS = """
     SELECT slug, text, sent_at, received_at, delivery FROM assignments JOIN texts ON hash = text_hash WHERE run = ?"""
@@ -55,6 +58,9 @@ class Runs:
         if runs := self._runs("id = ?", run_id):
             return runs[0]
         raise NotFoundError("There is no such run", "Check the run's id.")
+
+    def every(self) -> list[RunRecord]:
+        return self._runs("1")
 
     def finished(self) -> list[RunRecord]:
         return self._runs("state = 'finished'")
@@ -117,8 +123,21 @@ class Runs:
     def close(self, run_id: str) -> None:
         self._database.change("UPDATE runs SET state = 'closed' WHERE id = ? AND state = 'open'", run_id)
 
-    def stop(self, run_id: str) -> None:
-        self._database.change("UPDATE runs SET state = 'stopped' WHERE id = ? AND state != 'finished'", run_id)
+    def stop(self, run_id: str, cause: str, detail: str = "") -> None:
+        """End a run with no score. Anyone may read the cause, and only the operator the detail."""
+        with self._database.transaction() as connection:
+            if self._database.change("UPDATE runs SET state = 'stopped' WHERE id = ? AND state != 'finished'", run_id):
+                connection.execute("INSERT OR IGNORE INTO stops VALUES (?, ?, ?)", (run_id, cause, detail))
+
+    def stop_detail(self, run_id: str) -> str:
+        rows = self._database.rows("SELECT detail FROM stops WHERE run = ?", run_id)
+        return str(rows[0][0]) if rows else ""
+
+    def remove(self, run_id: str) -> None:
+        with self._database.transaction() as connection:
+            for table in ("stops", "reports", "assignments"):
+                connection.execute(f"DELETE FROM {table} WHERE run = ?", (run_id,))
+            connection.execute("DELETE FROM runs WHERE id = ?", (run_id,))
 
     def keep_report(self, run_id: str, report: RedactedReport) -> None:
         with self._database.transaction() as connection:

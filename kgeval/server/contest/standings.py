@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from kgeval.model.output.redacted import Totals
 from kgeval.pipeline.signature import digest
+from kgeval.server.contest.comparing import paired_difference
 from kgeval.server.contest.records import RunRecord
 
 
@@ -18,6 +19,9 @@ class Place(Struct, frozen=True):
     hosted: bool
     submitted: int
     totals: Totals
+    finished_at: float | None
+    # Whether it is better than the next run by more than chance. None for the last, or if that can't be tested.
+    beats_next: bool | None
 
 
 class Ranking(Struct, frozen=True):
@@ -39,9 +43,24 @@ def rankings(runs: Iterable[RunRecord]) -> list[Ranking]:
 def _places(group: list[tuple[RunRecord, Totals]]) -> list[Place]:
     """Rank runs by the score they are sure of, so that failed calls on hard documents lift none. Ties share a rank."""
     first_with: dict[float, int] = {}
-    ordered = sorted(group, key=lambda pair: (-pair[1].score_range[0], pair[0].finished_at))
+    ordered = sorted(group, key=lambda pair: (-pair[1].ranked_score, pair[0].finished_at))
     places = []
     for position, (run, totals) in enumerate(ordered, 1):
-        rank = first_with.setdefault(totals.score_range[0], position)
-        places.append(Place(rank, run.id, run.runner_name, run.hosted, run.submitted, totals))
+        rank = first_with.setdefault(totals.ranked_score, position)
+        beats_next = _beats(totals, ordered[position][1]) if position < len(ordered) else None
+        places.append(
+            Place(rank, run.id, run.runner_name, run.hosted, run.submitted, totals, run.finished_at, beats_next)
+        )
     return places
+
+
+def _beats(totals: Totals, other: Totals) -> bool | None:
+    """Return whether a run is better than the next, or None if the paired test does not bear on their order."""
+    # Their order counts unscored checks as failed, and the test leaves those out.
+    if totals.counts.unscored or other.counts.unscored:
+        return None
+    difference = paired_difference(totals.by_document, other.by_document)
+    # The next may be the better one where both scores stop at 0.
+    if difference is None or difference.interval is None or difference.verdict == "better":
+        return None
+    return difference.verdict == "worse"
