@@ -11,9 +11,12 @@ if TYPE_CHECKING:
     from kgeval.api.cases import cases as cases
     from kgeval.api.check import check as check
     from kgeval.api.compare import compare as compare
+    from kgeval.api.diff import diff as diff
     from kgeval.api.explain import explain as explain
     from kgeval.api.query import QuerySession as QuerySession
     from kgeval.api.query import query as query
+    from kgeval.api.review import Review as Review
+    from kgeval.api.review import review as review
     from kgeval.api.store import export as export
     from kgeval.api.store import load as load
     from kgeval.api.store import retract as retract
@@ -25,6 +28,7 @@ if TYPE_CHECKING:
     from kgeval.model.judging import JudgeSettings as JudgeSettings
     from kgeval.model.output.changes import Loaded as Loaded
     from kgeval.model.output.comparison import Comparison as Comparison
+    from kgeval.model.output.diff import Diff as Diff
     from kgeval.model.output.explanation import Explanation as Explanation
     from kgeval.model.output.report import Report as Report
     from kgeval.model.output.results import CheckResult as CheckResult
@@ -41,6 +45,9 @@ _HOMES = {
     "api.cases": ("Case", "cases"),
     "api.check": ("check",),
     "api.compare": ("compare",),
+    "api.diff": ("diff",),
+    "api.review": ("Review", "review"),
+    "model.output.diff": ("Diff",),
     "api.explain": ("explain",),
     "curation.draft": ("draft_gold",),
     "curation.lint": ("lint_gold",),

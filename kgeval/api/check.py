@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from kgeval.checks.baseline import against_baseline
 from kgeval.checks.gates import with_gates
+from kgeval.checks.labels import with_accuracy
 from kgeval.errors import KgevalError, require_one_of
 from kgeval.io.in_memory import Documents, Input
 from kgeval.model.evaluation import Evaluation, Keep
@@ -19,6 +20,8 @@ from kgeval.model.output.report import Report
 from kgeval.model.runs import DEFAULT_SOURCE, DEFAULT_TIME_LIMIT
 from kgeval.pipeline.evaluate import run_pipeline
 from kgeval.pipeline.request import CheckRequest
+from kgeval.pipeline.signature import digest
+from kgeval.read.labels import read_labels
 from kgeval.read.report import read_report
 from kgeval.reports.export import write_export
 
@@ -45,6 +48,7 @@ def check(
     gates: Mapping[str, float] | None = None,
     support: bool = True,
     sample: int | None = None,
+    labels: AnyPath | None = None,
     baseline: AnyPath | Report | None = None,
     export: AnyPath | None = None,
     store: AnyPath | None = None,
@@ -76,14 +80,17 @@ def evaluate(
     *,
     keep: Keep = Keep.NOTHING,
     baseline: AnyPath | Report | None = None,
+    labels: AnyPath | None = None,
     **options: Any,
 ) -> Evaluation:
     """Run the pipeline once, write the export and the store that are asked for, and return the whole result."""
     earlier = read_report(baseline) if baseline is not None else None
     if options.get("export") is not None:
         keep |= Keep.GRAPH
-    if options.get("store") is not None:
+    if options.get("store") is not None or labels is not None:
         keep |= Keep.CLAIMS
+    rows = read_labels(Path(labels)) if labels is not None else []
+    options["labels"] = {row.id: row.label for row in rows if row.label}
     request = CheckRequest.of(input, gold=gold, keep=keep, **options)
     require_one_of(request.engine, get_args(Engine), "engine")
 
@@ -91,7 +98,14 @@ def evaluate(
         raise KgevalError("--sample says how many claims to verify", "Give 1 or more, and leave out --no-support.")
 
     evaluation = run_pipeline(request)
-    report = against_baseline(evaluation.report, earlier) if earlier else evaluation.report
+    report = evaluation.report
+    if labels is not None:
+        from kgeval.evidence.listing import claims_to_label
+
+        report = with_accuracy(report, claims_to_label(evaluation.input), rows, Path(labels).name)
+        report = replace(report, signature=report.signature | {"labels": digest(request.labels)})
+    if earlier:
+        report = against_baseline(report, earlier)
     if request.gates:
         shapes = evaluation.gold.extensions.shapes if isinstance(evaluation.gold, Suite) else ()
         report = with_gates(report, request.gates, shapes)

@@ -59,6 +59,14 @@ def _paths_by_key(_: click.Context, __: click.Parameter, pairs: Iterable[str]) -
     return paths
 
 
+map_option = click.option(
+    "--map",
+    multiple=True,
+    callback=_paths_by_key,
+    metavar="KEY=PATH",
+    help="Read any JSON or table: where s, p, o, a or doc is, by column or JMESPath; `rows` leads to the records.",
+)
+workers_option = count_option("--workers", "Processes to grade in.  [default: as many as pay]")
 gold_options = together(
     path_option("--gold", "SUITE", "A suite's folder or gold file, or a bundled suite's name."),
     document_options,
@@ -109,14 +117,9 @@ report_options = together(
 @click.argument("input", type=PATH)
 @gold_options
 @report_options
-@click.option(
-    "--map",
-    multiple=True,
-    callback=_paths_by_key,
-    metavar="KEY=PATH",
-    help="Read any JSON or table: where s, p, o, a or doc is, by column or JMESPath; `rows` leads to the records.",
-)
+@map_option
 @support_options
+@path_option("--labels", "FILE", "The labels from `kgeval review`: estimate accuracy, and let them overrule verdicts.")
 @path_option("--export", "DIR", "Write dataset.nq and checks.jsonl, to rerun every ASK.")
 @path_option("--store", "DIR", "Also load the input into this store.")
 @source_option
@@ -127,7 +130,7 @@ report_options = together(
 @health_options
 @judge_options
 @click.option("--dry-run", is_flag=True, help="Say how many calls and tokens the judge would take, and make none.")
-@count_option("--workers", "Processes to grade in.  [default: as many as pay]")
+@workers_option
 @click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster.")
 @choice_option("--engine", choices=("pyshacl", "native"), help="What runs the bundled shapes.")
 @now_option

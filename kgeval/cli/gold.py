@@ -25,6 +25,7 @@ def gold() -> None:
 @gold.command()
 @click.argument("inputs", type=PATH, nargs=-1, required=True, metavar="INPUT...")
 @document_options
+@path_option("--labels", "FILE", "Take only the claims labelled there: the right as gold, the wrong as traps.")
 @output_options("yaml", "json")
 def draft(form: str, output: Path | None, **options: Any) -> None:
     """Pool runs of claims, or wikis, into YAML to edit: disagreements first, and marked unreviewed.

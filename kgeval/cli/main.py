@@ -4,12 +4,14 @@ import click
 
 from kgeval.cli.check import check
 from kgeval.cli.compare import compare, explain
+from kgeval.cli.diff import diff
 from kgeval.cli.example import example
 from kgeval.cli.exits import Commands
 from kgeval.cli.gold import gold
 from kgeval.cli.progress import show_progress
 from kgeval.cli.query import history, query, shell
 from kgeval.cli.questions import questions
+from kgeval.cli.review import review
 from kgeval.cli.run import run
 from kgeval.cli.serve import keys, serve
 from kgeval.cli.store import export, load, retract
@@ -35,5 +37,5 @@ def main() -> None:
 
 for command in (check, compare, explain, gold, validate, query, shell, load, retract, history, export, example):
     main.add_command(command)
-for group in (run, questions, serve, keys):
-    main.add_command(group)
+for command in (diff, review, run, questions, serve, keys):
+    main.add_command(command)

@@ -10,6 +10,7 @@ from typing import Any
 
 import yaml
 
+from kgeval.curation.labelled import claim_item, labelled_gold
 from kgeval.errors import KgevalError, require_one_of
 from kgeval.evidence.assessment import assess
 from kgeval.evidence.wiki.assessor import WikiAssessor
@@ -20,7 +21,7 @@ from kgeval.language.names import name_of
 from kgeval.language.predicates.matcher import ACCEPTED_MATCHES, PredicateMatcher, predicate_matcher
 from kgeval.language.values.value import THING, value_of
 from kgeval.language.verbalising import spoken
-from kgeval.model.claims import AssessedClaim, Claim
+from kgeval.model.claims import AssessedClaim
 from kgeval.model.files import AnyPath
 from kgeval.model.gold.suite import Extensions
 from kgeval.model.output.report import to_json
@@ -51,20 +52,24 @@ def draft_gold(
     docs: AnyPath | None = None,
     doc: AnyPath | None = None,
     format: str = "yaml",
+    labels: AnyPath | None = None,
 ) -> str:
-    """Return the text of a gold file, in YAML or JSON, marked unreviewed."""
+    """Return the text of a gold file, in YAML or JSON: of all claims and marked unreviewed, or of the labelled ones."""
     require_one_of(format, ("yaml", "json"), "format")
     paths = [Path(inputs)] if isinstance(inputs, str | PathLike) else [Path(each) for each in inputs]
     if not paths:
         raise KgevalError("there is nothing to draft gold from", "Give at least one run's claims or wiki.")
     predicates = predicate_matcher(Extensions())
-    if kind_of(paths[0]) == "wiki":
+    if labels is not None:
+        gold = labelled_gold(paths, Path(labels), optional_path(docs), optional_path(doc))
+    elif kind_of(paths[0]) == "wiki":
         gold = {"unreviewed": True, **_wiki_draft(paths, predicates)}
     else:
         gold = {"unreviewed": True, **_claims_draft(paths, optional_path(docs), optional_path(doc), predicates)}
     if format == "json":
         return to_json(gold)
-    return _HEADER + yaml.safe_dump(gold, sort_keys=False, allow_unicode=True, default_flow_style=None, width=1000)
+    header = _HEADER if labels is None else ""
+    return header + yaml.safe_dump(gold, sort_keys=False, allow_unicode=True, default_flow_style=None, width=1000)
 
 
 def _claims_draft(
@@ -118,9 +123,7 @@ def _document(pooled: list[_Pooled], paths: Sequence[Path]) -> dict[str, Any]:
         elif claim.hypothesis and not (claim.negated or claim.text):
             section = "inferences"
         else:
-            section = "claims"
-            fields["q"] = {} if claim.text else _roles(claim)
-            fields |= {"not": claim.negated, "from": str(claim.valid_from or ""), "to": str(claim.valid_to or "")}
+            section, fields = "claims", claim_item(claim)
         notes = _disagreement(each.runs, paths, len(rivals[each.first.slot]) > 1)
         item = {
             "id": f"{_ID_LETTERS[section]}{len(sections[section]) + 1}",
@@ -130,14 +133,6 @@ def _document(pooled: list[_Pooled], paths: Sequence[Path]) -> dict[str, Any]:
         }
         sections[section].append({key: value for key, value in item.items() if value})
     return {name: items for name, items in sections.items() if items}
-
-
-def _roles(claim: Claim) -> dict[str, str]:
-    """Return the claim's qualifiers as gold has them, with a number on a role that has several values."""
-    roles: dict[str, str] = {}
-    for number, (role, value) in enumerate(claim.qualifiers, 1):
-        roles[f"{role} {number}" if role in roles else role] = spoken(value)
-    return roles
 
 
 def _wiki_draft(paths: Sequence[Path], predicates: PredicateMatcher) -> dict[str, Any]:

@@ -21,6 +21,8 @@ def verdict_turtle(claim: NamedNode, support: Support, run: Run) -> str:
         ("kg:decidedBy", Literal(support.decided_by)),
         ("kg:knownFrom", date_time(run.time)),
     ]
+    if support.overrules:
+        properties.append(("kg:verdictBeforeLabel", Literal(support.overrules)))
     if support.probability is not None:
         properties.append(("kg:probability", decimal(support.probability)))
     if evidence := support.evidence:

@@ -41,6 +41,8 @@ class Support(Struct, frozen=True, gc=False):
     failure: str | None = None
     # The rules miss a name that the source gives in another form, so a judge that is sure may overrule this flag.
     is_provisional: bool = False
+    # For a person's verdict, the one that kgeval gave.
+    overrules: SupportVerdict | None = None
 
     @property
     def is_flagged(self) -> bool:

@@ -8,6 +8,7 @@ from kgeval.model.alignment import ItemAlignment
 from kgeval.model.claims import AssessedClaim, Claim, Document, Submission
 from kgeval.model.gold.claims import DocumentGold
 from kgeval.model.judging import ModelRequest, RequestKind
+from kgeval.model.labels import Label
 from kgeval.model.output.results import CheckKey
 
 
@@ -36,6 +37,8 @@ class Rules(Struct, frozen=True):
     judge_kinds: frozenset[RequestKind] = frozenset()
     # Whether the judge reads a whole section with all of its claims, and not a few sentences for each.
     judge_reads_sections: bool = False
+    # A person's verdicts, by the claim's id.
+    labels: dict[str, Label] = {}
 
 
 class AlignedDocument(Struct, frozen=True):

@@ -48,6 +48,7 @@ def evaluate_claims(request: CheckRequest, suite: Suite | None, judge: JudgeRunn
         support_counts=scheme.weights["support"] > 0,
         judge_kinds=judge.kinds,
         judge_reads_sections=judge.reads_sections,
+        labels=dict(request.labels or {}),
     )
     inputs = read_claim_inputs(
         request.input, suite, request.docs, request.doc, request.tier, request.only, request.from_format

@@ -18,8 +18,19 @@ from kgeval.read.text2kgbench import is_ground_truth
 
 # The options that mean something for only some kinds of input. For any other they are refused, not ignored.
 _OPTIONS = {
-    "claims": ("docs", "doc", "tier", "only", "complete", "ontology", "sample", "export", "store"),
-    "a wiki": ("docs", "ontology", "reingested", "answers", "thresholds", "only", "sample", "export", "store"),
+    "claims": ("docs", "doc", "tier", "only", "complete", "ontology", "sample", "labels", "export", "store"),
+    "a wiki": (
+        "docs",
+        "ontology",
+        "reingested",
+        "answers",
+        "thresholds",
+        "only",
+        "sample",
+        "labels",
+        "export",
+        "store",
+    ),
     "answers": (),
     "Text2KGBench": ("ontology", "ids"),
 }
@@ -32,8 +43,8 @@ _UNREVIEWED = Finding(
 )
 
 
-def run_pipeline(request: CheckRequest) -> Evaluation:
-    judge = JudgeRunner(request.judge)
+def run_pipeline(request: CheckRequest, judge: JudgeRunner | None = None) -> Evaluation:
+    judge = judge or JudgeRunner(request.judge)
     evaluation = _of_its_kind(request, judge)
     gold, report = evaluation.gold, evaluation.report
     settings = gold.gold if isinstance(gold, Suite) else gold

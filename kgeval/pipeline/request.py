@@ -10,6 +10,7 @@ from kgeval.io.text import members_of
 from kgeval.model.evaluation import Keep
 from kgeval.model.files import AnyPath, File, InMemory
 from kgeval.model.judging import JudgeSettings
+from kgeval.model.labels import Label
 from kgeval.model.runs import DEFAULT_SOURCE, DEFAULT_TIME_LIMIT
 from kgeval.read.claims.files import CLAIM_SUFFIXES
 from kgeval.read.documents import PLAIN_SUFFIXES
@@ -37,6 +38,7 @@ class CheckRequest:
     thresholds: Mapping[str, float] | None = None
     support: bool = True
     sample: int | None = None
+    labels: Mapping[str, Label] | None = None
     gates: Mapping[str, float] | None = None
     export: AnyPath | None = None
     store: AnyPath | None = None

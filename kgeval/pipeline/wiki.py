@@ -81,7 +81,7 @@ def evaluate_wiki(request: CheckRequest, suite: WikiSuite | None, judge: JudgeRu
     requests += (each.assessed.pending.request for page in pages for each in page.statements if each.assessed.pending)
     judged = judge.ask_all([*requests, *(each.request for each in conflicts if each.request)])
 
-    pages = tuple(with_verdicts(page, judged) for page in pages)
+    pages = tuple(with_verdicts(page, judged, request.labels) for page in pages)
     assessed = assessed_wiki(wiki, pages, documents, request.input.is_dir())
     graph = WikiGraph(Run(settings.now), pages)
     health = Health(graph, pages, settings)

@@ -23,6 +23,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
+from benchmarks.change_agreement import planted_accuracy, planted_changes
 from benchmarks.match_agreement import pair_matches, planted_matches
 from benchmarks.support_agreement import planted_support, sentence_support
 from benchmarks.wiki_agreement import planted_lines, sentences_found
@@ -120,6 +121,10 @@ def measure_claims(suite, judge, options):
 
 def measure_planted(folder, judge, options):
     for half, labels, misses in halves(read_labels(folder), "document", options):
+        if options.question == "changes":
+            yield f"{half}, diff", len(labels), planted_changes(folder, labels, judge, misses)
+            yield f"{half}, accuracy", len(labels), planted_accuracy(folder, labels, judge)
+            continue
         if options.question != "matching":
             yield f"{half}, support", len(labels), planted_support(folder, labels, judge, misses)
         if options.question != "support":
@@ -230,7 +235,9 @@ def main():
     parser.add_argument("sets", type=Path, nargs="+", metavar="SET")
     parser.add_argument("--judge", action="append", default=[], help="measure this judge too")
     parser.add_argument("--half", choices=("first", "second", "all"), help="measure one half, or both as one")
-    parser.add_argument("--question", choices=("support", "matching"), help="of a planted set, measure only this")
+    parser.add_argument(
+        "--question", choices=("support", "matching", "changes"), help="of a planted set, measure only this"
+    )
     parser.add_argument("--misses", action="store_true", help="list the disagreements, but not the second half's")
     options = parser.parse_args()
     for path, measure in (each for given in options.sets for each in measures_for(given)):

@@ -30,7 +30,7 @@ class PatternAligner:
         judge_kinds: frozenset[RequestKind],
     ) -> None:
         self._aligner = aligner
-        self._statements = StatementAligner(aligner, claims, document)
+        self.statements = StatementAligner(aligner, claims, document)
         self._events = Events(aligner)
         self._earlier = EarlierRequests(aligner)
         self._judge_kinds = judge_kinds
@@ -61,9 +61,9 @@ class PatternAligner:
             : 5 * MOST_CANDIDATES
         ]
         found = (
-            self._statements.near(pattern, known)
+            self.statements.near(pattern, known)
             if pattern.is_whole
-            else [self._statements.compare(each, pattern) for each in known]
+            else [self.statements.compare(each, pattern) for each in known]
         )
         near = [each for each in found if each.claim not in matched and self._may_state(each, pattern)]
         events = [each for each in self._events.carrying(pattern) if kind == "states"]
@@ -111,7 +111,7 @@ class PatternAligner:
             return alignment
         requests = {}
         for match in sorted(counting, key=lambda each: each.claim.content)[:MOST_CANDIDATES]:
-            request = match_request(kind, fact_pair(match.claim, pattern, self._aligner, self._statements.source), True)
+            request = match_request(kind, fact_pair(match.claim, pattern, self._aligner, self.statements.source), True)
             if request.given != request.wanted and not match.needs:
                 requests[match] = request
         return replace(

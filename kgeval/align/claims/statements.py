@@ -49,7 +49,7 @@ class StatementAligner:
     def near(self, pattern: Pattern, also: Iterable[Claim]) -> list[Compared]:
         """Return the claims that bear on the pattern, the closest first. Those in `also` are known to."""
         known = dict.fromkeys(also)
-        found = [self.compare(claim, pattern) for claim in {**known, **dict.fromkeys(self._alike(pattern))}]
+        found = [self.compare(claim, pattern) for claim in {**known, **dict.fromkeys(self.alike(pattern))}]
         near = [each for each in found if each.claim in known or each.closeness]
         # By their words too, so that the order of the claims makes no difference.
         return sorted(near, key=lambda each: (-each.closeness, each.facts.given.sentence))
@@ -91,7 +91,7 @@ class StatementAligner:
                 subject, value = (given.value, given.subject) if backwards else (given.subject, given.value)
                 yield replace(given, subject=subject, predicate=wanted.predicate, value=value)
 
-    def _alike(self, pattern: Pattern) -> list[Claim]:
+    def alike(self, pattern: Pattern) -> list[Claim]:
         """Return the claims that have most of the pattern's rarer words and figures."""
         entities = [self._aligner.entities[end] for end in (pattern.s, pattern.o) if end]
         keys = _keys(gold_fact(pattern, self._aligner))

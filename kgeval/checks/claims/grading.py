@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from pyoxigraph import NamedNode
 from rdflib import Graph
 
+from kgeval.checks.labels import with_label
 from kgeval.checks.outcomes import no_verdict, with_judged_matches, with_judged_support, without_loose_matches
 from kgeval.graph.claim_records import document_records
 from kgeval.graph.document_graph import DocumentGraph
@@ -18,6 +19,7 @@ from kgeval.model.alignment import Alignment, Miss
 from kgeval.model.claims import Claim
 from kgeval.model.gold.claims import DocumentGold
 from kgeval.model.judging import Judged
+from kgeval.model.listed_claims import claim_id
 from kgeval.model.output.results import AskRow, CheckKey, CheckResult, Finding, Outcome, Severity, points
 from kgeval.model.runs import Run
 from kgeval.model.tasks import AlignedDocument, Rules
@@ -36,6 +38,10 @@ class Grading:
         self.rules = rules
         self.gold = task.gold or DocumentGold()
         self.every_claim = tuple(with_judged_support(each, judged) for each in aligned.claims)
+        if rules.labels:
+            self.every_claim = tuple(
+                with_label(each, rules.labels.get(claim_id(task.slug, each.claim))) for each in self.every_claim
+            )
         self.claims = [each.claim for each in self.every_claim]
         self.assessed = {each.claim: each for each in self.every_claim}
         self.guessed = {each.claim for each in self.every_claim if each.guessed}

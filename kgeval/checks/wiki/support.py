@@ -1,27 +1,35 @@
 """The check that a page's statements are true to its sources, and the findings about statements."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 
 from msgspec import UNSET
 from msgspec.structs import replace
 
+from kgeval.checks.labels import with_label
 from kgeval.checks.outcomes import no_verdict, with_judged_support
 from kgeval.checks.wiki.grading import WikiGrading
+from kgeval.evidence.listing import listed_statement
 from kgeval.graph.sparql.templates import bundled_query
 from kgeval.graph.verdicts import support_graph
 from kgeval.model.grouping import grouped
 from kgeval.model.judging import Judged
+from kgeval.model.labels import Label
 from kgeval.model.output.results import AskRow, CheckResult, Finding, Outcome, Severity
 from kgeval.model.output.support import SUPPORT_RULES
 from kgeval.model.support import WORST_FIRST, Support, as_a_sentence
 from kgeval.model.wiki import AssessedPage, Conflict
 
 
-def with_verdicts(page: AssessedPage, judged: Judged) -> AssessedPage:
+def with_verdicts(page: AssessedPage, judged: Judged, labels: Mapping[str, Label] | None = None) -> AssessedPage:
     """Return the page with the judge's verdicts on its statements, and with each line's worst on that line's facts."""
     statements = tuple(replace(each, assessed=with_judged_support(each.assessed, judged)) for each in page.statements)
+    if labels:
+        statements = tuple(
+            replace(each, assessed=with_label(each.assessed, labels.get(listed_statement(each, page).id)))
+            for each in statements
+        )
     by_line = grouped((each for each in statements if each.assessed.support), lambda each: each.statement.line)
     claims = []
     for each in page.claims:

@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from kgeval.errors import require_one_of
+from kgeval.model.output.accuracy import accuracy_in_words
 from kgeval.model.output.notebook import html_fragment, records_dataframe
 from kgeval.model.output.results import CheckResult, Finding, costliest_failures, gravest_first
 from kgeval.model.output.support import SUPPORT_RULES, support_in_words, support_range, verdict_count
@@ -115,6 +116,8 @@ def headline_of(report: Report) -> list[str]:
         lines[0] += " against unreviewed gold"
     if "support" in report.signature:
         lines.append(f"True to the source? {support_in_words(support, report.signature)}")
+    if "labels" in report.signature:
+        lines += accuracy_in_words(report.metrics["accuracy"])
     coverage = report.dimensions.get("coverage")
     if not has_gold:
         lines.append("Complete? Not measured. With no gold, this says nothing of what was missed: pass --gold.")

@@ -20,11 +20,11 @@ def render_markdown(sheet: Sheet) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def table(rows: Sequence[Sequence[str]]) -> str:
+def table(rows: Sequence[Sequence[str]], most: int = MOST_ROWS) -> str:
     """Return a Markdown table, whose header is the first row."""
-    lines = [f"| {' | '.join(map(escaped, row))} |" for row in rows[: MOST_ROWS + 1]]
+    lines = [f"| {' | '.join(map(escaped, row))} |" for row in rows[: most + 1]]
     lines.insert(1, "|" + "---|" * len(rows[0]))
-    hidden = len(rows) - 1 - MOST_ROWS
+    hidden = len(rows) - 1 - most
     return "\n".join(lines) + (f"\n\n… and {counted(hidden, 'more row')}." if hidden > 0 else "")
 
 

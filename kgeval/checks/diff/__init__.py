@@ -1,0 +1,1 @@
+"""The verdicts of `kgeval diff`."""
