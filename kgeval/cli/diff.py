@@ -23,7 +23,7 @@ from kgeval.cli.options import PATH, all_option, document_options, from_option, 
     multiple=True,
     help="Fail if a claim was removed, was changed, or is newly flagged as false. May be repeated.",
 )
-@output_options("table", "json", "markdown")
+@output_options("table", "json", "html", "markdown")
 @all_option
 @judge_options
 @workers_option
@@ -42,6 +42,10 @@ def diff(fail_on: tuple[str, ...], form: str, output: Path | None, everything: b
     found = kgeval.diff(judge=judge_settings(options), **options)
 
     def render(_: bool) -> str:
+        if form == "html":
+            from kgeval.reports.html.diff_page import render_diff_html
+
+            return render_diff_html(found, options["before"], options["after"])
         return render_diff_markdown(found) if form == "markdown" else render_diff(found, everything)
 
     show(found, form, output, render)

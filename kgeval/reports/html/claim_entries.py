@@ -9,7 +9,7 @@ from kgeval.model.claims import Document
 from kgeval.model.output.redacted import ShownClaim
 from kgeval.model.support import Evidence, as_a_sentence
 from kgeval.reports.html.claim_index import ClaimIndex
-from kgeval.reports.html.differences import differences, words_lacking
+from kgeval.reports.html.differences import differences, words_changed, words_lacking
 from kgeval.reports.html.documents import ShownDocument
 from kgeval.reports.html.entries import ClaimEntry, Passage
 
@@ -48,9 +48,16 @@ class ClaimEntries:
         start, end = entry.passage.span
         words = entry.passage.text or self._texts[entry.passage.document][start:end]
         if entry.verdict != "supported":
-            entry.differs, entry.passage.differs = differences(entry.text, words, entry.reason)
+            # A passage often has "she" for the subject, which is no fault unless the claim was found false.
+            start = entry.predicate[0] if entry.predicate and not entry.is_flagged else 0
+            entry.differs, entry.passage.differs = differences(entry.text, words, entry.reason, start)
         if entry.quote and entry.anchor == _ANCHORS["not_found"]:
             entry.quote_differs = words_lacking(entry.quote, words)
+
+    def contrast(self, one: int, other: int) -> None:
+        """Mark the words in which two claims differ from each other."""
+        first, second = self.entries[one], self.entries[other]
+        first.differs, second.differs = words_changed(first.text, second.text)
 
     def _entry(self, claim: ShownClaim, document: ShownDocument) -> ClaimEntry:
         entry = ClaimEntry(

@@ -1,8 +1,9 @@
 """Find the claim that a check or a finding is about, by its place and its words."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterator
+from itertools import cycle, islice
 
 from kgeval.model.output.redacted import ShownClaim
 from kgeval.model.output.results import CheckResult, Finding
@@ -34,7 +35,7 @@ class ClaimIndex:
         self._by_document: dict[str, list[int]] = defaultdict(list)
         self._by_place: dict[tuple[str | None, int | None], list[int]] = defaultdict(list)
         self._by_words: dict[tuple[str | None, int | None, str], list[int]] = defaultdict(list)
-        self._turns: Counter[object] = Counter()
+        self._in_turn: dict[object, Iterator[int]] = {}
 
     def add(self, position: int, document: str, claim: ShownClaim) -> None:
         self._claims[position] = claim
@@ -46,12 +47,13 @@ class ClaimIndex:
 
     def of_finding(self, finding: Finding, document: str | None) -> list[int]:
         """Return the claim that a finding is on, and then any other that its message names."""
-        candidates = self._candidates(document, finding.file, finding.line, finding.value or "")
-        # Claims on one line may share a quote, and each then has a finding of its own.
-        turn = (finding.rule, finding.file, finding.line, finding.value)
-        fitting = [each for each in candidates if _shows(self._claims[each], finding.rule)] or candidates
-        own = [fitting[self._turns[turn] % len(fitting)]] if fitting else []
-        self._turns[turn] += 1
+        # Claims on one line may share a quote. Each then has a finding of its own, so they are taken in turn.
+        key = (finding.rule, document, finding.file, finding.line, finding.value)
+        if key not in self._in_turn:
+            candidates = self._candidates(document, finding.file, finding.line, finding.value or "")
+            fitting = [each for each in candidates if _shows(self._claims[each], finding.rule)]
+            self._in_turn[key] = cycle(fitting or candidates)
+        own = islice(self._in_turn[key], 1)
         return list(dict.fromkeys([*own, *self._named_in(finding.message, document, finding.file)]))
 
     def of_check(self, check: CheckResult, document: str) -> list[int]:

@@ -42,6 +42,10 @@ class ClaimEntry(Struct, kw_only=True, omit_defaults=True, gc=False):
     differs: list[Span] = []
     quote_differs: list[Span] = []
 
+    @property
+    def is_flagged(self) -> bool:
+        return self.verdict in ("contradicted", "unsupported")
+
 
 class FaultEntry(Struct, kw_only=True, omit_defaults=True, gc=False):
     """A failed or unscored check, a finding, or a change between two runs."""
@@ -50,7 +54,10 @@ class FaultEntry(Struct, kw_only=True, omit_defaults=True, gc=False):
     tone: Tone
     title: str
     message: str = ""
-    rule: str
+    rule: str = ""
+    # Only for a change: such as "reworded"; and what it does to the truth of the graph.
+    kind: str = ""
+    effects: tuple[str, ...] = ()
     dimensions: tuple[str, ...] = ()
     # The first is where it is mended. A wiki's check is also filed under the source that its gold names.
     documents: tuple[str, ...] = ()

@@ -11,14 +11,20 @@ from kgeval.model.wiki import AssessedPage
 _MOST_NODES = 180
 # In pixels.
 _LABEL_HEIGHT = 14
-_LABEL_WIDTH = 170
-_SMALLEST_RADIUS = 110
+_LETTER_WIDTH = 7.5
+_SMALLEST_RADIUS = 50
 
 
 class Node(NamedTuple):
     name: str
     # "page", "orphan", or "red" for a name that no page has.
     kind: str
+
+    @property
+    def label(self) -> str:
+        """Its name without its folder, and with the middle of a long one left out."""
+        stem = self.name.rpartition("/")[2]
+        return stem if len(stem) <= 22 else f"{stem[:7]}…{stem[-14:]}"
 
 
 class PlacedNode(NamedTuple):
@@ -56,7 +62,8 @@ def draw_links(pages: Sequence[AssessedPage], orphan_paths: Collection[str | Non
         size = round(min(6.5, 3 + math.sqrt(inbound[node])), 1)
         placed[node] = PlacedNode(node, round(math.degrees(turn), 2), x, y, size)
     edges = [(placed[one], placed[other]) for one, other in sorted(links) if one in placed and other in placed]
-    return Drawing(list(placed.values()), edges, round(radius) + _LABEL_WIDTH, len(everything) - len(placed))
+    reach = round(radius + _LETTER_WIDTH * (1 + max(len(node.label) for node in drawn)))
+    return Drawing(list(placed.values()), edges, reach, len(everything) - len(placed))
 
 
 def _worth_drawing(nodes: Collection[Node], inbound: Counter[Node]) -> list[Node]:

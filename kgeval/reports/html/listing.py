@@ -1,7 +1,7 @@
 """List a report's faults, costliest first: one entry for each failed or unscored check, and for each finding."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from kgeval.checks.costs import Costs, dimensions_of, share_earned
 from kgeval.errors import place
@@ -23,6 +23,8 @@ from kgeval.reports.html.entries import ClaimEntry, DocumentEntry, FaultEntry, L
 _VERDICT_OF_RULE = {rule: verdict for verdict, rule in SUPPORT_RULES.items()}
 _VERDICT_OF_SEVERITY: dict[Severity, str] = {"error": "error", "warning": "warning", "info": "note"}
 _TONES: dict[Severity, Tone] = {"error": "error", "warning": "warning", "info": "plain"}
+# The notes that stand for a flood of a health rule's findings.
+_RULE_OF_NOTE = {"nothing_cited": "uncited_fact", "wiki_dormant": "stale_page", "links_as_tags": "red_link"}
 # A fault of a whole page is shown with this many of its first lines, where its front matter is.
 _HEAD_LINES = 8
 
@@ -32,8 +34,10 @@ def listing_of(
     findings: Sequence[Finding],
     checks: Sequence[CheckResult] = (),
     has_a_score: bool = False,
+    questions: Mapping[str, str] | None = None,
 ) -> Listing:
-    lister = _Lister(documents, findings, checks, Costs(checks if has_a_score else ()))
+    """Return what a page lists. `questions` has the words of each question of a set, by its id."""
+    lister = _Lister(documents, findings, checks, Costs(checks if has_a_score else ()), questions or {})
     false_claims = likeliest_first(each for each in findings if each.rule in _VERDICT_OF_RULE)
     others = gravest_first(each for each in findings if each.rule not in _VERDICT_OF_RULE)
     faults = [
@@ -56,9 +60,11 @@ class _Lister:
         findings: Sequence[Finding],
         checks: Sequence[CheckResult],
         costs: Costs,
+        questions: Mapping[str, str],
     ) -> None:
         self.claims = ClaimEntries(documents)
         self._costs = costs
+        self._questions = questions
         self._pages = {each.path: each for each in documents if each.path}
         # Some checks only sum up findings. Such a check's cost is shared among them, and not shown twice.
         self._sums = {each.key: each for each in checks if each.type in ("claims_supported", "health")}
@@ -87,7 +93,11 @@ class _Lister:
         if finding.evidence and not fault.claims:
             claim = ClaimEntry(label="The claim", text=fault.title, reason=finding.message, place=fault.place)
             fault.claims = [self.claims.add(claim, finding.evidence)]
-        return self._with_evidence(fault, finding.file, finding.line)
+        self._add_evidence(fault, finding.file, finding.line)
+        are_rivals = len(fault.claims) == 2 and not any(self.claims.entries[each].is_flagged for each in fault.claims)
+        if are_rivals:
+            self.claims.contrast(*fault.claims)
+        return fault
 
     def check(self, check: CheckResult) -> FaultEntry:
         # A fact that is wrong has no citation to check, so that failure is mended where the fact is.
@@ -112,26 +122,28 @@ class _Lister:
         is_a_miss = check.wanted and check.outcome == "fail" and check.type != "trap_avoided"
         if is_a_miss and not fault.claims:
             fault.claims = [self.claims.add(ClaimEntry(label="The gold wants", text=str(check.wanted), document=home))]
-        return self._with_evidence(fault, placed.file, placed.line)
+        if question := self._questions.get(check.id):
+            fault.title, fault.message = question, check.message.partition(f"{question} ")[2] or check.message
+        self._add_evidence(fault, placed.file, placed.line)
+        return fault
 
     def _home(self, file: str | None) -> str | None:
         return self._pages[file].name if file in self._pages else None
 
-    def _with_evidence(self, fault: FaultEntry, file: str | None, line: int | None) -> FaultEntry:
+    def _add_evidence(self, fault: FaultEntry, file: str | None, line: int | None) -> None:
         for position in fault.claims:
             self.claims.mark(position)
         if file in self._pages and not fault.claims:
             page = self._pages[file]
             span = page.lines(line, line) if line and line > 1 else page.lines(1, _HEAD_LINES)
             fault.passage = Passage(label="The page", document=page.name, span=span)
-        return fault
 
 
 def _summing_check(finding: Finding) -> CheckKey:
     """Return the name of the check that would sum up a finding: that of support, or of a wiki's health."""
     if finding.rule in _VERDICT_OF_RULE:
         return CheckKey(finding.document or "", "support", "claims_supported")
-    return CheckKey("wiki", finding.rule, "health")
+    return CheckKey("wiki", _RULE_OF_NOTE.get(finding.rule, finding.rule), "health")
 
 
 def _advice(check: CheckResult, is_shared: bool) -> str:

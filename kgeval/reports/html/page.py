@@ -17,7 +17,7 @@ from kgeval.reports.html.documents import documents_of
 from kgeval.reports.html.headline import answers_of
 from kgeval.reports.html.link_graph import draw_links
 from kgeval.reports.html.listing import listing_of
-from kgeval.reports.html.templating import render
+from kgeval.reports.html.templating import render, short_path
 from kgeval.reports.plain_text import counted
 from kgeval.reports.terminal.metric_tables import render_metrics
 
@@ -25,6 +25,8 @@ from kgeval.reports.terminal.metric_tables import render_metrics
 def render_html(evaluation: Evaluation, report: Report, input: Path) -> str:
     """Return the page of a report. A runner adds to the report that its evaluation has, so both are given."""
     pages, is_scored = evaluation.input.pages, has_a_score(report)
+    documents, gold = documents_of(evaluation.input, report), evaluation.gold
+    questions = {item.id: item.question for item in gold.items} if isinstance(gold, QuestionSet) else {}
     costs = Costs(report.checks).by_dimension() if is_scored else {}
     by_rule = grouped(report.findings, lambda finding: finding.rule)
     score_line, *lines = headline_of(report)
@@ -32,16 +34,16 @@ def render_html(evaluation: Evaluation, report: Report, input: Path) -> str:
     return render(
         "report.html",
         report=report,
-        input=input.as_posix(),
+        input=short_path(input),
         suite=_suite_name(evaluation),
-        sizes=_sizes(report.counts),
+        sizes=counted(len(questions), "question") if questions else _sizes(report.counts),
         has_a_score=is_scored,
         score_line=score_line,
         answers=answers_of(report),
         notes=[line for line in lines if "? " not in line],
         outcomes=Counter(check.outcome for check in report.checks),
         not_measured=Counter(not_measured).most_common(),
-        listing=listing_of(documents_of(evaluation.input, report), report.findings, report.checks, is_scored),
+        listing=listing_of(documents, report.findings, report.checks, is_scored, questions),
         dimensions=dimension_rows(report.dimensions, costs, is_a_wiki="health" in report.metrics),
         metrics=render_metrics(report.metrics, terminal=False).strip(),
         orphans=by_rule["orphan_page"],
@@ -53,7 +55,7 @@ def render_html(evaluation: Evaluation, report: Report, input: Path) -> str:
 def render_validation_html(validation: Validation, inputs: Sequence[Path]) -> str:
     return render(
         "validation.html",
-        input=", ".join(each.as_posix() for each in inputs),
+        input=", ".join(map(short_path, inputs)),
         sizes=_sizes(validation.counts),
         headline=validation_headline(validation),
         has_failed=bool(validation.exit_code()),
@@ -69,7 +71,7 @@ def _suite_name(evaluation: Evaluation) -> str | None:
     if isinstance(gold, Suite) and gold.gold.name:
         return gold.gold.name
     file = gold.file if isinstance(gold, QuestionSet) else gold.gold_file
-    return f"{file.resolve().parent.name}/{file.name}" if isinstance(file, Path) else file.name
+    return short_path(file) if isinstance(file, Path) else file.name
 
 
 def _sizes(counts: Counts) -> str:

@@ -20,6 +20,11 @@ def render(template: str, /, **values: object) -> str:
     return _environment().get_template(template).render(values)
 
 
+def short_path(path: Path) -> str:
+    """Return a path as it was given, or the end of an absolute one: a page is passed on to other people."""
+    return Path(*path.parts[1:][-2:]).as_posix() if path.is_absolute() else path.as_posix()
+
+
 @cache
 def script_hash() -> str:
     """Return the hash by which a Content-Security-Policy lets the page's own script run, and no other."""
@@ -74,5 +79,5 @@ def _view(settings: Mapping[str, str]) -> str:
 
 
 def _by_code(message: str) -> list[str]:
-    """Split a message so that every second piece is one that stood between backticks."""
-    return re.split(r"`([^`]+)`", message)
+    """Split a message so that every second piece is code: an option, or what stood between backticks."""
+    return [piece.strip("`") for piece in re.split(r"(`[^`]+`|(?<!\S)--[a-z][a-z-]+)", message)]

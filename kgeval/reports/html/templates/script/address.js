@@ -1,6 +1,6 @@
 // The view lives in the address, after the #, so that it survives a reload and can be sent to someone.
 //   view      faults, claims, documents, read, or the name of a panel
-//   find      the words searched for; and verdict, rule, dimension, anchor and document, the filters
+//   find      the words searched for; and kind, effect, verdict, rule, dimension, anchor and document, the filters
 //   page      the page of the list
 //   open      the entry that is open
 //   at        in the view `read`, the span of the text to show, as START-END

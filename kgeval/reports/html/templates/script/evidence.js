@@ -4,6 +4,7 @@ const VERDICT_TONES = { supported: "good", contradicted: "error", unsupported: "
 const ANCHOR_TONES = { "not found": "error", normalised: "warning", irrelevant: "warning", "too broad": "warning" };
 // The characters shown on each side of a passage.
 const CONTEXT = 110;
+const MOST_LINKS = 12;
 
 const verdictTag = (claim) => tag(claim.verdict, VERDICT_TONES[claim.verdict]);
 
@@ -67,21 +68,35 @@ function linkToRead(name, claim) {
   return linkTo({ view: "read", document: name, open }, open ? `See it in its ${kindOf(name)}` : `Read the ${kindOf(name)}`);
 }
 
+/** Return a claim as two runs have it, side by side, over the passages that bear on them. */
+function beforeAndAfter([before, after], said) {
+  const isOnePassage = String(before.passage?.span) === String(after.passage?.span);
+  const passages = (isOnePassage ? [after.passage?.differs ? after : before] : [before, after])
+    .filter((claim) => claim.passage)
+    .map(({ passage, label }) => passageSide(isOnePassage ? passage : { ...passage, label: `${label}: the source` }));
+  return [
+    element("div", { className: "sides" }, claimSide(before, said), claimSide(after, said)),
+    passages.length > 0 && element("div", { className: "sides" }, passages),
+  ];
+}
+
 function faultEvidence(fault) {
   const [home] = fault.documents ?? [];
+  const isAPair = fault.kind && fault.claims.length === 2;
+  const claims = isAPair ? beforeAndAfter(fault.claims, fault.message) : fault.claims.map((each) => sides(each, fault.message));
   return filled("evidence", {
-    sides: [fault.claims.map((claim) => sides(claim, fault.message)), fault.passage && passageSide(fault.passage)],
+    sides: [claims, fault.passage && passageSide(fault.passage)],
     advice: withCode(fault.advice),
     links: [
       linkToRead(home, fault.claims[0]),
       home && linkTo({ document: home }, `All in this ${kindOf(home)}`),
-      linkTo({ rule: fault.rule }, "All of this rule"),
+      fault.rule && linkTo({ rule: fault.rule }, "All of this rule"),
     ],
   });
 }
 
 function claimEvidence(claim) {
-  const faults = (claim.faults ?? []).map((fault) => linkTo({ open: fault.id }, `${fault.verdict}: ${fault.rule}`));
+  const faults = (claim.faults ?? []).slice(0, MOST_LINKS).map((fault) => linkTo({ open: fault.id }, `${fault.verdict}: ${fault.rule}`));
   const isBeingRead = currentView().view === "read";
   return filled("evidence", { sides: sides(claim), links: [!isBeingRead && linkToRead(claim.document, claim), faults] });
 }

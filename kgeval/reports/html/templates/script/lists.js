@@ -3,6 +3,7 @@
 const PAGE_SIZE = 50;
 
 const joined = (...parts) => parts.flat().filter(Boolean).join(" · ");
+const asList = (value) => (value ? [value] : []);
 const claimWords = (claim) => [claim.text, claim.quote, claim.qualifiers, claim.place, claim.document];
 
 /** Return a row that opens. What is inside is made only then. */
@@ -18,8 +19,10 @@ function entryRow(entry, summary, evidence, isOpen) {
 
 function faultRow(fault, isOpen) {
   const elsewhere = (fault.documents ?? []).filter((name) => !fault.place?.startsWith(name));
+  const effects = (fault.effects ?? []).map((effect) => tag(effect, fault.tone));
+  const verdicts = fault.kind ? [tag(fault.kind), ...effects] : tag(fault.verdict, fault.tone);
   const summary = {
-    tags: [tag(fault.verdict, fault.tone), fault.flags?.map((flag) => tag(flag))],
+    tags: [verdicts, fault.flags?.map((flag) => tag(flag))],
     title: fault.title,
     message: withCode(fault.message),
     where: joined(fault.place, elsewhere, fault.rule !== fault.verdict && fault.rule, fault.dimensions),
@@ -63,14 +66,16 @@ const LISTS = {
     noun: byId("explorer").dataset.noun,
     entries: listing.faults,
     facets: {
-      verdict: (fault) => [fault.verdict],
-      rule: (fault) => [fault.rule],
+      kind: (fault) => asList(fault.kind),
+      effect: (fault) => fault.effects ?? [],
+      verdict: (fault) => asList(fault.verdict),
+      rule: (fault) => asList(fault.rule),
       dimension: (fault) => fault.dimensions ?? [],
       document: (fault) => fault.documents ?? [],
     },
     wordsOf: (fault) => [
       [fault.title, fault.message, fault.verdict, fault.rule, fault.place],
-      [fault.dimensions, fault.documents, fault.flags],
+      [fault.kind, fault.effects, fault.dimensions, fault.documents, fault.flags],
       fault.claims.map((claim) => claimWords(claim).join(" ")),
     ],
     draw: rowsBy(faultRow),
@@ -80,7 +85,7 @@ const LISTS = {
     entries: listedClaims,
     facets: {
       verdict: (claim) => [claim.verdict ?? "not checked"],
-      anchor: (claim) => (claim.anchor ? [claim.anchor] : []),
+      anchor: (claim) => asList(claim.anchor),
       document: (claim) => [claim.document],
     },
     wordsOf: (claim) => [claimWords(claim), claim.verdict],
