@@ -1,12 +1,14 @@
 """A real `kgeval serve` on loopback, a client for it, and a scripted model."""
 
 import http.client
+import io
 import json
 import os
 import socket
 import sys
 import threading
 import time
+import zipfile
 from contextlib import contextmanager
 from typing import NamedTuple
 from unittest.mock import patch
@@ -115,6 +117,13 @@ def contest_server(suite, data_dir, *options, **variables):
     command = [sys.executable, "-m", "kgeval", "serve", suite, "--port", port, "--data-dir", data_dir, *options]
     with serving(["env", f"PYTHONPATH={ROOT}", *environment, *command], port) as process:
         yield Server(port, process)
+
+
+def searchable(reply):
+    if reply.headers["Content-Type"] != "application/zip":
+        return f"{reply.headers}{reply.body.decode()}".lower()
+    archive = zipfile.ZipFile(io.BytesIO(reply.body))
+    return " ".join(name + archive.read(name).decode() for name in archive.namelist()).lower()
 
 
 def eventually(holds, seconds=30):

@@ -1,3 +1,4 @@
+import html
 import json
 import threading
 
@@ -11,10 +12,14 @@ from contest_support import (
     example_claims,
     example_completion,
     example_slug,
+    searchable,
+    server_in_thread,
 )
 from support import EXAMPLE, judge_saying, scripted_server
 
 import kgeval
+
+PRIVATE = "account 4471 of a private host"
 
 
 @pytest.fixture
@@ -30,13 +35,11 @@ def hosting(write, tmp_path):
 def test_a_hosted_run_completes_against_llama_cpp(llama_url, hosting):
     with hosting(llama_url, sampling={"temperature": 0, "max_tokens": 24}, concurrency=1) as server:
         status = server.ended(server.start_hosted("org/m"), seconds=240)
-        page = server.request("GET", f"/runs/{status['run_id']}").body.decode()
     assert status["state"] == "finished"
     assert [each["error"] for each in status["documents"]] == [None, None]
     for usage in (each["usage"] for each in status["documents"]):
         assert usage["input_tokens"] > 100 and 0 < usage["output_tokens"] <= 24 and not usage["self_reported"]
     assert status["report"]["totals"]["counts"]["unscored"] == 0
-    assert "chat.completion" in page
 
 
 def test_a_hosted_run_is_graded_like_any_and_shows_no_key_or_address(hosting):
@@ -50,10 +53,11 @@ def test_a_hosted_run_is_graded_like_any_and_shows_no_key_or_address(hosting):
     settings = {"api_key_env": "ITS_KEY", "sampling": {"temperature": 0.2}}
     with scripted_server(answer) as url, hosting(url, {"ITS_KEY": "sk-the-models-key"}, **settings) as server:
         status = server.ended(server.start_hosted("org/m"))
-        pages = [server.request("GET", path) for path in ("/models", "/models/org/m", f"/runs/{status['run_id']}")]
+        run = f"/runs/{status['run_id']}"
+        pages = [server.request("GET", path) for path in ("/models", "/models/org/m", run, f"{run}/calls/kiln")]
     assert seen == [("Bearer sk-the-models-key", 0.2)] * 2
     assert status["report"]["totals"]["score"] == kgeval.check(EXAMPLE / "claims", EXAMPLE).score
-    assert b"Bearer [key]" in pages[2].body
+    assert b"ex:project-kiln" in pages[3].body and b"Bearer" not in pages[3].body
     assert not any(secret in page.body.decode() for page in pages for secret in ("the-models-key", url))
 
 
@@ -102,10 +106,35 @@ def test_a_failed_call_is_unscored_and_does_not_lift_a_run(hosting):
     assert second["totals"]["counts"]["unscored"] and second["totals"]["score"] > first["totals"]["score"]
 
 
-def test_a_refused_key_stops_the_run_unranked(hosting):
-    with scripted_server(lambda *_: (401, {}, {"error": "bad key"})) as url, hosting(url) as server:
-        assert server.ended(server.start_hosted("org/m"))["state"] == "stopped"
-        assert server.rankings() == []
+@pytest.mark.parametrize(
+    ("reply", "state", "kind"),
+    [
+        ((500, {}, {"error": {"message": PRIVATE}}), "finished", "the server answered 500"),
+        ((200, {}, PRIVATE.encode()), "finished", "the server's reply is not a chat completion"),
+        ((401, {}, {"error": PRIVATE}), "stopped", "refused the key (401)"),
+        ((403, {}, {"error": PRIVATE}), "stopped", "refused access (403)"),
+    ],
+)
+def test_visitors_see_the_kind_of_a_failure_and_the_operator_its_words(cli, write, tmp_path, reply, state, kind):
+    def answer(_, body):
+        request = json.loads(body)
+        status, headers, completed = example_completion(request)
+        return reply if example_slug(request) == "tove" else (status, headers, {**completed, "model": PRIVATE})
+
+    with scripted_server(answer) as url:
+        models = write("models.yaml", {"models": {"m": {"model": "m", "base_url": url, "retries": 0}}})
+        with server_in_thread(EXAMPLE, tmp_path, models=models) as (server, _):
+            status = server.ended(server.start_hosted("m"))
+            run = f"/runs/{status['run_id']}"
+            page, call = (html.unescape(server.request("GET", run + end).body.decode()) for end in ("", "/calls/kiln"))
+            for path in ("/", "/models/m", f"{run}/calls/tove", f"{run}/claims.zip"):
+                server.request("GET", path)
+            assert len(server.rankings()) == (state == "finished")
+    assert status["state"] == state and kind in json.dumps(status) and kind in page
+    assert "suite's documents" not in page and "ex:project-kiln" in call
+    assert not [path for _, path, each in server.replies if PRIVATE in searchable(each)]
+    told = cli("contest", "failures", status["run_id"][:6], "--data-dir", tmp_path).stdout
+    assert PRIVATE in told
 
 
 def test_finishing_again_retries_what_the_judge_left_unscored(tmp_path):

@@ -38,6 +38,7 @@ API_ROUTES = {
     "POST /runs/{run_id}/submit": ("Claims", "Accepted"),
     "POST /runs/{run_id}/finish": (None, "Finished"),
     "GET /runs/{run_id}": (None, "RunStatus"),
+    "GET /runs/{run_id}/compare/{other_id}": (None, "RunComparison"),
     "GET /standings": (None, "Standings"),
     "POST /hosted-runs": ("NewHostedRun", "HostedRunStarted"),
 }
@@ -49,6 +50,8 @@ PAGE_ROUTES = {
     "POST /models/{name:path}",
     "GET /runs/{run_id}",
     "GET /runs/{run_id}/claims.zip",
+    "GET /runs/{run_id}/calls/{slug:path}",
+    "GET /compare",
     "GET /pages.js",
 }
 FIELDS = {
@@ -59,24 +62,26 @@ FIELDS = {
     "HostedRunStarted": "run_id report_url",
     "Next": "slug text prompt done",
     "Accepted": "accepted duplicate remaining ignored",
-    "Finished": "score breakdown report_url score_range interval unscored not_submitted",
+    "Finished": "score breakdown report_url score_range interval unscored not_submitted by_document",
     "Failure": "error status",
-    "RunStatus": "run_id runner_name tier hosted state documents report",
+    "RunStatus": "run_id runner_name tier hosted state documents report stop_cause",
     "DocumentStatus": "slug submitted seconds_out usage error",
     "Usage": "input_tokens output_tokens latency_ms self_reported",
     "RedactedReport": "totals documents",
-    "Totals": "signature score score_range interval counts dimensions support",
+    "Totals": "signature score score_range interval counts dimensions support lost by_document",
+    "DocumentScore": "slug score lost earned possible has_unscored",
+    "RunComparison": "verdict change interval documents left_out",
     "Counts": "documents claims pages links unscored skipped",
     "DimensionTotal": "earned possible unscored skipped",
     "AnnotatedDocument": "slug text claims findings",
-    "ShownClaim": "subject predicate object qualifiers quote anchor start end support",
-    "ShownSupport": "verdict reason evidence",
+    "ShownClaim": "subject predicate object qualifiers quote anchor start end support file line",
+    "ShownSupport": "verdict reason evidence probability",
     "Evidence": "document start end text page",
     "Finding": "rule severity document file line value message focus path rival known evidence probability"
     " constraint fingerprint",
     "Standings": "rankings",
     "Ranking": "tier signature_id signature places",
-    "Place": "rank run_id runner_name hosted submitted totals",
+    "Place": "rank run_id runner_name hosted submitted totals finished_at beats_next",
 }
 
 
@@ -110,10 +115,23 @@ def test_a_stored_database_has_its_pages(server):
     board = server.request("GET", "/").body.decode()
     assert re.findall("<bdi>(.*?)</bdi>", board) == ["careful", "small", "halfway"] and "82.8" in board
     agents, hosted = (f"/runs/{place['run_id']}" for place in STANDINGS["rankings"][0]["places"])
-    assert all(part in server.request("GET", agents).body for part in (b"1974</mark>", b"anchor_not_found", b"250"))
-    assert all(part in server.request("GET", hosted).body for part in (b"small-1", b"overloaded"))
+    assert all(part in server.request("GET", agents).body for part in (b"built in 1974", b"anchor_not_found", b"250"))
+    assert b"the server answered 500" in server.request("GET", hosted).body
+    assert b"small-1" in server.request("GET", f"{hosted}/calls/ferry").body
     archive = zipfile.ZipFile(io.BytesIO(server.request("GET", f"{agents}/claims.zip").body))
     assert json.loads(archive.read("claims/light.json")) == HARBOUR_CLAIMS["light"]
+
+
+def test_a_stored_run_says_why_it_can_not_be_compared(server):
+    first, second = (place["run_id"] for place in STANDINGS["rankings"][0]["places"])
+    refused = server.request("GET", f"{API}/runs/{first}/compare/{second}")
+    assert refused.status == 409 and "kept no score for each document" in refused.json["error"]
+
+
+def test_a_stored_failure_is_kept_for_the_operator(server, cli, tmp_path):
+    run_id = STANDINGS["rankings"][0]["places"][1]["run_id"]
+    assert "overloaded" not in json.dumps(server.status(run_id))
+    assert "500: overloaded" in cli("contest", "failures", run_id, "--data-dir", restore(tmp_path)).stdout
 
 
 def test_a_stored_key_still_works(server, cli, tmp_path):

@@ -1,12 +1,10 @@
 """Gold never leaves. Every part of this suite's gold holds one word, which no document or claim has."""
 
-import io
 import json
 import re
-import zipfile
 
 import pytest
-from contest_support import API, KEY, completion, contest_server, eventually
+from contest_support import API, KEY, completion, contest_server, eventually, searchable
 from support import claim, item, scripted_server
 
 import kgeval
@@ -51,13 +49,6 @@ def echoing_model(_, body):
     return completion(json.dumps(verdict if request["model"] == "judge" else CLAIMS))
 
 
-def searchable(reply):
-    if reply.headers["Content-Type"] != "application/zip":
-        return f"{reply.headers}{reply.body.decode()}".lower()
-    archive = zipfile.ZipFile(io.BytesIO(reply.body))
-    return " ".join(name + archive.read(name).decode() for name in archive.namelist()).lower()
-
-
 def test_the_full_report_does_hold_the_planted_gold(suite, write):
     report = kgeval.check(write("one.json", CLAIMS), suite)
     assert any(PLANTED in check.message.lower() for check in report.checks)
@@ -86,8 +77,10 @@ def test_no_route_gives_gold_away(suite, write, tmp_path):
             for run_id, token in (*runs, ("none", None)):
                 for method, path in routes:
                     filled = path.replace("{run_id}", run_id).replace("{name:path}", "m")
+                    filled = filled.replace("{other_id}", finished.id).replace("{slug:path}", "one")
                     for accept in ("text/html", "application/json"):
                         server.request(method, filled, {} if method == "POST" else None, token, Accept=accept)
+            assert server.request("GET", f"/compare?first={finished.id}&second={hosted['run_id']}").status == 200
             for path in ("/gold.yaml", "/suite/gold.yaml", "/docs", f"{API}/gold"):
                 assert server.request("GET", path).status == 404
 

@@ -50,7 +50,8 @@ def test_sparql_and_the_store(awkward, tmp_path):
 
 def test_html(cli, awkward):
     page = LexborHTMLParser(cli("check", *awkward, "--format", "html").stdout)
-    assert (len(page.css("script")), page.css("img")) == (1, [])
+    assert [each.attributes["type"] for each in page.css("script")] == ["application/json", "module"]
+    assert page.css("img") == []
     assert TEXTS[2] in page.body.text()
 
 

@@ -144,7 +144,7 @@ def failures(run: str, data_dir: Path, form: str, output: Path | None) -> None:
     from kgeval.server.contest.administration import failures_of
 
     found = failures_of(_runs_in(data_dir), run)
-    lines = [one_line(f"{each.document or 'The run stopped'}: {each.error}") for each in found]
+    lines = [one_line(f"{each.document or 'The run stopped'}: {each.error} {each.reply or ''}") for each in found]
     show({"failures": found}, form, output, lambda _: "\n".join(lines or ["No call failed."]) + "\n")
 
 

@@ -21,7 +21,10 @@ const start = %s;
 %s;
 requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)));
 """
-TYPE = "const find = document.forms.filters.find; find.value = '%s'; find.dispatchEvent(new Event('input', {bubbles: true}))"
+TYPE = """
+const find = document.forms.filters.find;
+find.value = "%s";
+find.dispatchEvent(new Event("input", { bubbles: true }))"""
 GO = "history.replaceState(null, '', '%s'); dispatchEvent(new Event('hashchange'))"
 STEPS = {
     "first search": TYPE % "born in 19",

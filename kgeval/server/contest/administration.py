@@ -28,6 +28,8 @@ class FailedCall(Struct, frozen=True):
     # None for the failure that stopped the run.
     document: str | None
     error: str
+    # The body of a reply that could not be used.
+    reply: str | None = None
 
 
 def listed_runs(runs: Runs) -> list[ListedRun]:
@@ -49,7 +51,7 @@ def listed_runs(runs: Runs) -> list[ListedRun]:
 def failures_of(runs: Runs, id_start: str) -> list[FailedCall]:
     run = _run_starting(runs, id_start)
     failures = [
-        FailedCall(each.slug, each.delivery.error)
+        FailedCall(each.slug, each.delivery.error, each.delivery.reply)
         for each in runs.assignments(run.id)
         if each.delivery and each.delivery.error
     ]

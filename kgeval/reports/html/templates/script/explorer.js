@@ -14,7 +14,7 @@ const offeredLists = tabs.map((tab) => tab.dataset.view).filter((name) => Object
 function draw() {
   const view = currentView();
   const terms = termsOf(view.find);
-  const searched = new Map(offeredLists.map((name) => [name, found(LISTS[name].entries, terms, LISTS[name].wordsOf)]));
+  const searched = new Map(offeredLists.map((name) => [name, found(LISTS[name], terms)]));
   const name = nameToShow(view, searched);
   const list = LISTS[name];
   drawTabs(name, view, searched);
@@ -95,13 +95,18 @@ function follow() {
   arrive();
 }
 
-filters.addEventListener("submit", (event) => event.preventDefault());
-filters.addEventListener("input", ({ target }) => {
-  const shown = tabs.find((tab) => tab.ariaCurrent).dataset.view;
-  const view = target.name === "find" ? currentView().view : shown;
-  remember({ view, [target.name]: target.value, page: "", open: "" });
+function narrow(view, field) {
+  remember({ view, [field.name]: field.value, page: "", open: "" });
   draw();
-});
+}
+
+filters.addEventListener("submit", (event) => event.preventDefault());
+filters.find.addEventListener("focus", () => offeredLists.forEach((name) => indexAhead(LISTS[name])), { once: true });
+filters.find.addEventListener("input", () => narrow(currentView().view, filters.find));
+for (const select of filters.querySelectorAll("select")) {
+  // A filter belongs to the list on show, which a search may have changed.
+  select.addEventListener("change", () => narrow(tabs.find((tab) => tab.ariaCurrent).dataset.view, select));
+}
 
 results.addEventListener("click", ({ target }) => {
   const entry = target.closest("summary")?.parentElement;

@@ -1,5 +1,6 @@
 // Finding and filtering. A search forgives case, accents, spacing and punctuation.
 
+const INDEXED_AT_ONCE = 1000;
 const PLAIN_LETTERS = { ø: "o", ł: "l", đ: "d", ð: "d", þ: "th", æ: "ae", œ: "oe", ı: "i", ß: "ss", ς: "σ" };
 
 /** Return a text in small letters with no accents, and with one space for each run of punctuation. */
@@ -17,15 +18,28 @@ function termsOf(query = "") {
   return terms.filter(Boolean);
 }
 
+function index(entry, list) {
+  entry.words ??= folded(` ${list.wordsOf(entry).flat(2).join(" ")} `);
+  entry.letters ??= entry.words.replaceAll(" ", "");
+}
+
+/** Index a list a little at a time, so that the first search need not wait for that and the page still answers. */
+function indexAhead(list, start = 0) {
+  const end = start + INDEXED_AT_ONCE;
+  for (const entry of list.entries.slice(start, end)) index(entry, list);
+  if (end < list.entries.length) setTimeout(indexAhead, 0, list, end);
+}
+
 /** Return the entries that have every term. Those that have the terms as one phrase, in whole words, come first. */
-function found(entries, terms, wordsOf) {
-  if (!terms.length) return entries;
+function found(list, terms) {
+  if (!terms.length) return list.entries;
   const phrase = ` ${terms.join(" ")} `;
+  const unspaced = terms.map((term) => term.replaceAll(" ", ""));
   const [best, others] = [[], []];
-  for (const entry of entries) {
-    entry.words ??= folded(` ${wordsOf(entry).flat(2).join(" ")} `);
-    if (entry.words.includes(phrase)) best.push(entry);
-    else if (terms.every((term) => entry.words.includes(term))) others.push(entry);
+  for (const entry of list.entries) {
+    index(entry, list);
+    if (!unspaced.every((term) => entry.letters.includes(term))) continue;
+    (entry.words.includes(phrase) ? best : others).push(entry);
   }
   return best.concat(others);
 }
@@ -33,6 +47,7 @@ function found(entries, terms, wordsOf) {
 /** Return the entries that pass the view's filters. `facets` gives, for each filter, an entry's values. */
 function filtered(entries, facets, view, except) {
   const chosen = Object.keys(facets).filter((name) => view[name] && name !== except);
+  if (!chosen.length) return entries;
   return entries.filter((entry) => chosen.every((name) => facets[name](entry).includes(view[name])));
 }
 
