@@ -1,10 +1,12 @@
 """The review at a terminal: one claim at a time, and one key for each."""
 
 from prompt_toolkit import Application
+from prompt_toolkit.application import get_app
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.layout import FormattedTextControl, HSplit, Layout, Window
 from prompt_toolkit.output import create_output
+from prompt_toolkit.utils import get_cwidth
 
 from kgeval.api.review import Review
 from kgeval.errors import KgevalError, place
@@ -98,10 +100,26 @@ class _Screen:
             return [("italic", "Its source is not at hand. --docs or --doc gives it.")]
         before, evidence, after = (one_line(each) for each in passage)
         # The mark keeps the evidence in view when the passage is taller than the screen.
-        return [("", f"{before} "), ("reverse", evidence), ("[SetCursorPosition]", ""), ("", f" {after}")]
+        return _wrapped([("", before), ("reverse", evidence), ("[SetCursorPosition]", ""), ("", after)])
 
     def _footer(self) -> StyleAndTextTuples:
         return [("italic", f"\n{self._last}\n"), ("bold", _HELP)]
+
+
+def _wrapped(parts: list[tuple[str, str]]) -> StyleAndTextTuples:
+    """Return styled text with line breaks between its words. The window itself would break inside them."""
+    width, column = get_app().output.get_size().columns, 0
+    fragments: StyleAndTextTuples = []
+    for style, text in parts:
+        fragments.append((style, ""))
+        for word in text.split():
+            size = get_cwidth(word) + 1
+            if column and column + size >= width:
+                fragments.append(("", "\n"))
+                column = 0
+            fragments.append((style, f"{word} "))
+            column += size
+    return fragments
 
 
 def _own_verdict(listed: ListedClaim) -> str:

@@ -1,7 +1,6 @@
 """The pipeline for two runs: take each through `check`, pair their claims, and say what the pairs come to."""
 
-from collections.abc import Iterable, Mapping
-from pathlib import PurePath
+from collections.abc import Collection, Iterable, Mapping
 
 from msgspec.structs import replace
 
@@ -31,7 +30,7 @@ def run_diff(before: CheckRequest, after: CheckRequest) -> Diff:
     # One runner, so that its model is loaded once and its caps hold for the whole job.
     judge = JudgeRunner(after.judge)
     first, second = run_pipeline(before, judge), run_pipeline(after, judge)
-    old, new = _under_one_name(first.input, second.input), second.input
+    old, new = _under_one_name(first.input, second.input, (before.input.stem, after.input.stem)), second.input
     documents = _documents(old, new)
     sides = [[each for each in listed_claims(run) if each.document not in documents.unanswered] for run in (old, new)]
 
@@ -83,13 +82,14 @@ def _pair_by_meaning(pairing: Pairing, sources: Mapping[str, Document], judge: J
     return sum(each.yes is None for answers in (first, second) for each in answers.responses.values())
 
 
-def _under_one_name(old: AssessedInput, new: AssessedInput) -> AssessedInput:
-    """Claims that name no document are of their file's name, so old.json and new.json are about the same one."""
-    only = [next(iter(run.submissions.values())) for run in (old, new) if len(run.submissions) == 1]
-    if len(only) < 2 or any(each.slug != PurePath(each.file).stem for each in only):
+def _under_one_name(old: AssessedInput, new: AssessedInput, inputs: Collection[str]) -> AssessedInput:
+    """Claims that name no document are given their input's name, so old.json and new.json are about the same one."""
+    if len(old.submissions) != 1 or len(new.submissions) != 1:
         return old
-    slug = only[1].slug
-    return replace(old, submissions={slug: only[0]}, claims={slug: old.claims.get(only[0].slug, ())})
+    (first,), (second,) = old.submissions, new.submissions
+    if first not in inputs and second not in inputs:
+        return old
+    return replace(old, submissions={second: old.submissions[first]}, claims={second: old.claims.get(first, ())})
 
 
 def _documents(old: AssessedInput, new: AssessedInput) -> DiffDocuments:

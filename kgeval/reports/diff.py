@@ -80,6 +80,9 @@ def render_diff_markdown(diff: Diff) -> str:
 
 
 def _support_notes(support: SupportChange) -> Iterator[str]:
+    if support.before["rate"] is None and support.after["rate"] is None:
+        yield "Which of these are true was not measured: every claim is unverified. --judge decides them."
+        return
     yield (
         f"{counted(support.true_lost, 'true fact')} lost, {counted(support.false_added, 'false claim')} added, "
         f"{counted(support.false_gone, 'false claim')} gone."

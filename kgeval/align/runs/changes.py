@@ -66,7 +66,8 @@ def _candidates(
         elif outcome == "differs" and likeness >= _ONE_FACT and _is_about_one_thing(compared):
             yield _Candidate(likeness, old, new, reason)
         elif old.claim.text and new.claim.text and likeness >= _ONE_SENTENCE:
-            yield _Candidate(likeness, old, new, "it was edited", is_certain=judged)
+            change = stance_change(old.claim, new.claim)
+            yield _Candidate(likeness, old, new, change or "it was edited", is_certain=judged or bool(change))
 
 
 def _shared_words(compared: Compared) -> float:

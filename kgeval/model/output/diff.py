@@ -105,7 +105,7 @@ class Diff(Struct, frozen=True, kw_only=True):
         }
         if any(found[gate] for gate in gates):
             return FAILED
-        if "flagged" in gates and self.support is None:
+        if "flagged" in gates and (self.support is None or self.support.after["rate"] is None):
             return UNDECIDED
         if gates and (self.documents.unanswered or self.unjudged):
             return UNDECIDED
