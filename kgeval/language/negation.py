@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from functools import lru_cache
 from typing import NamedTuple
 
 from kgeval.language.predicates.wordings import wording_of
@@ -58,6 +59,7 @@ class Stance(NamedTuple):
     is_set_aside: bool
 
 
+@lru_cache(maxsize=4096)
 def denial_in(text: str) -> str:
     """Return the first words of denial anywhere in the text, or an empty string."""
     text = _NOT_A_DENIAL.sub(" ", text)
@@ -65,6 +67,7 @@ def denial_in(text: str) -> str:
     return found[0] if found else ""
 
 
+@lru_cache(maxsize=4096)
 def hedge_in(text: str) -> str:
     """Return the last words that make the text a possibility, a plan or an allegation, or an empty string."""
     # With a capital, "May" is a month or a name.

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from kgeval.language.negation import denial_in
 from kgeval.language.predicates.wordings import is_adverb
@@ -16,6 +17,7 @@ _A_COUNT = re.compile(r"[a-z ]*\d[\d,. to-]*")
 _A_YEAR = re.compile(r"\b(?:1\d|20)\d\d\b")
 
 
+@lru_cache(maxsize=16384)
 def spaced(term: Term) -> str:
     """Return "ana ruiz" for ex:ana-ruiz. A value or a text stays as it is."""
     return re.sub(r"[-_]+", " ", term.name) if term.kind == "node" and not value_of(term) else term.name

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from kgeval.align.claims.aligner import Aligner
 from kgeval.align.claims.facts import FactPair, fact_pair, gold_fact, with_subject_understood
 from kgeval.align.claims.other_things import about_another_thing, namesake
-from kgeval.evidence.support.layout import Sentence, tokens_of
+from kgeval.evidence.support.layout import Sentence, roots_in
 from kgeval.evidence.support.source import Source, relevance, source_of
 from kgeval.language.facts.comparison import FactComparison, compare_facts
 from kgeval.language.facts.differences import states_measure
@@ -41,6 +41,7 @@ class StatementAligner:
         self._aligner = aligner
         self._assessed = {each.claim: each for each in claims}
         self._document = document
+        self._best_passages: dict[str, tuple[dict[str, float], float]] = {}
 
     @cached_property
     def source(self) -> Source:
@@ -121,13 +122,20 @@ class StatementAligner:
         own = self._sentences_of(self._assessed[claim])
         if not own:
             return ""
-        weights = self.source.weights({token.root for token in tokens_of(wanted.sentence)})
-        best = max((relevance(each, weights) for each in self.source.ranked(weights, 1)), default=0)
+        weights, best = self._best_passage(wanted.sentence)
         has_its_words = best and max(relevance(each, weights) for each in own) >= _AS_GOOD * best
         if not has_its_words and not _gives_the_figure(own, wanted):
             return ""
         around = (other for each in own for other in (each, *each.context))
         return " ".join(each.text for each in dict.fromkeys((self.source.title(own[0]), *around)))
+
+    def _best_passage(self, wanted: str) -> tuple[dict[str, float], float]:
+        """Return the weights of a gold sentence's words, and the relevance of the source's best sentence for them."""
+        if wanted not in self._best_passages:
+            weights = self.source.weights(roots_in(wanted))
+            best = max((relevance(each, weights) for each in self.source.candidates(weights)), default=0)
+            self._best_passages[wanted] = weights, best
+        return self._best_passages[wanted]
 
     def _sentences_of(self, assessed: AssessedClaim) -> list[Sentence]:
         anchor, evidence = assessed.anchor, assessed.support.evidence if assessed.support else None

@@ -77,8 +77,8 @@ class Focus:
 
 def share_in(roots: Collection[str], sentence: Sentence) -> float:
     """Return the share of these words that a sentence has, with what it stands under. Of none, it has all."""
-    near = [sentence, *sentence.context]
-    return sum(any(each in one.roots for one in near) for each in roots) / len(roots) if roots else 1
+    own, above = sentence.roots, sentence.roots_above
+    return sum(each in own or each in above for each in roots) / len(roots) if roots else 1
 
 
 def never_gives(what: str, focus: Focus) -> Support:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from kgeval.language.sentences import sentence_spans
@@ -62,7 +62,15 @@ class Sentence:
 
     @cached_property
     def roots(self) -> frozenset[str]:
-        return frozenset(token.root for token in self.tokens)
+        return roots_in(self.text)
+
+    @cached_property
+    def roots_above(self) -> frozenset[str]:
+        """The roots of its heading and of its list's lead-in."""
+        if self.heading and self.lead_in:
+            return self.heading.roots | self.lead_in.roots
+        above = self.heading or self.lead_in
+        return above.roots if above else frozenset()
 
     @property
     def context(self) -> list["Sentence"]:
@@ -71,6 +79,10 @@ class Sentence:
 
 def tokens_of(text: str) -> list[Token]:
     return [Token(each, *found.span()) for found in _TOKEN.finditer(text) for each in _roots_of(found[0])]
+
+
+def roots_in(text: str) -> frozenset[str]:
+    return frozenset(chain.from_iterable(map(_roots_of, _TOKEN.findall(text))))
 
 
 @lru_cache(maxsize=65536)

@@ -108,8 +108,9 @@ class Source:
             having, room = self.having(each), _MOST_CANDIDATES - len(found)
             if len(having) > room:
                 # Too common to take whole, so take those of its sentences that have most of the other words.
-                having = sorted(having[: 10 * _MOST_CANDIDATES], key=lambda one: -len(one.roots.intersection(roots)))
-                found |= dict.fromkeys(having[:room]) if len(found) < _MOST_CANDIDATES // 10 else {}
+                if len(found) < _MOST_CANDIDATES // 10:
+                    some = having[: 10 * _MOST_CANDIDATES]
+                    found |= dict.fromkeys(sorted(some, key=lambda one: -len(one.roots.intersection(roots)))[:room])
                 break
             found |= dict.fromkeys(having)
         return list(found)
@@ -142,13 +143,13 @@ def _letters(text: str) -> str:
 
 def relevance(sentence: Sentence, weights: Mapping[str, float]) -> float:
     """Return the weight of the words that a sentence has. Its heading's count half, and length costs a little."""
-    score = 0.0
+    score, own, above = 0.0, sentence.roots, sentence.roots_above
     for word, weight in weights.items():
-        if word in sentence.roots:
+        if word in own:
             score += weight
-        elif any(word in above.roots for above in sentence.context):
+        elif word in above:
             score += weight / 2
-    return float(score / (20 + len(sentence.roots)) ** 0.25)
+    return float(score / (20 + len(own)) ** 0.25)
 
 
 def looks_english(text: str) -> bool | None:

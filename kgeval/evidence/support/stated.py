@@ -37,7 +37,9 @@ Span = tuple[int, int]
 
 def states(sentence: Sentence, focus: Focus, predicates: PredicateMatcher) -> bool:
     statement = focus.statement
-    if statement.is_flag or _DOUBT.search(sentence.text) or not _has_its_times(sentence, statement):
+    if statement.is_flag or not _may_name_its_subject(sentence, statement):
+        return False
+    if _DOUBT.search(sentence.text) or not _has_its_times(sentence, statement):
         return False
     if not all(places_of(spaced(value), sentence.text) for _, value in statement.claim.qualifiers):
         return False
@@ -50,6 +52,13 @@ def states(sentence: Sentence, focus: Focus, predicates: PredicateMatcher) -> bo
     if sentence.cells:
         return _has_the_cell(sentence, statement)
     return any(_joins(text, statement, predicates) for text in _wordings(sentence, focus.source))
+
+
+def _may_name_its_subject(sentence: Sentence, statement: Statement) -> bool:
+    """A quick test, which most of the sentences that are retrieved for a claim fail."""
+    if statement.is_sentence or sentence.cells or sentence.lead_in or _PRONOUN.match(sentence.text):
+        return True
+    return not sentence.roots.isdisjoint(statement.subject_roots)
 
 
 def _wordings(sentence: Sentence, source: Source) -> Iterator[str]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from kgeval.evidence.support.layout import tokens_of
 from kgeval.language.negation import denial_in, has_negative_word, may_hedge
@@ -117,5 +117,6 @@ def is_opaque(term: Term) -> bool:
     return term.kind == "node" and bool(_OPAQUE.fullmatch(term.name))
 
 
+@lru_cache(maxsize=16384)
 def _roots(text: str) -> list[str]:
     return [token.root for token in tokens_of(text)]

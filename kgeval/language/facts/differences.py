@@ -191,8 +191,11 @@ def _other_stance(given: Fact, wanted: Fact) -> str | None:
     mine, theirs = _relation(given, wanted), _relation(wanted, given)
     # A word that both have, as "entitled" in `mayBeEntitledTo` and `isEntitledTo`, is no way to say the hedge.
     for one, other, relation in ((given, wanted, mine), (wanted, given, theirs)):
-        own_words = " ".join(word for word in words(other.sentence) if word not in words(one.sentence))
-        if (hedge := hedge_of(relation)) and not hedge_of(other.sentence) and not may_hedge(own_words):
+        hedge = hedge_of(relation)
+        if not hedge or hedge_of(other.sentence):
+            continue
+        shared = set(words(one.sentence))
+        if not may_hedge(" ".join(word for word in words(other.sentence) if word not in shared)):
             return f'it hedges ("{hedge}"), and the gold does not' if one is given else f'the gold hedges ("{hedge}")'
     if given.is_sentence or wanted.is_sentence or given.is_denial == wanted.is_denial:
         return None
