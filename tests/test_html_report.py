@@ -12,6 +12,8 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.support.select import Select
 from support import EXAMPLE, ROOT, claim, item
 
+from kgeval.reports.terminal.metric_tables import metric_tables
+
 pytestmark = pytest.mark.heavy
 
 WIKI, INCIDENT, QUESTIONS = (ROOT / "fixtures" / name for name in ("wiki", "incident", "questions"))
@@ -302,8 +304,11 @@ def test_accuracy_from_labels_is_among_the_answers(show, browser, cli, tmp_path)
     assert answers["Accuracy?"].startswith("100.0%") and "3 of the 6" in answers["Does kgeval agree with you?"]
 
 
-def test_a_question_set_lists_its_questions(show, browser, of_questions):
+def test_a_question_set_lists_its_questions_and_has_the_terminals_tables(show, browser, cli, of_questions):
+    tables = metric_tables(json.loads(cli(*of_questions, "--format", "json").stdout)["metrics"])
     show(*of_questions)
+    cells = [cell for table in tables for row in table.rows for cell in row]
+    assert Counter(texts(browser, ".figures tbody :is(th, td)")) == Counter(cells) != {}
     assert "Who directed Paper Orchard?" in titles(browser) and "38 questions" in text(browser, ".masthead")
 
 

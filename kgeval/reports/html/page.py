@@ -19,7 +19,7 @@ from kgeval.reports.html.link_graph import draw_links
 from kgeval.reports.html.listing import listing_of
 from kgeval.reports.html.templating import render, short_path
 from kgeval.reports.plain_text import counted
-from kgeval.reports.terminal.metric_tables import render_metrics
+from kgeval.reports.terminal.metric_tables import metric_tables
 
 
 def render_html(evaluation: Evaluation, report: Report, input: Path) -> str:
@@ -45,7 +45,8 @@ def render_html(evaluation: Evaluation, report: Report, input: Path) -> str:
         not_measured=Counter(not_measured).most_common(),
         listing=listing_of(documents, report.findings, report.checks, is_scored, questions),
         dimensions=dimension_rows(report.dimensions, costs, is_a_wiki="health" in report.metrics),
-        metrics=render_metrics(report.metrics, terminal=False).strip(),
+        figures={name: value for name, value in report.metrics.items() if isinstance(value, int | float)},
+        tables=metric_tables(report.metrics),
         orphans=by_rule["orphan_page"],
         red_links=Counter(finding.value for finding in by_rule["red_link"]).most_common(),
         drawing=draw_links(pages, {each.file for each in by_rule["orphan_page"]}) if pages else None,
