@@ -214,6 +214,11 @@ def test_with_nothing_measured_there_is_no_score_and_skips_have_their_reason(sho
     assert "no anchor" in texts(browser, "#results .tag")
 
 
+def test_a_failed_gate_is_at_the_top(show, browser):
+    show(*OF_INCIDENT, "--gate", "claim_unsupported")
+    assert text(browser, ".notice") == "A gate failed: claim_unsupported is 1, and its gate allows 0."
+
+
 def test_a_wikis_failures_are_filed_under_its_pages(show, browser):
     show(*OF_WIKI, view="#rule=fact_cited&document=oakline-ceramics")
     assert "13 pages, 24 facts" in text(browser, ".masthead")

@@ -1,6 +1,6 @@
 """The documents that a page shows, each with its claims: an extractor's sources, or a wiki's pages and sources."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
@@ -36,20 +36,11 @@ def documents_of(assessed: AssessedInput, report: Report) -> list[ShownDocument]
     if assessed.pages:
         sources = [ShownDocument(slug, source.text) for slug, source in assessed.sources.items()]
         return [*(_page(each, assessed) for each in assessed.pages), *sources]
-    claims = {slug: list(map(shown_claim, own)) for slug, own in assessed.claims.items()}
-    graded = {check.document for check in report.checks}
-    # A claim that names no document may rest on any of them.
-    cited = {document for slug in graded for document in _cited_by(claims.get(slug, ()))}
     documents = []
-    for slug in sorted((graded | cited) & {*claims, *assessed.sources}):
-        source = assessed.sources.get(slug)
-        own = claims.get(slug, ()) if slug in graded else ()
-        documents.append(ShownDocument(slug, source.text if source else "", own))
+    for slug in sorted({check.document for check in report.checks} & {*assessed.claims, *assessed.sources}):
+        source, claims = assessed.sources.get(slug), assessed.claims.get(slug, ())
+        documents.append(ShownDocument(slug, source.text if source else "", list(map(shown_claim, claims))))
     return documents
-
-
-def _cited_by(claims: Sequence[ShownClaim]) -> Iterator[str]:
-    return (claim.support.evidence.document for claim in claims if claim.support and claim.support.evidence)
 
 
 def _page(assessed: AssessedPage, wiki: AssessedInput) -> ShownDocument:

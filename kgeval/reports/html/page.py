@@ -9,7 +9,7 @@ from kgeval.model.answers import QuestionSet
 from kgeval.model.evaluation import Evaluation
 from kgeval.model.gold.suite import Suite
 from kgeval.model.grouping import grouped
-from kgeval.model.output.report import Counts, Report, has_a_score, headline_of
+from kgeval.model.output.report import GATE_FAILED, Counts, Report, has_a_score, headline_of
 from kgeval.model.output.validation import Validation
 from kgeval.reports.ci.sheet import validation_headline, validation_totals
 from kgeval.reports.html.dimensions import dimension_rows
@@ -40,6 +40,7 @@ def render_html(evaluation: Evaluation, report: Report, input: Path) -> str:
         has_a_score=is_scored,
         score_line=score_line,
         answers=answers_of(report),
+        failed_gates=by_rule[GATE_FAILED],
         notes=[line for line in lines if "? " not in line],
         outcomes=Counter(check.outcome for check in report.checks),
         not_measured=Counter(not_measured).most_common(),

@@ -80,4 +80,4 @@ def _view(settings: Mapping[str, str]) -> str:
 
 def _by_code(message: str) -> list[str]:
     """Split a message so that every second piece is code: an option, or what stood between backticks."""
-    return [piece.strip("`") for piece in re.split(r"(`[^`]+`|(?<!\S)--[a-z][a-z-]+)", message)]
+    return [piece.strip("`") for piece in re.split(r"(`[^`]+`|(?<!\S)--[a-z][a-z-]+(?: local\b)?)", message)]

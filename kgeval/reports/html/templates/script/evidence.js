@@ -65,7 +65,10 @@ function linkToRead(name, claim) {
   const named = documentNamed.get(name);
   if (!named?.text && !named?.claims.length) return null;
   const open = claim?.document === name && !claim.label && claim.id;
-  return linkTo({ view: "read", document: name, open }, open ? `See it in its ${kindOf(name)}` : `Read the ${kindOf(name)}`);
+  return linkTo(
+    { view: "read", document: name, open },
+    open ? `See it in its ${kindOf(name)}` : `Read the ${kindOf(name)}`,
+  );
 }
 
 /** Return a claim as two runs have it, side by side, over the passages that bear on them. */
@@ -83,7 +86,9 @@ function beforeAndAfter([before, after], said) {
 function faultEvidence(fault) {
   const [home] = fault.documents ?? [];
   const isAPair = fault.kind && fault.claims.length === 2;
-  const claims = isAPair ? beforeAndAfter(fault.claims, fault.message) : fault.claims.map((each) => sides(each, fault.message));
+  const claims = isAPair
+    ? beforeAndAfter(fault.claims, fault.message)
+    : fault.claims.map((each) => sides(each, fault.message));
   return filled("evidence", {
     sides: [claims, fault.passage && passageSide(fault.passage)],
     advice: withCode(fault.advice),
@@ -96,7 +101,12 @@ function faultEvidence(fault) {
 }
 
 function claimEvidence(claim) {
-  const faults = (claim.faults ?? []).slice(0, MOST_LINKS).map((fault) => linkTo({ open: fault.id }, `${fault.verdict}: ${fault.rule}`));
+  const faults = (claim.faults ?? [])
+    .slice(0, MOST_LINKS)
+    .map((fault) => linkTo({ open: fault.id }, `${fault.verdict}: ${fault.rule}`));
   const isBeingRead = currentView().view === "read";
-  return filled("evidence", { sides: sides(claim), links: [!isBeingRead && linkToRead(claim.document, claim), faults] });
+  return filled("evidence", {
+    sides: sides(claim),
+    links: [!isBeingRead && linkToRead(claim.document, claim), faults],
+  });
 }

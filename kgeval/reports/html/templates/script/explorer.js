@@ -58,7 +58,8 @@ function drawList(name, searched, view) {
 
   const all = counted(list.entries.length, list.noun);
   const status = byId("status");
-  if (name !== view.view && searched.length && LISTS[view.view]) status.append(`No ${LISTS[view.view].noun} has that. `);
+  if (name !== view.view && searched.length && LISTS[view.view])
+    status.append(`No ${LISTS[view.view].noun} has that. `);
   status.append(isNarrowed ? `${figure(entries.length)} of ${all}` : all);
   if (!view.find && entries.length > 1 && entries[0].cost) status.append(", costliest first");
   if (isNarrowed) status.append(". ", linkTo({ view: name }, "Show all"));

@@ -47,18 +47,30 @@ function documentTable(documents) {
   const row = (each) => {
     const count = (number, view) => (number ? linkTo({ view, document: each.name }, figure(number)) : "0");
     return filled("document", {
-      name: [linkTo({ view: "read", document: each.name }, each.name), hasPages && !each.is_page && [" ", tag("source")]],
+      name: [
+        linkTo({ view: "read", document: each.name }, each.name),
+        hasPages && !each.is_page && [" ", tag("source")],
+      ],
       faults: count(each.faultCount, "faults"),
       claims: count(each.claims.length, "claims"),
       score: hasScores && (each.score?.toFixed(1) ?? "–"),
       cost: hasCosts && (costText(each.cost) || "0"),
     });
   };
-  return filled("documents", { scoreHeading: hasScores && "Score", costHeading: hasCosts && "Cost", rows: documents.map(row) });
+  return filled("documents", {
+    scoreHeading: hasScores && "Score",
+    costHeading: hasCosts && "Cost",
+    rows: documents.map(row),
+  });
 }
 
 function rowsBy(makeRow) {
-  return (entries, open) => element("ol", { className: "entries" }, entries.map((each) => makeRow(each, each.id === open)));
+  return (entries, open) =>
+    element(
+      "ol",
+      { className: "entries" },
+      entries.map((each) => makeRow(each, each.id === open)),
+    );
 }
 
 const LISTS = {

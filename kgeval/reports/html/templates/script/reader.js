@@ -61,7 +61,9 @@ function stretch(words, claims, isChosen, named) {
   if (!claims.length && !isChosen) return words;
   const mark = element("mark", {}, words);
   const worst = claims.find((claim) => FLAGGED.includes(claim.verdict)) ?? claims.at(-1);
-  const counts = claims.some((claim) => ["exact", "normalised"].includes(claim.anchor) || claim.verdict === "supported");
+  const counts = claims.some(
+    (claim) => ["exact", "normalised"].includes(claim.anchor) || claim.verdict === "supported",
+  );
   mark.classList.toggle("chosen", isChosen);
   if (worst) {
     mark.classList.add(counts || named.is_page ? "anchor" : "void");

@@ -39,7 +39,8 @@ function found(list, terms) {
   for (const entry of list.entries) {
     index(entry, list);
     if (!unspaced.every((term) => entry.letters.includes(term))) continue;
-    (entry.words.includes(phrase) ? best : others).push(entry);
+    if (entry.words.includes(phrase)) best.push(entry);
+    else others.push(entry);
   }
   return best.concat(others);
 }
