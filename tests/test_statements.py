@@ -120,6 +120,12 @@ def test_the_documents_own_name_is_recorded_as_the_reason(grade, tmp_path):
     assert_rdflib_agrees(report, tmp_path / "export")
 
 
+def test_a_comparison_may_be_turned_round(grade):
+    gold = {"claims": [item("Oak", "hasHigherYieldThan", "Bramble")]}
+    given = [claim("ex:bramble hasLowerYieldThan ex:oak"), claim("ex:oak hasLowerYieldThan ex:bramble")]
+    assert [result(grade([each], gold), "G1").outcome for each in given] == ["pass", "fail"]
+
+
 def test_a_noun_and_its_passive_point_the_same_way(grade):
     gold = {"claims": [item("Bramble", "sire", "Oak")]}
     given = [claim("ex:bramble siredBy ex:oak"), claim("ex:oak siredBy ex:bramble")]

@@ -52,6 +52,8 @@ RULES = [
     "gold_unreviewed",
     "json_repaired",
     "judge_adapted",
+    "labels_empty",
+    "labels_outdated",
     "lines_conflict",
     "links_as_tags",
     "missing_heading",

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from kgeval.language.facts.concepts import concept_of, concepts_in, opposites
 from kgeval.language.facts.differences import difference, hedge_of, opposed
-from kgeval.language.facts.direction import are_converse, are_swapped, direction
+from kgeval.language.facts.direction import are_converse, are_swapped, direction, turned_comparison
 from kgeval.language.facts.fact import Fact, Part, head_of
 from kgeval.language.negation import has_negative_word, may_hedge
 from kgeval.language.values.figures import figures_in
@@ -26,6 +26,8 @@ def compare_facts(given: Fact, wanted: Fact, passage: str = "") -> FactCompariso
         return FactComparison("differs", reason)
     if given.is_sentence or wanted.is_sentence:
         return _compare_sentences(given, wanted)
+    if turned := turned_comparison(given, wanted):
+        return compare_facts(turned, wanted, passage)
     if opposed(given, wanted) and given.is_denial == wanted.is_denial and not are_swapped(given, wanted):
         return FactComparison("differs", "it has the opposite of one of the gold's words")
 

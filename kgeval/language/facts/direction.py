@@ -1,8 +1,9 @@
 """Whether two facts with the same words point the same way."""
 
+from dataclasses import replace
 from typing import Literal
 
-from kgeval.language.facts.concepts import concepts_in
+from kgeval.language.facts.concepts import concept_of, concepts_in, opposites
 from kgeval.language.facts.fact import Fact, concepts_of_name
 from kgeval.language.predicates.wordings import wording_of
 from kgeval.language.word_lists import word_set
@@ -37,6 +38,18 @@ def are_swapped(given: Fact, wanted: Fact) -> bool | None:
     first, last = concepts_of_name(given.subject), concepts_of_name(given.value)
     forwards = bool(subject & first) + bool(value & last) - bool(subject & last) - bool(value & first)
     return None if abs(forwards) < 2 else forwards < 0
+
+
+def turned_comparison(given: Fact, wanted: Fact) -> Fact | None:
+    """Return "B is lower than A" for "A is higher than B", if that is how the wanted fact has it."""
+    own, other = given.predicate_part.words, wanted.predicate_part.words
+    if own[-1:] != ("than",) or other[-1:] != ("than",) or not are_swapped(given, wanted):
+        return None
+    pairs = [(one, two) for one in own for two in other if (concept_of(one), concept_of(two)) in opposites()]
+    if len(pairs) != 1:
+        return None
+    predicate = " ".join(pairs[0][1] if word == pairs[0][0] else word for word in own)
+    return replace(given, subject=given.value, predicate=predicate, value=given.subject)
 
 
 def are_converse(one: Fact, other: Fact) -> bool:
