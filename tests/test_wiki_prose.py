@@ -247,7 +247,7 @@ def test_a_draft_proposes_sentences_that_its_wiki_passes(check, write, tmp_path)
 def test_the_html_report_sets_the_source_beside_the_line(check, cli, tmp_path):
     check(f"{WRONG} <b>&</b> [memo-1]")
     html = cli("check", tmp_path / "wiki", "--docs", tmp_path / "raw", "--format", "html").stdout
-    row = html.partition('<ol class="plain">')[2].partition("</li>")[0]
+    row = html.partition('error">contradicted</span>')[2].partition("</li>")[0]
     assert "21,000 euros. &lt;b&gt;" in row and "a budget of 12,000 euros" in row
 
 
