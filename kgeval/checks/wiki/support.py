@@ -16,7 +16,7 @@ from kgeval.graph.verdicts import support_graph
 from kgeval.model.grouping import grouped
 from kgeval.model.judging import Judged
 from kgeval.model.labels import Label
-from kgeval.model.output.results import AskRow, CheckResult, Finding, Outcome, Severity
+from kgeval.model.output.results import AskRow, CheckResult, Finding, Outcome, Severity, points
 from kgeval.model.output.support import SUPPORT_RULES
 from kgeval.model.support import WORST_FIRST, Support, as_a_sentence
 from kgeval.model.wiki import AssessedPage, Conflict
@@ -44,7 +44,10 @@ def verdicts_of(page: AssessedPage) -> list[Support]:
 
 
 def check_support(grading: WikiGrading, page: AssessedPage) -> Iterator[CheckResult]:
-    """Score a page by the share of its decided statements that are supported. A contradicted one fails it."""
+    """Score a page by the share of its decided statements that are supported. A contradicted one fails it.
+
+    The rules flag more readily than they confirm, so a page's points are scaled by the share that was decided.
+    """
     verdicts, slug = verdicts_of(page), page.page.slug
     result = partial(CheckResult, id="support", document=slug, dimension="support", file=page.page.path)
     if failures := [each.failure for each in verdicts if each.failure]:
@@ -59,9 +62,8 @@ def check_support(grading: WikiGrading, page: AssessedPage) -> Iterator[CheckRes
         outcome: Outcome = "fail" if grading.graph.run(query).boolean else "pass"
         flagged = f"{counts['contradicted']} are contradicted and {counts['unsupported']} unsupported"
         message = f"Of {counts.total()} statements, {flagged}." if decided > counts["supported"] else ""
-        yield result(
-            type="claims_supported", outcome=outcome, earned=counts["supported"], possible=decided, message=message
-        )
+        earned, possible = (points(count * decided / counts.total()) for count in (counts["supported"], decided))
+        yield result(type="claims_supported", outcome=outcome, earned=earned, possible=possible, message=message)
 
 
 def statement_findings(page: AssessedPage) -> Iterator[Finding]:

@@ -93,7 +93,10 @@ def _wrong_amount(claimed: Amount, focus: Focus) -> Support | None:
         return Support("contradicted", f"the source says {rival.text}, not {claimed.text}", evidence_of(sentence))
     is_telling = max(map(abs, claimed.ends)) > _COUNTABLE or any(end % 1 for end in claimed.ends)
     # Beside any other amount, it may be a conversion or a calculation that the rules can't follow.
-    has_others = bool(in_main or (near and not focus.main)) or any(_FRACTION.search(each.text) for each in focus.main)
+    others = in_main if focus.main else near
+    has_others = any(_may_lead_to(amount, claimed, statement) for amount, _ in others) or any(
+        _FRACTION.search(each.text) for each in focus.main
+    )
     if (
         is_telling
         and not has_others
@@ -102,6 +105,11 @@ def _wrong_amount(claimed: Amount, focus: Focus) -> Support | None:
     ):
         return never_gives(claimed.text, focus)
     return None
+
+
+def _may_lead_to(given: Amount, claimed: Amount, statement: Statement) -> bool:
+    """A sentence that gives a time or a size takes it from an amount with a unit, and not from a bare number."""
+    return not (statement.is_sentence and claimed.quantity.unit) or _may_measure_it(given, claimed)
 
 
 def _is_as_near(sentence: Sentence, main: Sentence, statement: Statement) -> bool:

@@ -74,7 +74,7 @@ def _dimensions(report: Report) -> Table:
         if total.possible or total.earned or total.unscored or total.skipped:
             counts = {"unscored": total.unscored, "skipped": total.skipped}
             left_out = (f"{count} {what}" for what, count in counts.items() if count)
-            points = f"{round(total.earned, 1):,g} / {total.possible:,g}" if total.possible else ""
+            points = f"{round(total.earned, 1):,g} / {round(total.possible, 1):,g}" if total.possible else ""
             table.add_row(f"  {name}", _bar(total), points, Text(", ".join(left_out), style="dim"))
     return table
 
