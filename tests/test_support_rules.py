@@ -236,3 +236,9 @@ def test_a_rate_in_letters_is_not_contradicted_by_the_same_in_words():
     text = "The patients were given Lorvane 500 mg/m2 in the first week."
     (found,) = verdicts([claim(("ex:lorvane", "givenAt", "500 mg per square metre"), "Lorvane 500 mg/m2")], text)
     assert not found.is_flagged
+
+
+def test_a_time_in_a_sentence_does_not_come_from_a_bare_number():
+    text = "The controller copies the status of all 4 variants to the parent."
+    (support,) = verdicts([{"text": "The controller copies the status to the parent every 30 seconds."}], text)
+    assert (support.verdict, support.reason) == ("unsupported", "the source never gives 30 seconds")

@@ -336,3 +336,13 @@ def test_opposites_within_one_section_are_a_pair_of_cases_and_no_conflict():
     apart = {f"{name}.md": f"# {name}\n\n{line}" for name, line in zip("ab", lines, strict=True)}
     found = [{each.rule for each in kgeval.check(pages).findings} for pages in (together, apart)]
     assert ["lines_conflict" in each for each in found] == [False, True]
+
+
+def test_a_page_that_is_filed_under_its_type_is_no_orphan(write, tmp_path):
+    write("wiki/Feature.md", "# Feature\n\n- [[Tags]]\n- [[Search]]\n")
+    write("wiki/Headings.md", "type:: [[Feature]]\n\n- A heading starts with a hash. #docs\n")
+    write("wiki/docs.md", "- What still needs writing.\n")
+    write("wiki/Stray.md", "type:: note\n\n- It mentions [[Feature]].\n")
+    findings = kgeval.check(tmp_path / "wiki").findings
+    assert [each.file for each in findings if each.rule == "orphan_page"] == ["Stray.md"]
+    assert "Feature.md" not in [each.file for each in findings if each.rule == "thin_page"]

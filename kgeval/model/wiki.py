@@ -154,7 +154,7 @@ class AssessedPage(Struct, frozen=True, kw_only=True):
     statements: tuple[AssessedStatement, ...] = ()
     # All the sources that it cites, by slug.
     rests_on: tuple[str, ...] = ()
-    # It has a way in that is no backlink: the page above it in a dotted hierarchy, or a link that may mean it.
+    # It has a way in that is no backlink: the page above it or that of its type, or a link that may mean it.
     is_reachable: bool = False
     # Its words are no measure of it: it lists or heads other pages, or shows code, pictures or other pages.
     needs_no_prose: bool = False

@@ -25,7 +25,9 @@ from kgeval.read.wiki.values import MARKDOWN_LINK, PLURAL_THINGS, value_links, w
 
 # In words. A longer value is a sentence.
 _LONGEST_VALUE = 8
-_MORE_THAN_PROSE = re.compile(r"!\[|\{\{|\n[-\s]*```\w|#\+BEGIN_|<iframe")
+_TAG = re.compile(r"(?<!\S)#([\w-]+)")
+# Pictures, embeds, code, or a list of other pages.
+_MORE_THAN_PROSE = re.compile(r"!\[|\{\{|\n[-\s]*```\w|#\+BEGIN_|<iframe|<script|(?:\n[-*] \[\[[^\n]*\]\] *){2}")
 
 
 class WikiAssessor:
@@ -55,6 +57,9 @@ class WikiAssessor:
     def _page(self, page: Page) -> AssessedPage:
         targets = [(link, target) for link in page.links if (target := self.index.target(link, page))]
         self._maybe_meant.update(rival.path for _, target in targets for rival in target.rivals)
+        # In Logseq, #docs is a link to the page of that name.
+        for tag in set(_TAG.findall(page.text)):
+            self._maybe_meant.update(each.path for each in self.index.named([tag]) if each is not page)
         # A link to a source is a citation, and wants no page.
         links = [
             (link.line, target.name, target.page)
@@ -84,7 +89,7 @@ class WikiAssessor:
             claims=tuple(claims),
             statements=tuple(statements),
             rests_on=self.citations.sources_of(page.citations, page),
-            is_reachable=bool(parent) or "___" in page.stem,
+            is_reachable=bool(parent) or "___" in page.stem or _links_to_its_type(page, links),
             needs_no_prose=page.is_a_list or self.index.has_children(page) or bool(_MORE_THAN_PROSE.search(page.text)),
         )
 
@@ -176,6 +181,12 @@ class WikiAssessor:
             return False
         wording = wording_of(predicate)
         return wording.form in ("s", "past", "of", "preposition") or wording.words[-1] in PLURAL_THINGS
+
+
+def _links_to_its_type(page: Page, links: Sequence[tuple[int, str, Page | None]]) -> bool:
+    """With `type:: [[Feature]]`, the page Feature lists this one among its references."""
+    kind = name_of(page.type or "").key
+    return bool(kind) and any(target and target is not page and name_of(name).key == kind for _, name, target in links)
 
 
 def _names(target: Target) -> tuple[str, ...]:
