@@ -29,17 +29,14 @@ def table(header, rows):
 
 
 def command_reference():
-    yield "# Commands"
+    yield from ("# Commands", "Each command's `--help` has its options and examples.")
+    rows = []
     for path, command in commands():
-        context = click.Context(command, info_name=path)
-        prose, _, examples = inspect.cleandoc(command.help).partition("\b\n")
-        examples, _, after = examples.partition("\n\n")
-        yield from (f"## {path}", f"    {path} {' '.join(command.collect_usage_pieces(context))}", prose.strip(), after)
-        yield "\n".join(["```sh", *(line.strip() for line in examples.splitlines()[1:]), "```"])
-        records = [each.get_help_record(context) for each in command.params if isinstance(each, click.Option)]
-        records = list(filter(None, records))
-        if records:
-            yield table(("option", "effect"), [(f"`{flags}`", " ".join(text.split())) for flags, text in records])
+        if not isinstance(command, click.Group):
+            arguments = command.collect_usage_pieces(click.Context(command))[1:]
+            purpose = " ".join(inspect.cleandoc(command.help).partition("\n\n")[0].split())
+            rows.append((f"`{' '.join((path, *arguments))}`", purpose))
+    yield table(("command", "does"), rows)
 
 
 def query_reference():

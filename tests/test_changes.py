@@ -28,13 +28,20 @@ def test_the_guide(cli, tmp_path, monkeypatch):
         path = tmp_path / name / "tove.json"
         path.write_text(json.dumps([each for each in json.loads(path.read_text()) if each["o"] != 1871][kept]))
     monkeypatch.chdir(tmp_path)
-    draft, lint, _, gate, _, compare, explain, _ = (
-        cli(*shlex.split(line, comments=True)) for line in re.findall(r"^kgeval (.*)", GUIDE, re.MULTILINE)
+    shutil.copytree(EXAMPLE / "corpus", tmp_path / "corpus")
+    lines = [line.replace("--judge local", "") for line in re.findall(r"^kgeval (.*)", GUIDE, re.MULTILINE)]
+    lines = [line.replace("review ", "review --sheet ") for line in lines]
+    diff, no_new_lie, review, accuracy, draft, lint, _, gate, compare, explain = (
+        cli(*shlex.split(line, comments=True)) for line in lines
     )
+    assert "1 removed" in diff.stdout
+    assert (no_new_lie.exit_code, review.exit_code) == (0, 0)
+    assert "Accuracy? Not measured" in accuracy.stdout
     assert (draft.exit_code, lint.exit_code, gate.exit_code) == (0, 1, 1)
     assert lint.stdout.count("never gives") == lint.stdout.count("never gives 1891-03-01") == 1
-    assert "unreviewed" in gate.stdout.splitlines()[0]
-    assert "1 new failures" in gate.stdout
+    printed = cli("check", "new", "--gold", "suite", "--baseline", "baseline.json").stdout
+    assert "unreviewed" in printed.splitlines()[0]
+    assert "1 new failures" in printed
     assert 'source: "was the daughter of Henrik Brandt"' in compare.stdout
     assert "tove G1 (claim_recovered): fail" in explain.stdout
 

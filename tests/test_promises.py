@@ -68,6 +68,21 @@ def test_a_suite_and_its_report():
     assert set(fields(report.to_dict())) >= set(fields(json.loads((KEPT / "report.json").read_text())))
 
 
+def test_compare_says_that_the_scorer_changed(cli, tmp_path):
+    (tmp_path / "new.json").write_text(kgeval.check(KEPT / "claims" / "second", KEPT / "suite").to_json())
+    printed = cli("compare", KEPT / "report.json", tmp_path / "new.json").stdout
+    assert f"The scorer changed, from kgeval 1.0.0 to {kgeval.__version__}" in printed
+
+
+def test_a_baseline_from_before_support_does_not_fail_on_it(caplog):
+    claims = json.loads((KEPT / "claims" / "second" / "mill.json").read_text())
+    claims.append({"text": "Oda Lunde owns 4,000 cows."})
+    report = kgeval.check({"mill": claims}, KEPT / "suite", baseline=KEPT / "report.json")
+    assert [each.known for each in report.findings if each.rule.startswith("claim_")] == [True]
+    assert report.exit_code() == 0
+    assert "Record it again" in caplog.text
+
+
 def fields(value, path=""):
     yield path
     for key, item in value.items() if isinstance(value, dict) else ():

@@ -8,7 +8,7 @@ from kgeval.checks.intervals import Points, paired_interval, weighted_points
 from kgeval.errors import KgevalError
 from kgeval.model.files import AnyPath
 from kgeval.model.grouping import grouped
-from kgeval.model.output.comparison import Comparison, Flip, Shift
+from kgeval.model.output.comparison import SCORER_CHANGED, Comparison, Flip, Shift
 from kgeval.model.output.report import Report
 from kgeval.model.output.results import CheckResult
 from kgeval.read.report import read_report
@@ -71,6 +71,9 @@ def _differences(first: Report, second: Report) -> dict[str, tuple[object, objec
         if name in differs:
             remedy = "Check both inputs again with the same suite, or use `kgeval check --baseline`."
             raise KgevalError(f"the reports were made on a different {name}", remedy)
+    if "scorer" in differs:
+        _log.warning(SCORER_CHANGED.format(*differs["scorer"]))
+        return differs
     for field in differs:
         _log.warning("The reports differ in `%s`, which may be the cause of part of the change.", field)
     return differs

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from kgeval.model.grouping import grouped
-from kgeval.model.output.comparison import Comparison, Flip
+from kgeval.model.output.comparison import SCORER_CHANGED, Comparison, Flip
 from kgeval.reports.ci import markdown
 from kgeval.reports.plain_text import counted, one_line
 from kgeval.reports.terminal.report import SHOWN
@@ -71,7 +71,9 @@ def _notes(comparison: Comparison) -> Iterator[str]:
     yield f"{counted(len(comparison.lost), 'check')} lost{of_which}, {len(comparison.gained)} gained."
     if comparison.unscored:
         yield f"{counted(comparison.unscored, 'unscored check')} left out."
-    if comparison.differs:
+    if "scorer" in comparison.differs:
+        yield SCORER_CHANGED.format(*comparison.differs["scorer"])
+    elif comparison.differs:
         yield f"The reports also differ in: {', '.join(comparison.differs)}."
 
 

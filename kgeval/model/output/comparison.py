@@ -7,6 +7,11 @@ from msgspec import Struct
 from kgeval.model.output.report import FAILED, PASSED, SCHEMA, UNDECIDED, to_json
 from kgeval.model.output.results import CheckKey
 
+SCORER_CHANGED = (
+    "The scorer changed, from kgeval {} to {}, so part of any difference may be kgeval's own. "
+    "Check the earlier input again, to compare like with like."
+)
+
 
 class Flip(Struct, frozen=True):
     """A check that was lost or gained, with what it wanted and the words that it came from."""
