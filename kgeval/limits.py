@@ -16,6 +16,13 @@ MAX_DOCUMENT_BYTES = 500 * MEGABYTE
 MAX_UNPACKED_BYTES = 500 * MEGABYTE
 MAX_PDF_PAGES = 20_000
 MAX_CONFIG_BYTES = MEGABYTE
+# What a model's server, and a SPARQL endpoint, may send for one call.
+MAX_REPLY_BYTES = 20 * MEGABYTE
+MAX_RESULT_BYTES = 500 * MEGABYTE
+# What a query may take, beyond the data that it runs on.
+MAX_QUERY_BYTES = 2_000 * MEGABYTE
+# Shapes get their time limit once more for so many triples.
+TRIPLES_PER_TIME_LIMIT = 10_000
 
 MAX_NESTING = 64
 MAX_ALIASED_VALUES = 1_000_000

@@ -1,6 +1,7 @@
 import contextlib
 import json
 import os
+import signal
 import socket
 import time
 import urllib.request
@@ -14,6 +15,11 @@ from support import JUDGE_KEY, ROOT, free_port, scripted_server, serving
 
 import kgeval
 from kgeval.cli.main import main
+
+
+def pytest_configure():
+    """A shell starts a background job with SIGINT ignored, and the commands that tests interrupt would inherit that."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -17,9 +17,9 @@ from kgeval.graph.sparql.results import QueryResult
 from kgeval.graph.sparql.saved import find_query
 from kgeval.graph.sparql.templates import bundled_query
 from kgeval.graph.sparql.views import Times
-from kgeval.graph.sparql.worker import Worker
 from kgeval.graph.store.folder import LOCK_WAIT_SECONDS, check_format
 from kgeval.graph.store.inputs import in_memory
+from kgeval.graph.worker import Worker
 from kgeval.io.in_memory import Documents, Input
 from kgeval.io.rdf_files import rdf_format_of, read_quads
 from kgeval.io.text import optional_path

@@ -15,6 +15,7 @@ from kgeval.errors import KgevalError, require_one_of
 from kgeval.graph.iris import KG, shorten
 from kgeval.graph.shacl.native_core import UnsupportedError, native_conformance
 from kgeval.graph.shacl.results import Conformance, add_result, empty_report
+from kgeval.graph.shacl.runner import ShapeRunner
 from kgeval.graph.shacl.shapes import Shapes, bundled_shapes
 from kgeval.io.in_memory import Documents, Input
 from kgeval.io.text import optional_path
@@ -67,7 +68,7 @@ def validate(
     data.read_claims(documents_folder(docs), optional_path(doc), support)
     data.add_rdf(ontology_sources)
     native = _natively(own, data, inference) if engine == "native" else None
-    conformance = native or _with_pyshacl(own, data, inference, has_queries=bool(tests))
+    conformance = native or _with_pyshacl(own, data, inference, timeout, has_queries=bool(tests))
     findings += [*not_imported, *data.findings, *data.located(conformance.results, of_statements=bool(native))]
     findings += _doubts(own, conformance, data) if own else ()
     if not (own or tests or any(conformance.examined.values())):
@@ -112,13 +113,17 @@ def _natively(shapes: Shapes | None, data: ValidationData, inference: str | None
         return None
 
 
-def _with_pyshacl(shapes: Shapes | None, data: ValidationData, inference: str | None, has_queries: bool) -> Conformance:
-    if shapes is None and has_queries and data.is_plain_rdf and not inference:
+def _with_pyshacl(
+    shapes: Shapes | None, data: ValidationData, inference: str | None, timeout: float, has_queries: bool
+) -> Conformance:
+    if shapes is not None:
+        with ShapeRunner(timeout) as runner:
+            return runner.validate(shapes, data.graph, inference, keep_conclusions=True)
+    if has_queries and data.is_plain_rdf and not inference:
         return Conformance((), empty_report())
-    if shapes is None:
-        has_pages = (None, RDF.type, URIRef(KG + "Page")) in data.graph
-        shapes = bundled_shapes(*["claims", "anchors", "support"] * (not data.counts.pages), *["wiki"] * has_pages)
-    return shapes.validate(data.graph, inference, keep_conclusions=True)
+    has_pages = (None, RDF.type, URIRef(KG + "Page")) in data.graph
+    bundled = bundled_shapes(*["claims", "anchors", "support"] * (not data.counts.pages), *["wiki"] * has_pages)
+    return bundled.validate(data.graph, inference, keep_conclusions=True)
 
 
 def _doubts(shapes: Shapes, conformance: Conformance, data: ValidationData) -> Iterator[Finding]:

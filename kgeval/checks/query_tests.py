@@ -14,7 +14,7 @@ from kgeval.graph.shacl.results import ShapeResult
 from kgeval.graph.sparql.engine import QueryEngine, Request
 from kgeval.graph.sparql.results import QueryResult
 from kgeval.graph.sparql.templates import QueryTemplate
-from kgeval.graph.sparql.worker import Worker
+from kgeval.graph.worker import Worker
 from kgeval.io.text import read_text
 from kgeval.model.output.results import Finding, Severity
 from kgeval.read.rdf_sources import each_once, files_below

@@ -15,15 +15,17 @@ import click
 from kgeval.cli.options import show_error
 from kgeval.cli.project_options import project_defaults
 from kgeval.errors import KgevalError
+from kgeval.io.overwriting import guarding_inputs
 
 _COULD_NOT_RUN = 2
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
-_TERMINATED = 143
+# CI cancels a job with the first, and a closed terminal sends the second.
+_STOPPING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
 class _Terminated(KeyboardInterrupt):
-    """CI cancels a job with SIGTERM. Like Ctrl-C, it should stop the workers and remove unfinished files."""
+    """A signal, by its number. Like Ctrl-C, it should stop the workers and remove unfinished files."""
 
 
 class Commands(click.Group):
@@ -32,7 +34,7 @@ class Commands(click.Group):
             return super().parse_args(context, args)
 
     def invoke(self, context: click.Context) -> Any:
-        with _ending_in_words(), _stopping_cleanly():
+        with _ending_in_words(), _stopping_cleanly(), guarding_inputs():
             context.default_map = project_defaults(self)
             return super().invoke(context)
 
@@ -46,8 +48,9 @@ def _ending_in_words() -> Iterator[None]:
     except (click.ClickException, click.exceptions.Exit, click.Abort):
         raise
     except KeyboardInterrupt as interrupt:
-        click.echo("Interrupted.", err=True)
-        sys.exit(_TERMINATED if isinstance(interrupt, _Terminated) else _INTERRUPTED)
+        with contextlib.suppress(OSError):
+            click.echo("Interrupted.", err=True)
+        sys.exit(128 + interrupt.args[0] if isinstance(interrupt, _Terminated) else _INTERRUPTED)
     except BrokenPipeError:
         _leave(_PIPE_CLOSED)
     except Exception as error:
@@ -87,11 +90,12 @@ def _stopping_cleanly() -> Iterator[None]:
         yield
         return
 
-    def terminate(*_: object) -> None:
-        raise _Terminated
+    def terminate(number: int, _: object) -> None:
+        raise _Terminated(number)
 
-    earlier = signal.signal(signal.SIGTERM, terminate)
-    try:
+    with contextlib.ExitStack() as stack:
+        for number in _STOPPING_SIGNALS:
+            # As under nohup.
+            if signal.getsignal(number) != signal.SIG_IGN:
+                stack.callback(signal.signal, number, signal.signal(number, terminate))
         yield
-    finally:
-        signal.signal(signal.SIGTERM, earlier)

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import click
 
 from kgeval.errors import KgevalError
+from kgeval.io.overwriting import note_output
 from kgeval.reports.plain_text import for_a_log, without_commands
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -75,7 +76,17 @@ def output_options(*formats: str) -> Decorator[Any]:
 CI_FORMATS = ("junit", "sarif", "github", "markdown")
 RESULT_FORMATS = ("table", "csv", "tsv", "json", "turtle")
 
-output_option = click.option("-o", "--output", type=PATH, metavar="FILE", help="Write to this file, not to stdout.")
+
+def _guard_output(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
+    """Name the output before any work, so that a clash costs no call to a model and no change to a store."""
+    if path is not None:
+        note_output(path, "-o")
+    return path
+
+
+output_option = click.option(
+    "-o", "--output", type=PATH, metavar="FILE", callback=_guard_output, help="Write to this file, not to stdout."
+)
 all_option = click.option("--all", "everything", is_flag=True, help="List every failure and finding in the table.")
 store_option = path_option("--store", "DIR", "The store.", required=True)
 source_option = click.option(
@@ -92,7 +103,7 @@ document_options = together(
     path_option("--doc", "FILE", "The one document that the claims quote."),
 )
 query_limit_options = together(
-    seconds_option("--timeout", "The time limit of one query.", default=30),
+    seconds_option("--timeout", "The time limit of one query, or of a suite's file of shapes.", default=30),
     click.option("--allow-network", is_flag=True, help="Let queries use SERVICE."),
 )
 from_option = click.option(
@@ -138,16 +149,10 @@ def _write(parts: list[bytes], output: Path | None) -> None:
     else:
         from kgeval.io.output import replacing
 
-        refuse_to_overwrite_input(output)
+        # Again, since the command itself may have made this file and read it.
+        note_output(output, "-o")
         with replacing(output) as file:
             file.writelines(parts)
-
-
-def refuse_to_overwrite_input(output: Path | None) -> None:
-    if output and output.is_file() and (context := click.get_current_context(silent=True)):
-        from kgeval.api.overwriting import refuse_to_overwrite
-
-        refuse_to_overwrite(output, context.params)
 
 
 def show_error(error: Exception | str) -> None:

@@ -1,6 +1,5 @@
 """The commands of `kgeval shell`, and its loop."""
 
-import shlex
 import signal
 import sys
 import time
@@ -13,6 +12,7 @@ from kgeval.cli.options import RESULT_FORMATS, emit, named_values, show_error
 from kgeval.cli.shell_prompt import ShellCompleter, is_complete, prompt_reader
 from kgeval.errors import KgevalError, choose_from, require_one_of
 from kgeval.graph.sparql.saved import find_query, is_sparql, save_query, saved_queries
+from kgeval.io.processes import split_command
 from kgeval.reports.plain_text import printable
 from kgeval.reports.query_results import render_query_list, render_result
 
@@ -92,7 +92,7 @@ class Shell:
 
     def _run_saved(self, text: str) -> None:
         try:
-            name, *pairs = shlex.split(text)
+            name, *pairs = split_command(text)
         except ValueError:
             raise KgevalError("that is not a query with its parameters", "Write NAME PARAM='a value'.") from None
         self._run(name, named_values(pairs))

@@ -14,7 +14,6 @@ from kgeval.cli.options import (
     from_option,
     output_option,
     output_options,
-    refuse_to_overwrite_input,
     show,
     source_option,
     store_option,
@@ -92,5 +91,4 @@ def export(store: Path, form: str | None, output: Path | None) -> None:
     Example:
       kgeval export --store kg/ -o backup.nq
     """
-    refuse_to_overwrite_input(output)
     kgeval.export(store, output or sys.stdout.buffer, format=form)

@@ -34,7 +34,7 @@ _FAIL_ON = ("violation", "error", "warning", "info", "never")
 )
 @path_option("--baseline", "REPORT", "An earlier JSON report. Its findings no longer fail the run.")
 @choice_option("--engine", choices=("pyshacl", "native"), help="What runs your shapes. native needs the extra fast.")
-@seconds_option("--timeout", "The time limit of one query.", default=30)
+@seconds_option("--timeout", "The time limit of one query, and of your shapes for each 10,000 triples.", default=30)
 @document_options
 @from_option
 @support_option

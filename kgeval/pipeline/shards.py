@@ -12,6 +12,7 @@ import msgspec
 from kgeval.checks.claims.grader import ClaimsGrader
 from kgeval.errors import KgevalError, missing_extra
 from kgeval.garbage import collect_seldom
+from kgeval.io.processes import end_with_parent
 from kgeval.model.evaluation import Keep
 from kgeval.model.gold.suite import Extensions, Suite
 from kgeval.model.runs import Parallelism, QueryLimits, Run
@@ -132,12 +133,17 @@ def _interrupts_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, earlier)
 
 
+def _prepare_worker(parent: int) -> None:
+    end_with_parent(parent)
+    collect_seldom()
+
+
 @contextmanager
 def _pool(workers: int) -> Iterator[Any]:
     # Unlike multiprocessing, loky does not run the caller's own script again in each process.
     from loky import BrokenProcessPool, ProcessPoolExecutor
 
-    pool = ProcessPoolExecutor(workers, initializer=collect_seldom)
+    pool = ProcessPoolExecutor(workers, initializer=_prepare_worker, initargs=(os.getpid(),))
     try:
         yield pool
     except BrokenProcessPool:

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from kgeval.errors import KgevalError
+from kgeval.io.overwriting import note_input
 from kgeval.io.text import composed, list_folder, members_of, name_as_text, read_text
 from kgeval.limits import MAX_DOCUMENT_BYTES, too_large
 from kgeval.model.claims import Document
@@ -51,6 +52,10 @@ def document_files(folder: File) -> dict[str, File]:
         found.setdefault(
             slug_of(file) if counts[slug_of(file)] == 1 else _path_in(folder, file).rpartition(".")[0], file
         )
+    # A document is kept safe even where this run leaves it out. A web page among them may be an earlier report.
+    for path in found.values():
+        if isinstance(path, Path) and path.suffix.lower() not in (".html", ".xml"):
+            note_input(path)
     return found
 
 

@@ -2,10 +2,7 @@
 
 import contextlib
 import json
-import os
 import re
-import shlex
-import signal
 import subprocess
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,6 +10,7 @@ from tempfile import TemporaryFile
 from typing import IO
 
 from kgeval.errors import KgevalError
+from kgeval.io.processes import child_process, split_command
 
 Command = str | Sequence[str]
 LONGEST_ANSWER = 1_000_000
@@ -46,18 +44,12 @@ class CommandSystem:
         program = arguments[0]
         with TemporaryFile() as stderr:
             try:
-                process = subprocess.Popen(
-                    arguments, stdin=subprocess.DEVNULL, stdout=stdout, stderr=stderr, start_new_session=True
-                )
+                with child_process(arguments, stdin=subprocess.DEVNULL, stdout=stdout, stderr=stderr) as process:
+                    process.wait(self._seconds)
             except (OSError, ValueError) as error:
                 raise KgevalError(f"`{program}` can't be run ({error})", "Check the command.") from None
-            try:
-                process.wait(self._seconds)
             except subprocess.TimeoutExpired:
                 raise KgevalError(f"`{program}` was stopped after {self._seconds:g} s", "Raise --timeout.") from None
-            finally:
-                if process.poll() is None:
-                    _kill_with_children(process)
             if process.returncode:
                 last_line = _end_of(stderr, 500).splitlines()[-1:]
                 raise KgevalError(": ".join([f"`{program}` exited with {process.returncode}", *last_line]))
@@ -70,14 +62,6 @@ def _filled(template: list[str], values: dict[str, str]) -> list[str]:
     return [placeholder.sub(lambda found: values[found[1]], part) for part in template]
 
 
-def _kill_with_children(process: "subprocess.Popen[bytes]") -> None:
-    if hasattr(os, "killpg"):
-        os.killpg(process.pid, signal.SIGKILL)
-    else:
-        process.kill()
-    process.wait()
-
-
 def _end_of(file: IO[bytes], size: int) -> str:
     file.seek(max(0, file.tell() - size))
     return file.read(size).decode("utf-8-sig", errors="replace").strip()
@@ -85,7 +69,7 @@ def _end_of(file: IO[bytes], size: int) -> str:
 
 def _arguments(command: Command, placeholders: Sequence[str]) -> list[str]:
     try:
-        arguments = shlex.split(command) if isinstance(command, str) else [str(part) for part in command]
+        arguments = split_command(command) if isinstance(command, str) else [str(part) for part in command]
     except ValueError as error:
         problem = f"the command `{command}` can't be split into arguments ({error})"
         raise KgevalError(problem, "Close its quotes.") from None

@@ -3,25 +3,20 @@
 import asyncio
 import importlib
 import inspect
-import signal
 import sys
-import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, nullcontext, redirect_stdout
 from pathlib import Path
 from typing import Any, Protocol
 
 from kgeval.errors import KgevalError
+from kgeval.io.time_limits import OutOfTime, alarm_after, has_an_alarm
 
 
 class WikiSystem(Protocol):
     """It may also have `ask(question, wiki)`, which returns text or `{"answer", "citations"}`."""
 
     def ingest(self, document: Path, wiki: Path) -> object: ...
-
-
-class _OutOfTime(BaseException):
-    """Not an Exception, which a pipeline's own retries would swallow."""
 
 
 class PythonSystem:
@@ -41,11 +36,13 @@ class PythonSystem:
         return self._call("ask", question, wiki)
 
     def _call(self, method: str, *arguments: object) -> object:
+        # The object stays in its process and thread, so only an alarm can stop it.
+        time_limit = alarm_after(self._seconds) if has_an_alarm() else nullcontext()
         try:
-            with _users_code(f"`{method}`"), _time_limit(self._seconds):
+            with _users_code(f"`{method}`"), time_limit:
                 result = getattr(self._system, method)(*arguments)
                 return asyncio.run(result) if inspect.iscoroutine(result) else result
-        except _OutOfTime:
+        except OutOfTime:
             raise KgevalError(f"`{method}` was stopped after {self._seconds:g} s", "Raise --timeout.") from None
 
 
@@ -57,25 +54,6 @@ def _users_code(what: str, remedy: str = "") -> Iterator[None]:
             yield
     except (Exception, SystemExit) as error:
         raise KgevalError(f"{what} raised {type(error).__name__}: {error}", remedy) from error
-
-
-@contextmanager
-def _time_limit(seconds: float) -> Iterator[None]:
-    """Limit the time by a signal, so the object stays in its process and thread. Only Unix's main thread can."""
-    if not hasattr(signal, "setitimer") or threading.current_thread() is not threading.main_thread():
-        yield
-        return
-
-    def expire(*_: object) -> None:
-        raise _OutOfTime
-
-    earlier_handler = signal.signal(signal.SIGALRM, expire)
-    earlier_timer = signal.setitimer(signal.ITIMER_REAL, seconds)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, *earlier_timer)
-        signal.signal(signal.SIGALRM, earlier_handler)
 
 
 def _imported(name: str) -> Any:

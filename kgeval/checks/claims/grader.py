@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 import msgspec
 
@@ -22,11 +23,11 @@ from kgeval.checks.claims.observations import (
     note_wrong_merges,
 )
 from kgeval.checks.claims.skipping import skip_what_is_not_carried
-from kgeval.checks.claims.suite_rules import check_queries, check_shapes, queries_by_document, shapes_by_file
+from kgeval.checks.claims.suite_rules import check_queries, queries_by_document
 from kgeval.checks.claims.support import check_support
 from kgeval.checks.claims.temporal import check_temporal
 from kgeval.graph.sparql.engine import QueryEngine
-from kgeval.graph.sparql.worker import Worker
+from kgeval.graph.worker import Worker
 from kgeval.model.alignment import ItemAlignment
 from kgeval.model.claims import AssessedClaim, Claim
 from kgeval.model.evaluation import Keep
@@ -65,8 +66,9 @@ class Graded:
     nquads: bytes
 
 
-class ClaimsGrader:
+class ClaimsGrader(ExitStack):
     def __init__(self, suite: Suite | None, rules: Rules, run: Run, limits: QueryLimits, keep: Keep) -> None:
+        super().__init__()
         extensions = suite.extensions if suite else Extensions()
         self._rules = rules
         self._limits = limits
@@ -74,14 +76,13 @@ class ClaimsGrader:
         self._keep = keep
         self._complete = bool(suite and suite.gold.complete)
         self._queries = queries_by_document(suite) if suite else {}
-        self._shapes = shapes_by_file(extensions.shapes)
-        self._worker = Worker(QueryEngine, limits.seconds)
+        self._worker = self.enter_context(Worker(QueryEngine, limits.seconds))
+        self._shapes = None
+        if extensions.shapes:
+            from kgeval.checks.claims.suite_shapes import SuiteShapes
+            from kgeval.graph.shacl.runner import ShapeRunner
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._worker.stop()
+            self._shapes = SuiteShapes(extensions.shapes, self.enter_context(ShapeRunner(limits.seconds)))
 
     def grade(self, aligned: AlignedDocument, judged: Judged) -> Graded:
         task, grading = aligned.task, Grading(aligned, judged, self._rules, self._run)
@@ -90,7 +91,7 @@ class ClaimsGrader:
         check_anchors(grading)
         check_support(grading)
         check_hygiene(grading)
-        examined = check_shapes(grading, self._shapes)
+        examined = self._shapes.check(grading) if self._shapes else Counter()
         if task.gold is not None:
             check_extras(grading)
         for note in (

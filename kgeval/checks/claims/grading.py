@@ -6,13 +6,11 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 from pyoxigraph import NamedNode
-from rdflib import Graph
 
 from kgeval.checks.outcomes import no_verdict, with_judged_matches, with_judged_support, without_loose_matches
 from kgeval.graph.claim_records import document_records
 from kgeval.graph.document_graph import DocumentGraph
 from kgeval.graph.iris import RdfTerm
-from kgeval.graph.rdflib_graphs import to_rdflib
 from kgeval.graph.records import TRUE
 from kgeval.model.alignment import Alignment, Miss
 from kgeval.model.claims import Claim
@@ -72,11 +70,6 @@ class Grading:
             or claim in self.stating_gold
             or (support is not None and support.verdict == "supported")
         )
-
-    @cached_property
-    def view(self) -> Graph:
-        """The claims in rdflib, for SHACL."""
-        return to_rdflib(self.graph.view())
 
     @property
     def absence(self) -> str | None:

@@ -1,30 +1,23 @@
-"""A suite's own asks, queries and shapes."""
+"""A suite's own asks and queries."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
-from typing import TYPE_CHECKING, get_args
-
-import msgspec
+from typing import get_args
 
 from kgeval.checks.claims.grading import CheckName, Grading
-from kgeval.checks.shape_findings import locate
 from kgeval.errors import KgevalError, choose_from
 from kgeval.graph.iris import readable
 from kgeval.graph.sparql.engine import QueryEngine, Request
 from kgeval.graph.sparql.guard import PROLOGUE
 from kgeval.graph.sparql.results import QueryResult
 from kgeval.graph.sparql.templates import QueryTemplate, declare_prefixes
-from kgeval.graph.sparql.worker import Worker
+from kgeval.graph.worker import Worker
 from kgeval.model.files import File
 from kgeval.model.gold.claims import ClaimDimension
 from kgeval.model.gold.suite import SourceFile, Suite
 from kgeval.model.output.results import AskRow
-
-if TYPE_CHECKING:
-    from kgeval.graph.shacl.shapes import Shapes
 
 
 @dataclass(frozen=True)
@@ -107,26 +100,3 @@ def _as_ask(select: str) -> str:
     prologue = re.match(PROLOGUE, select, re.IGNORECASE)
     assert prologue
     return f"{prologue[0]}ASK {{ {{ {select[prologue.end() :]}\n}} }}"
-
-
-def shapes_by_file(sources: Sequence[SourceFile]) -> dict[str, "Shapes"]:
-    if not sources:
-        return {}
-    from kgeval.graph.shacl.shapes import Shapes
-
-    return {f"shapes/{source.path.name}": Shapes([source]) for source in sources}
-
-
-def check_shapes(grading: Grading, files: Mapping[str, "Shapes"]) -> Counter[tuple[str, str]]:
-    """Record one check for each file of shapes, and return the nodes examined, by file and shape."""
-    examined: Counter[tuple[str, str]] = Counter()
-    for file, shapes in files.items():
-        name = CheckName(Path(file).stem, "suite_shape", "hygiene")
-        conformance = shapes.validate(grading.view)
-        findings = [locate(result, grading.view).finding for result in conformance.results]
-        grading.findings += (msgspec.structs.replace(finding, document=grading.task.slug) for finding in findings)
-        broken = sorted({finding.rule for finding in findings if finding.severity == "error"})
-        failure = f"The claims violate {', '.join(broken)}." if broken else None
-        grading.record(name, failure if failure or grading.says_something else grading.no_claims_message)
-        examined.update({(file, rule): count for rule, count in conformance.examined.items()})
-    return examined

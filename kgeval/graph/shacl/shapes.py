@@ -2,6 +2,7 @@
 
 import dataclasses
 import re
+import traceback
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from typing import Any
@@ -32,6 +33,7 @@ TARGETS = (SH.targetClass, SH.targetNode, SH.targetSubjectsOf, SH.targetObjectsO
 class Shapes:
     def __init__(self, sources: Sequence[SourceFile], are_bundled: bool = False) -> None:
         """A user's shapes are checked first, and may use SHACL-AF."""
+        self.sources = tuple(sources)
         self.place = ", ".join(str(source.path) for source in sources)
         self.graph, self._are_bundled = Graph(), are_bundled
         # What is doubtful about the shapes themselves.
@@ -83,6 +85,12 @@ class Shapes:
             for each in results
         )
         return Conformance(tuple(as_written), report, examined)
+
+    def rule_under_way(self, interruption: BaseException) -> str | None:
+        """Return the name of the shape that pySHACL was at when it was interrupted."""
+        owners = (frame.f_locals.get("self") for frame, _ in traceback.walk_tb(interruption.__traceback__))
+        shapes = [each for each in owners if isinstance(each, pyshacl.Shape)]
+        return self._rule(shapes[-1].node) if shapes else None
 
     def by_rule(self, counts: dict[Node, int]) -> dict[str, int]:
         """Return counts by shape as counts by the name of a rule."""

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 from pyoxigraph import Store
 
 from kgeval.errors import KgevalError
+from kgeval.io.overwriting import note_input_tree
 from kgeval.model.files import File
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ Result = TypeVar("Result")
 FORMAT_VERSION = 1
 LOCK_WAIT_SECONDS = 5
 
-STORE_PARTS = _MARKER, _LOCK, _DATA = "kgeval-store.json", "lock", "oxigraph"
+_PARTS = _MARKER, _LOCK, _DATA = "kgeval-store.json", "lock", "oxigraph"
 
 
 def with_store(
@@ -75,7 +76,13 @@ def refuse_newer(version: object, place: File) -> None:
         raise KgevalError(problem, "Upgrade kgeval.", place)
 
 
+def _note_as_input(folder: Path) -> None:
+    for part in _PARTS:
+        note_input_tree(folder / part)
+
+
 def _make_room(folder: Path) -> None:
+    _note_as_input(folder)
     if folder.exists() and not folder.is_dir():
         raise KgevalError("is a file, not a store", "Give a folder.", folder)
     folder.mkdir(parents=True, exist_ok=True)
@@ -85,6 +92,7 @@ def _make_room(folder: Path) -> None:
 
 
 def check_format(folder: Path) -> None:
+    _note_as_input(folder)
     try:
         version = json.loads((folder / _MARKER).read_bytes())["format"]
     except (FileNotFoundError, NotADirectoryError):

@@ -16,8 +16,10 @@ from urllib.parse import parse_qsl
 import msgspec
 
 from kgeval.errors import KgevalError
+from kgeval.io.http.call_limits import TooLarge, by_deadline, limited, stop_if_late
 from kgeval.io.replies import text_of_message
-from kgeval.limits import json_nests_too_deeply
+from kgeval.io.time_limits import OutOfTime
+from kgeval.limits import MAX_REPLY_BYTES, json_nests_too_deeply, too_large
 from kgeval.model.chat import Exchange, ModelSettings, estimated_tokens
 
 Item = TypeVar("Item")
@@ -63,6 +65,9 @@ class ChatClient:
                 default_query=dict(parse_qsl(query)),
                 timeout=settings.timeout,
                 max_retries=settings.retries,
+                http_client=openai.DefaultHttpxClient(
+                    event_hooks={"request": [lambda _: stop_if_late()], "response": [_limit_the_body]}
+                ),
             )
         except Exception as error:
             # The SDK passes on the errors of its HTTP library, which differs between its versions.
@@ -78,15 +83,15 @@ class ChatClient:
         """Call the model. A failure is returned in the exchange; only a refused key or an unknown model raises."""
         import openai
 
+        # One limit for the call, with its further tries and the waits between them.
+        deadline = time.monotonic() + self._settings.timeout
         while True:
             request, adapted = self._request(messages, schema)
             if self._failures >= _OUTAGE:
                 return Exchange(request=request, error=f"not sent, since {_OUTAGE} calls in a row had failed")
             started = time.perf_counter()
             try:
-                raw = self._client.chat.completions.with_raw_response.create(
-                    model=request["model"], messages=request["messages"], extra_body=request
-                )
+                body = by_deadline(deadline, functools.partial(self._post, request))
             except openai.APIStatusError as error:
                 said = self._redacted(error.response.text)
                 if error.status_code in (400, 422) and not _TOO_LONG.search(said) and self._adapt(said, request):
@@ -100,15 +105,22 @@ class ChatClient:
                 if error.status_code != 400:
                     self._failures += 1
                 return Exchange(request=request, error=f"the {answered}")
-            except openai.APIError as error:
+            except TooLarge:
                 self._failures += 1
-                late = isinstance(error, openai.APITimeoutError)
+                return Exchange(request=request, error=f"the server's reply {too_large(MAX_REPLY_BYTES)}")
+            except (openai.APIError, OutOfTime) as error:
+                self._failures += 1
+                late = isinstance(error, openai.APITimeoutError | OutOfTime)
                 problem = "the call timed out" if late else "the server could not be reached"
                 return Exchange(request=request, error=problem)
             self._failures = 0
-            exchange = _exchange(request, self._redacted(raw.text), time.perf_counter() - started, adapted)
+            exchange = _exchange(request, self._redacted(body), time.perf_counter() - started, adapted)
             self._warn_of_a_cut(messages, exchange.input_tokens)
             return exchange
+
+    def _post(self, request: dict[str, Any]) -> str:
+        create = self._client.chat.completions.with_raw_response.create
+        return create(model=request["model"], messages=request["messages"], extra_body=request).text
 
     def _warn_of_a_cut(self, messages: Sequence[dict[str, str]], tokens_read: int | None) -> None:
         sent = sum(estimated_tokens(each["content"]) for each in messages)
@@ -183,6 +195,12 @@ class ChatClient:
     def _redacted(self, text: str) -> str:
         # Some servers quote the key back. One of a few letters is a placeholder, and would match real words.
         return text.replace(self._key, "[key]") if len(self._key) > 7 else text
+
+
+def _limit_the_body(response: Any) -> None:
+    """The SDK reads every body whole, an error's too. The limit is on what it unpacks to."""
+    unpacked = response.iter_bytes
+    response.iter_bytes = lambda: limited(unpacked(), MAX_REPLY_BYTES)
 
 
 def _exchange(request: dict[str, Any], body: str, seconds: float, adapted: tuple[str, ...]) -> Exchange:

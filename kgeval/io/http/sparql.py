@@ -4,12 +4,17 @@ import base64
 import http.client
 import json
 import re
+import time
 import urllib.request
+from functools import partial
 from typing import Any
 from urllib.error import HTTPError, URLError
 from urllib.parse import unquote, urlencode, urljoin, urlsplit
 
 from kgeval.errors import KgevalError
+from kgeval.io.http.call_limits import TooLarge, by_deadline, limited
+from kgeval.io.time_limits import OutOfTime
+from kgeval.limits import MAX_REPLY_BYTES, MAX_RESULT_BYTES, too_large
 from kgeval.version import __version__
 
 USER_AGENT = f"kgeval/{__version__}"
@@ -68,6 +73,14 @@ class Endpoint:
         return self._send(query, "text/turtle, application/n-triples")
 
     def _send(self, query: str, accept: str) -> bytes:
+        try:
+            return by_deadline(time.monotonic() + max(1, self._seconds), partial(self._follow, query, accept))
+        except OutOfTime:
+            raise self._error("gave no whole answer (timed out)") from None
+        except TooLarge:
+            raise self._error(f"sent a result that {too_large(MAX_RESULT_BYTES)}") from None
+
+    def _follow(self, query: str, accept: str) -> bytes:
         url, form = self.url, urlencode({"query": query}).encode()
         for _ in range(_MOST_REDIRECTS + 1):
             try:
@@ -76,7 +89,7 @@ class Endpoint:
                 moved = urljoin(url, error.headers["Location"] or "")
                 if error.code not in (301, 302, 303, 307, 308) or not moved.startswith(("http://", "https://")):
                     wait = error.headers["Retry-After"]
-                    raise self._error(f"answered {error.code}", error.code, error.read(), wait) from None
+                    raise self._error(f"answered {error.code}", error.code, error.read(MAX_REPLY_BYTES), wait) from None
                 # With 303, the results are waiting at the new address.
                 url, form = without_login(moved), b"" if error.code == 303 else form
         raise self._error(f"redirects more than {_MOST_REDIRECTS} times")
@@ -93,7 +106,10 @@ class Endpoint:
                 if reply.status == 206 or reply.headers["X-SQL-State"] == "S1TAT" or reply.headers["X-SPARQL-MaxRows"]:
                     remedy = "Narrow the query, or raise the endpoint's limits on rows and time."
                     raise EndpointError("sent only a partial result", remedy, self.url)
-                return bytes(reply.read())
+                body = b"".join(limited(iter(partial(reply.read1, 1 << 20), b""), MAX_RESULT_BYTES))
+                if reply.length:
+                    raise http.client.IncompleteRead(body, reply.length)
+                return body
         except HTTPError:
             raise
         except (OSError, ValueError, http.client.HTTPException) as error:

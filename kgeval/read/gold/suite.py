@@ -16,7 +16,6 @@ from kgeval.model.gold.suite import Extensions, SourceFile, Suite
 
 GOLD_NAMES = ("gold.yaml", "gold.yml", "gold.json")
 _LEXICON_NAMES = ("lexicon.yaml", "lexicon.yml")
-SUITE_PARTS = (*GOLD_NAMES, *_LEXICON_NAMES, "ontology.ttl", "corpus", "queries", "shapes")
 # [1,500, 2,500], but neither [1,2,3] nor [1, 2, 3].
 _CUT_BY_COMMAS = re.compile(r"""values: *\[(?=[^]"']*\d,\d)[^]]*, """)
 
