@@ -16,6 +16,10 @@ MAX_DOCUMENT_BYTES = 500 * MEGABYTE
 MAX_UNPACKED_BYTES = 500 * MEGABYTE
 MAX_PDF_PAGES = 20_000
 MAX_CONFIG_BYTES = MEGABYTE
+# Of one kind of data, about so much stays in memory, and the rest waits in a temporary file.
+MAX_HELD_BYTES = 20 * MEGABYTE
+# About what a claim takes in memory.
+CLAIM_BYTES = 1_000
 # What a model's server, and a SPARQL endpoint, may send for one call.
 MAX_REPLY_BYTES = 20 * MEGABYTE
 MAX_RESULT_BYTES = 500 * MEGABYTE

@@ -29,8 +29,6 @@ from kgeval.io.http.chat import ChatClient
 
 GOLD = {"extract": HARBOUR, "answers": HARBOUR_ITEMS}
 KEEPER = "Who is the keeper of Holm?"
-# A job that a script put in the background inherits an order to ignore Ctrl-C.
-INTERRUPTIBLE = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler); import kgeval.__main__"
 
 
 @pytest.fixture
@@ -123,7 +121,7 @@ def test_ctrl_c_keeps_the_reply_under_way_and_starts_no_other_call(run, write, t
 
     with scripted_model(answer) as (url, requests):
         options = ("--model", "m", "--base-url", url, "--concurrency", "1", "--out", tmp_path / "out")
-        command = [sys.executable, "-c", INTERRUPTIBLE, "run", "answers", gold, *options]
+        command = [sys.executable, "-m", "kgeval", "run", "answers", gold, *options]
         with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE, text=True) as process:
             eventually(lambda: len(requests) == 2)
             assert "in use by another run" in run("answers", url, "--out", "out", gold=gold).stderr

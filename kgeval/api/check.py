@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, get_args
 
 from msgspec.structs import replace
 
@@ -17,12 +17,11 @@ from kgeval.model.gold.suite import Suite
 from kgeval.model.judging import JudgeSettings
 from kgeval.model.output.report import Report
 from kgeval.model.runs import DEFAULT_SOURCE, DEFAULT_TIME_LIMIT
+from kgeval.model.tasks import Engine
 from kgeval.pipeline.evaluate import run_pipeline
 from kgeval.pipeline.request import CheckRequest
 from kgeval.read.report import read_report
 from kgeval.reports.export import write_export
-
-Engine = Literal["pyshacl", "native"]
 
 
 def check(
@@ -54,7 +53,7 @@ def check(
     allow_network: bool = False,
     workers: int | None = None,
     scheduler: str | None = None,
-    engine: Engine = "pyshacl",
+    engine: Engine = "builtin",
     _on_evaluation: Callable[[Evaluation], None] | None = None,
 ) -> Report:
     """Tell whether claims are true to their sources, and score claims, a wiki or answers against gold.
@@ -99,7 +98,7 @@ def evaluate(
     if request.export is not None:
         write_export(Path(request.export), evaluation)
     if request.store is not None:
-        from kgeval.api.store import load_assessed
+        from kgeval.pipeline.loading import Destination, load_assessed
 
-        load_assessed(evaluation.input, Path(request.store), request.source, request.now)
+        load_assessed(evaluation.input, Destination(Path(request.store), request.source, request.now))
     return replace(evaluation, report=report)

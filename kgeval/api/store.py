@@ -1,6 +1,5 @@
 """Load into a store, retract from it, and export it."""
 
-import logging
 from collections.abc import Collection
 from datetime import datetime
 from os import PathLike
@@ -11,29 +10,24 @@ from pyoxigraph import NamedNode, RdfFormat, Store
 
 from kgeval.errors import KgevalError, require_one_of
 from kgeval.graph.iris import PREFIXES, minted, shorten
-from kgeval.graph.records import DocumentRecords
 from kgeval.graph.sparql.parameters import term_for
 from kgeval.graph.store.exports import claims_in_export
 from kgeval.graph.store.folder import with_store
-from kgeval.graph.store.inputs import records_of
 from kgeval.graph.store.ledger import SUPERSEDED, Ledger
 from kgeval.io.in_memory import Documents, Input
 from kgeval.io.output import replacing
 from kgeval.io.rdf_files import rdf_format_of, read_quads
 from kgeval.io.text import optional_path
 from kgeval.language.values.dates import instant
-from kgeval.model.evaluation import AssessedInput
 from kgeval.model.files import AnyPath, File
-from kgeval.model.output.changes import Change, Loaded
-from kgeval.model.periods import timestamp
+from kgeval.model.output.changes import Loaded
 from kgeval.model.runs import DEFAULT_SOURCE
 from kgeval.pipeline.assessed import assess_input
-from kgeval.progress import progress
-from kgeval.read.registry import documents_folder, input_file
+from kgeval.pipeline.loading import Destination, load_assessed, load_claims
+from kgeval.read.claims.inputs import read_claim_inputs
+from kgeval.read.registry import documents_folder, input_file, kind_of
 
 EXPORT_FORMATS = {"nquads": RdfFormat.N_QUADS, "trig": RdfFormat.TRIG, "jsonld": RdfFormat.JSON_LD}
-
-_log = logging.getLogger(__name__)
 
 
 def load(
@@ -46,6 +40,7 @@ def load(
     source: str = DEFAULT_SOURCE,
     at: str | datetime | None = None,
     support: bool = True,
+    workers: int | None = None,
 ) -> Loaded:
     """Keep claims in a store, in place of what the same source said of the same documents; or restore an export."""
     path = input_file(input)
@@ -54,32 +49,12 @@ def load(
         if at is not None or source != DEFAULT_SOURCE:
             raise KgevalError("is an export, with its own sources and times", "Leave out --source and --at.", path)
         return with_store(Path(store), lambda opened: _restore(opened, path, form, claims), write=True, create=True)
-    assessed = assess_input(path, documents_folder(docs), optional_path(doc), from_format, support)
-    return load_assessed(assessed, Path(store), source, at)
-
-
-def load_assessed(inputs: AssessedInput, store: Path, source: str, at: str | datetime | None) -> Loaded:
-    records = records_of(inputs)
-    when = None if at is None else instant(at)
-    if when and when > instant(None):
-        _log.warning("%s is in the future: the store will take no earlier change after this one.", timestamp(when))
-
-    def keep(opened: Store) -> list[Change]:
-        ledger, given = Ledger(opened), {document.slug for document in records}
-        deleted = sorted(ledger.open_pages(source) - given) if inputs.is_whole_wiki else []
-        documents = records + [DocumentRecords(slug, []) for slug in deleted]
-        with progress("Loading", len(documents)) as advance:
-            return ledger.load(documents, source, when, advance)
-
-    changes = with_store(store, keep, write=True, create=True)
-    for document in records:
-        if not document.whole:
-            _log.warning("Part of %s could not be read, so none of its earlier claims was closed.", document.slug)
-    for change in changes:
-        if change.reopened:
-            _log.warning("%s: %d claims that had been retracted are said again.", change.document, change.reopened)
-    added, closed, unchanged = (sum(getattr(each, key) for each in changes) for key in ("added", "closed", "unchanged"))
-    return Loaded(added, closed, unchanged, tuple(changes), tuple(sorted(inputs.findings, key=lambda each: each.order)))
+    documents, destination = documents_folder(docs), Destination(Path(store), source, at)
+    kind = kind_of(path, from_format)
+    if kind == "wiki":
+        return load_assessed(assess_input(path, documents, optional_path(doc), kind, support), destination)
+    inputs = read_claim_inputs(path, docs=documents, doc=optional_path(doc), kind=kind)
+    return load_claims(inputs, support, workers, destination)
 
 
 def retract(

@@ -1,7 +1,6 @@
 """Turn SHACL results into findings that point at the claims behind them."""
 
 import dataclasses
-from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from msgspec import UNSET, structs
@@ -68,13 +67,6 @@ def _of_a_verdict(result: ShapeResult, claim: Node, data: Graph) -> Located:
         )
         finding = structs.replace(finding, evidence=evidence)
     return located._replace(finding=finding)
-
-
-def unused_shapes(examined: Mapping[str, int], file: str | None) -> Iterator[Finding]:
-    for rule, count in examined.items():
-        if not count:
-            message = f"The shape {rule} examined no node, so it can't fail. Check the spelling of its target."
-            yield Finding(rule="shape_unused", severity="warning", file=file, value=rule, message=message)
 
 
 def _claims_behind(result: ShapeResult, data: Graph) -> list[Node]:

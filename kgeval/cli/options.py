@@ -134,15 +134,14 @@ def show(value: object, form: str | None, output: Path | None, render: Callable[
 
 
 def emit_json(value: object, output: Path | None) -> None:
-    from kgeval.model.output.report import indented_json, to_json
+    from kgeval.model.output.report import json_parts, to_json
 
     if is_terminal(output):
         return emit(to_json(value), output)
-    # As bytes: as text, a large report would be held three times over.
-    return _write([indented_json(value), b"\n"], output)
+    return _write(json_parts(value), output)
 
 
-def _write(parts: list[bytes], output: Path | None) -> None:
+def _write(parts: Iterable[bytes], output: Path | None) -> None:
     if output is None:
         sys.stdout.buffer.writelines(parts)
         sys.stdout.buffer.flush()

@@ -1,6 +1,6 @@
 """One document's claims and alignment, in a small store of their own."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, Store
@@ -105,17 +105,14 @@ class DocumentGraph:
         nodes.update([term] if isinstance(term, NamedNode) else ())
         return [quad for node in nodes for quad in self._store.quads_for_pattern(node, None, None, self.name)]
 
-    def claim_nodes(self, names: Collection[str]) -> str:
-        """As Turtle, with only these of their properties."""
-        return "".join(
-            described(record.node(self._run), [each for each in record.properties if each[0] in names])
-            for record in distinct(self._document.records)
-        )
+    def claim_nodes(self) -> list[tuple[NamedNode, list[Property]]]:
+        return [(record.node(self._run), record.properties) for record in distinct(self._document.records)]
 
     def nquads(self) -> bytes:
         """Return everything, in a fixed order. What no check reads is written only here."""
         self.add_verdicts(self._records)
-        add_trig(self._store, run_metadata(self._run) + graph_metadata(self._run, self._document))
+        about_the_graph = graph_metadata(self._run, self._document.slug, self._document.document_hash)
+        add_trig(self._store, run_metadata(self._run) + about_the_graph)
         self._add(self._gold, "".join(described(node, _parts(pattern)) for node, pattern in self._patterns))
         return b"".join(sorted((self._store.dump(format=RdfFormat.N_QUADS) or b"").splitlines(keepends=True)))
 

@@ -27,7 +27,7 @@ def in_graph(graph: NamedNode | DefaultGraph, turtle: str) -> str:
     return f"GRAPH {graph!s} {{\n{turtle}}}\n" if turtle and isinstance(graph, NamedNode) else turtle
 
 
-def add_trig(store: Store, trig: str, bulk: bool = False) -> None:
+def add_trig(store: Store, trig: str | bytes, bulk: bool = False) -> None:
     """All of it, or none. Its IRIs were checked when they were made."""
     (store.bulk_load if bulk else store.load)(trig, RdfFormat.TRIG, lenient=True)
 

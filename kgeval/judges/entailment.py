@@ -1,10 +1,12 @@
 """An entailment model from Hugging Face, on the user's own machine."""
 
+import copy
 import hashlib
+import threading
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from kgeval.errors import KgevalError
 from kgeval.model.judging import JudgeResponse
@@ -73,10 +75,19 @@ class EntailmentModel:
         self._model = model.to("cuda" if torch.cuda.is_available() else "cpu", precision).eval()
         self._most_tokens = min(_MOST_TOKENS, self._tokenizer.model_max_length)
         self._readings: dict[Pair, Reading] = {}
+        # A tokenizer can't be used by two threads at once.
+        self._tokenizing = threading.Lock()
+
+    def afresh(self) -> Self:
+        """Return the same model with nothing read yet. Padding moves a reading a little, so earlier work could too."""
+        other = copy.copy(self)
+        other._readings = {}
+        return other
 
     def fits(self, pair: Pair) -> bool:
         """Return whether the model can read all of a pair."""
-        return bool(len(self._tokenizer(*pair, verbose=False)["input_ids"]) <= self._most_tokens)
+        with self._tokenizing:
+            return bool(len(self._tokenizer(*pair, verbose=False)["input_ids"]) <= self._most_tokens)
 
     def read(self, pairs: Iterable[Pair]) -> None:
         import torch
@@ -84,7 +95,8 @@ class EntailmentModel:
         # Pairs of like length go together, so that little of a batch is padding.
         new = sorted(set(pairs) - self._readings.keys(), key=lambda pair: (len("".join(pair)), pair))
         for batch in _batches(new):
-            encoded = self._tokenizer(*map(list, zip(*batch, strict=True)), padding=True, return_tensors="pt")
+            with self._tokenizing:
+                encoded = self._tokenizer(*map(list, zip(*batch, strict=True)), padding=True, return_tensors="pt")
             with torch.inference_mode():
                 rows = self._model(**encoded.to(self._model.device)).logits.float().softmax(-1).tolist()
             for pair, row in zip(batch, rows, strict=True):

@@ -1,9 +1,13 @@
 """A judge on the user's own machine: an entailment model from Hugging Face."""
 
 import hashlib
+import logging
+import threading
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, as_completed
+from functools import lru_cache
 from importlib.util import find_spec
-from typing import Any, TypeVar
+from typing import Any, NamedTuple
 
 from kgeval.errors import KgevalError, missing_extra
 from kgeval.judges import local_lines, local_matches, local_support
@@ -23,8 +27,23 @@ _SAME_ANSWER = 0.5
 _CONTRADICTED = 0.97
 # Names the method for answers and anchors in the cache. Change it with the two thresholds above, or with `_pair`.
 _METHOD = "a3ecf79255ea3bc9"
-_PART = 128
-Request = TypeVar("Request", bound=ModelRequest)
+# Requests are ruled on a part at a time, so that progress shows, a killed run keeps what it has, and workers can share.
+_PART = 64
+_LOADING = threading.Lock()
+
+_log = logging.getLogger(__name__)
+
+Ruling = tuple[ModelRequest, JudgeResponse]
+
+
+class _Part(NamedTuple):
+    rule: Callable[[Sequence[Any], EntailmentModel], Iterator[JudgeResponse]]
+    requests: Sequence[ModelRequest]
+    model: ModelName
+    is_quick: bool
+
+    def rulings(self, model: EntailmentModel) -> list[Ruling]:
+        return list(zip(self.requests, self.rule(self.requests, model.afresh()), strict=True))
 
 
 class LocalJudge:
@@ -44,7 +63,7 @@ class LocalJudge:
         self.claims_signature = {"model": self.claims_name, "prompt": method, **self._claims_model.version}
 
     def obstacle(self) -> KgevalError | None:
-        return None if find_spec("torch") and find_spec("transformers") else missing_extra("--judge local", "local")
+        return _missing_libraries()
 
     def calls(self, requests: Sequence[ModelRequest]) -> list[list[ModelRequest]]:
         return [[request] for request in requests]
@@ -54,29 +73,71 @@ class LocalJudge:
         texts = (request.claim, *request.passages) if isinstance(request, SupportRequest) else _pair(request)
         return estimated_tokens("".join(texts))
 
-    def rule(self, calls: Sequence[Sequence[ModelRequest]]) -> Iterator[tuple[ModelRequest, JudgeResponse]]:
-        if short := [each for (each,) in calls if isinstance(each, JudgeRequest)]:
-            yield from _in_parts(_rule_on_short_texts, short, EntailmentModel(self._model))
+    def rule(self, calls: Sequence[Sequence[ModelRequest]]) -> Iterator[Ruling]:
+        return _ruled_here(self._parts(calls))
+
+    def rule_on_workers(
+        self, calls: Sequence[Sequence[ModelRequest]], submit: Callable[..., Future[Any]]
+    ) -> Iterator[Ruling]:
+        """Yield the rulings as workers give them. What a worker can't rule on is ruled on here."""
+        parts = {submit(_ruled_on_a_worker, part, part.model.version): part for part in self._parts(calls)}
+        refused: dict[Future[Any], KgevalError] = {}
+        for future in as_completed(parts):
+            if isinstance(result := future.result(), KgevalError):
+                refused[future] = result
+            else:
+                yield from result
+        if refused:
+            _log.warning("Part of the judge's work is done here, since on a worker %s", next(iter(refused.values())))
+            yield from _ruled_here([part for future, part in parts.items() if future in refused])
+
+    def _parts(self, calls: Sequence[Sequence[ModelRequest]]) -> list[_Part]:
+        short = [each for (each,) in calls if isinstance(each, JudgeRequest)]
         matches = [each for (each,) in calls if isinstance(each, MatchRequest)]
         support = [each for (each,) in calls if isinstance(each, SupportRequest)]
-        if matches or support:
-            model = EntailmentModel(self._claims_model, quick=True)
-            yield from _in_parts(local_matches.rule_on_matches, matches, model)
-            yield from _in_parts(
-                local_support.rule_on_support, [each for each in support if each.form == "claim"], model
-            )
-            yield from _in_parts(local_lines.rule_on_lines, [each for each in support if each.form != "claim"], model)
+        claims = [each for each in support if each.form == "claim"]
+        lines = [each for each in support if each.form != "claim"]
+        kinds = (
+            _Part(_rule_on_short_texts, short, self._model, is_quick=False),
+            _Part(local_matches.rule_on_matches, matches, self._claims_model, is_quick=True),
+            _Part(local_support.rule_on_support, claims, self._claims_model, is_quick=True),
+            _Part(local_lines.rule_on_lines, lines, self._claims_model, is_quick=True),
+        )
+        return [
+            kind._replace(requests=kind.requests[start : start + _PART])
+            for kind in kinds
+            for start in range(0, len(kind.requests), _PART)
+        ]
 
 
-def _in_parts(
-    rule: Callable[[Sequence[Request], EntailmentModel], Iterator[JudgeResponse]],
-    requests: Sequence[Request],
-    model: EntailmentModel,
-) -> Iterator[tuple[ModelRequest, JudgeResponse]]:
-    """Rule on a part at a time, so that progress shows and a killed run keeps what it has."""
-    for start in range(0, len(requests), _PART):
-        part = requests[start : start + _PART]
-        yield from zip(part, rule(part, model), strict=True)
+def _ruled_here(parts: Sequence[_Part]) -> Iterator[Ruling]:
+    loaded = lru_cache(maxsize=1)(EntailmentModel)
+    for part in parts:
+        yield from part.rulings(loaded(part.model, part.is_quick))
+
+
+def _ruled_on_a_worker(part: _Part, version: dict[str, str]) -> list[Ruling] | KgevalError:
+    """Return the rulings, or why this worker can't give them."""
+    if error := _missing_libraries():
+        return error
+    if part.model.version != version:
+        return KgevalError(f"the model {part.model.name} is missing or differs", "Give it the same folder.")
+    try:
+        with _LOADING:
+            model = _kept_on_this_worker(part.model, part.is_quick, str(version))
+    except KgevalError as error:
+        return error
+    return part.rulings(model)
+
+
+@lru_cache(maxsize=2)
+def _kept_on_this_worker(name: ModelName, is_quick: bool, version: str) -> EntailmentModel:
+    """`version` is only part of the key: a folder may get another model while the worker lives."""
+    return EntailmentModel(name, is_quick)
+
+
+def _missing_libraries() -> KgevalError | None:
+    return None if find_spec("torch") and find_spec("transformers") else missing_extra("--judge local", "local")
 
 
 def _rule_on_short_texts(requests: Sequence[JudgeRequest], model: EntailmentModel) -> Iterator[JudgeResponse]:

@@ -1,7 +1,8 @@
 """Put a run's requests to its judge, or to the cache, in one batch."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future
 from pathlib import Path
 from typing import Any, Protocol, get_args
 
@@ -19,6 +20,12 @@ from kgeval.model.judging import (
 )
 from kgeval.model.output.results import Finding
 from kgeval.progress import progress
+
+
+class Workers(Protocol):
+    """Other machines, which can run a function."""
+
+    def submit(self, work: Callable[..., Any], *arguments: object) -> Future[Any]: ...
 
 
 class Judge(Protocol):
@@ -67,7 +74,9 @@ class JudgeRunner:
         if not settings.dry_run and (error := judge.obstacle()) and not self._cache.knows_the_judge():
             raise error
 
-    def ask_all(self, requests: Iterable[ModelRequest], verifies_support: bool = False) -> Judged:
+    def ask_all(
+        self, requests: Iterable[ModelRequest], verifies_support: bool = False, cluster: Workers | None = None
+    ) -> Judged:
         """Return a response to each request: from the cache, from the judge, or one that says why there is none.
 
         A judge that verifies support reads each quote with its claim, so it is asked nothing new about anchors.
@@ -88,7 +97,7 @@ class JudgeRunner:
         self._responses |= dict.fromkeys(missing, JudgeResponse(None, reason))
         calls = [call for call in judge.calls(missing) if self._spend(judge, call)]
         if calls and not self._settings.dry_run:
-            self._call(judge, calls)
+            self._call(judge, calls, cluster)
         return Judged(judge.name, self.kinds, self._responses, judge.claims_name)
 
     def _earlier_verdicts(self, requests: Iterable[ModelRequest]) -> dict[ModelRequest, JudgeResponse]:
@@ -97,7 +106,7 @@ class JudgeRunner:
         cached = Judged(responses=self._cache.find(question for each in matches for question in each.earlier))
         return {each: cached.response(*each.earlier) for each in matches if cached.responses.keys() >= {*each.earlier}}
 
-    def _call(self, judge: Judge, calls: list[list[ModelRequest]]) -> None:
+    def _call(self, judge: Judge, calls: list[list[ModelRequest]], cluster: Workers | None) -> None:
         asked = [request for call in calls for request in call]
         if error := judge.obstacle():
             if any(map(_was_always_asked, asked)):
@@ -107,7 +116,7 @@ class JudgeRunner:
             self._responses |= dict.fromkeys(asked, NOT_AT_HAND)
             return
         with progress("Judging", len(asked)) as advance:
-            for request, response in self._cache.keep(judge.rule(calls)):
+            for request, response in self._cache.keep(_rulings(judge, calls, cluster)):
                 self._responses[request] = response
                 advance(1)
 
@@ -128,6 +137,17 @@ class JudgeRunner:
             return False
         self._calls, self._tokens = calls, tokens
         return True
+
+
+def _rulings(
+    judge: Judge, calls: list[list[ModelRequest]], cluster: Workers | None
+) -> Iterator[tuple[ModelRequest, JudgeResponse]]:
+    """A model at an endpoint is called from here alone: its server does the work, and its key should not travel."""
+    from kgeval.judges.local import LocalJudge
+
+    if cluster and isinstance(judge, LocalJudge):
+        return judge.rule_on_workers(calls, cluster.submit)
+    return judge.rule(calls)
 
 
 def _urgency(request: ModelRequest) -> int:

@@ -2,6 +2,7 @@
 
 import hashlib
 from bisect import bisect_right
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -14,6 +15,9 @@ from kgeval.model.terms import Term
 
 # What a format may be unable to say. `syntax` is kgeval's own way of writing a claim.
 Capability = Literal["anchors", "flags", "times", "direction", "predicates", "syntax"]
+
+# The rules of the findings that say that claims could not be read.
+LOST_CLAIMS = ("truncated", "claim_unreadable", "document_unreadable")
 
 
 class Document(Struct, frozen=True):
@@ -101,7 +105,8 @@ class Submission(Struct, frozen=True):
 
     slug: str
     file: str = ""
-    claims: tuple[Claim, ...] = ()
+    # Those of a large input wait on disk, and are read again on each pass.
+    claims: Sequence[Claim] = ()
     findings: tuple[Finding, ...] = ()
     readable: bool = True
     # Prose, unknown keys and broken records: a planted instruction can be obeyed there too.
@@ -112,11 +117,14 @@ class Submission(Struct, frozen=True):
     format: str = "claims"
     # Its claims name no document, so each may stand anywhere in the corpus.
     spans_corpus: bool = False
+    # Its format's reader lost something that may have been this document's, or found no graph at all.
+    may_lack_claims: bool = False
 
     @property
     def whole(self) -> bool:
-        """Whether every claim of the input was read."""
-        return not any(each.rule in ("truncated", "claim_unreadable", "document_unreadable") for each in self.findings)
+        """Whether these are all of the document's claims, so that one which is absent was not made."""
+        is_cut = any(each.rule in LOST_CLAIMS for each in self.findings)
+        return self.readable and self.call_failed is None and not (is_cut or self.may_lack_claims)
 
 
 AnchorStatus = Literal["exact", "normalised", "not_found", "irrelevant", "too_broad", "none", "unchecked"]

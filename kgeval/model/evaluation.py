@@ -1,5 +1,6 @@
 """The one result of a check. Reports, explanations, exports, stores and the server all read it."""
 
+from collections.abc import Mapping, Sequence
 from enum import Flag, auto
 
 from msgspec import Struct
@@ -28,9 +29,9 @@ class AssessedInput(Struct, frozen=True, kw_only=True):
     """An input with all that can be told about it without gold. Its dictionaries are by document."""
 
     counts: Counts
-    sources: dict[str, Document] = {}
+    sources: Mapping[str, Document] = {}
     submissions: dict[str, Submission] = {}
-    claims: dict[str, tuple[AssessedClaim, ...]] = {}
+    claims: Mapping[str, tuple[AssessedClaim, ...]] = {}
     pages: tuple[AssessedPage, ...] = ()
     # A wiki's folder is given whole, so a page that it lacks has been deleted.
     is_whole_wiki: bool = False
@@ -44,6 +45,6 @@ class Evaluation(Struct, frozen=True, kw_only=True):
     input: AssessedInput = AssessedInput(counts=Counts())
     alignments: dict[CheckKey, ItemAlignment] = {}
     judged: Judged = Judged()
-    asks: tuple[AskRow, ...] = ()
+    asks: Sequence[AskRow] = ()
     # The named graphs as N-Quads, in parts.
-    nquads: tuple[bytes, ...] = ()
+    nquads: Sequence[bytes] = ()

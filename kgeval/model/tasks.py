@@ -1,6 +1,7 @@
 """What grading one document takes."""
 
 from collections.abc import Iterator
+from typing import Literal
 
 from msgspec import Struct
 
@@ -9,6 +10,9 @@ from kgeval.model.claims import AssessedClaim, Claim, Document, Submission
 from kgeval.model.gold.claims import DocumentGold
 from kgeval.model.judging import ModelRequest, RequestKind
 from kgeval.model.output.results import CheckKey
+
+# What checks the bundled shapes of claims.
+Engine = Literal["builtin", "pyshacl", "native"]
 
 
 class DocumentTask(Struct, frozen=True):
@@ -28,7 +32,7 @@ class Rules(Struct, frozen=True):
 
     strict_anchors: bool = False
     allow_grids: bool = False
-    native_shacl: bool = False
+    engine: Engine = "builtin"
     support: bool = True
     # False where a suite gives support no weight: a verdict then changes no other check.
     support_counts: bool = True

@@ -11,6 +11,7 @@ from kgeval.model.evaluation import Keep
 from kgeval.model.files import AnyPath, File, InMemory
 from kgeval.model.judging import JudgeSettings
 from kgeval.model.runs import DEFAULT_SOURCE, DEFAULT_TIME_LIMIT
+from kgeval.model.tasks import Engine
 from kgeval.read.claims.files import CLAIM_SUFFIXES
 from kgeval.read.documents import PLAIN_SUFFIXES
 from kgeval.read.mapping import mapped
@@ -46,7 +47,7 @@ class CheckRequest:
     allow_network: bool = False
     workers: int | None = None
     scheduler: str | None = None
-    engine: str = "pyshacl"
+    engine: Engine = "builtin"
     keep: Keep = Keep.NOTHING
 
     @classmethod

@@ -1,60 +1,38 @@
-"""Grade documents in this process, in a pool of processes, or on a Dask cluster. The results are the same."""
+"""Work on documents in this process, in a pool of processes, or on a Dask cluster. The results are the same."""
 
-import os
-import signal
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import Future
+from contextlib import ExitStack
+from itertools import islice
+from typing import Any, Generic, Protocol, Self, TypeVar
 
-import msgspec
-
-from kgeval.checks.claims.grader import ClaimsGrader
-from kgeval.errors import KgevalError, missing_extra
-from kgeval.garbage import collect_seldom
-from kgeval.io.processes import end_with_parent
-from kgeval.model.evaluation import Keep
-from kgeval.model.gold.suite import Extensions, Suite
-from kgeval.model.runs import Parallelism, QueryLimits, Run
-from kgeval.model.tasks import DocumentTask, Rules
+from kgeval.model.runs import Parallelism
+from kgeval.pipeline.executors import Cluster, cores, interrupts_held, process_pool
 from kgeval.progress import progress
+
+
+class Shared(Protocol):
+    """All that a worker needs beside its documents. It travels with them, so no disk is shared."""
+
+    def only(self, slugs: list[str]) -> Self:
+        """Return it without what is about other documents."""
+
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
+Setup = TypeVar("Setup", bound=Shared)
 
 # A process takes about a second to start, in which this one grades about so many claims.
 _CLAIMS_PER_WORKER = 1500
-_SHARD_CLAIMS = 2000
+_SHARD_CLAIMS = 1000
 # A document costs about as much as so many claims, however few it has.
 _DOCUMENT_COST = 10
+# Enough that no worker waits, and no more, so that the input is never all in memory.
+_SHARDS_AHEAD_PER_WORKER = 4
 
 
-@dataclass(frozen=True)
-class Setup:
-    """All that a worker needs beside its documents. It travels with them, so no disk is shared."""
-
-    suite: Suite | None
-    rules: Rules
-    run: Run
-    limits: QueryLimits
-    keep: Keep
-    # A wiki's gold stays with the parent process, and only its lexicon travels.
-    extensions: Extensions = field(default_factory=Extensions)
-
-    def grader(self) -> ClaimsGrader:
-        return ClaimsGrader(self.suite, self.rules, self.run, self.limits, self.keep)
-
-    def only(self, slugs: set[str]) -> "Setup":
-        """Without the gold of other documents, which may be most of its size."""
-        if self.suite is None or self.suite.extensions.queries:
-            return self
-        gold = msgspec.structs.replace(
-            self.suite.gold, documents={slug: self.suite.gold.documents[slug] for slug in slugs}
-        )
-        return replace(self, suite=msgspec.structs.replace(self.suite, gold=gold))
-
-
-class Shards(ExitStack):
+class Shards(ExitStack, Generic[Setup]):
     """Shares out work among processes, which start when they are first needed and stop on exit."""
 
     def __init__(self, setup: Setup, parallelism: Parallelism) -> None:
@@ -62,113 +40,72 @@ class Shards(ExitStack):
         self._setup = setup
         self._parallelism = parallelism
         self._pool: Any = None
+        self._cluster: Cluster | None = None
+
+    @property
+    def cluster(self) -> Cluster | None:
+        if self._parallelism.scheduler and self._cluster is None:
+            self._cluster = self.enter_context(Cluster(self._parallelism.scheduler))
+        return self._cluster
 
     def map(
-        self, stage: Callable[[Setup, Iterable[Job]], Iterator[Result]], jobs: Sequence[tuple[DocumentTask, Job]]
-    ) -> list[Result]:
-        """Return the stage's result for each job, in order. Each job comes with the document that it is about."""
-        size = sum(_cost(task) for task, _ in jobs)
-        workers = min(self._parallelism.workers or min(_cores(), size // _CLAIMS_PER_WORKER), len(jobs))
-        if not jobs:
-            return []
-        if self._parallelism.scheduler or workers > 1:
-            scheduler = self._parallelism.scheduler
-            self._pool = self._pool or self.enter_context(_cluster(scheduler) if scheduler else _pool(workers))
-            shards = list(_shards(jobs, min(_SHARD_CLAIMS, size // (4 * max(2, workers)))))
-            with _interrupts_held():
-                # Not `map`: on an error it cancels its futures, and loky then fails to stop its workers.
-                futures = [self._pool.submit(_run, stage, self._setup.only(set(each)), each) for each in shards]
-            parts = (future.result() for future in futures)
+        self,
+        stage: Callable[[Setup, Iterable[Job]], Iterator[Result]],
+        jobs: Iterable[Job],
+        sizes: Mapping[str, int],
+        description: str = "Checking",
+    ) -> Iterator[Result]:
+        """Yield the stage's result for each job, in order. `sizes` has each job's document, and its count of claims."""
+        if not sizes:
+            return
+        total = sum(sizes.values()) + _DOCUMENT_COST * len(sizes)
+        workers = min(self._parallelism.workers or min(cores(), total // _CLAIMS_PER_WORKER), len(sizes))
+        if self.cluster:
+            results = self._shared_out(self.cluster.submit, self.cluster.threads, stage, iter(jobs), sizes)
+        elif workers > 1:
+            self._pool = self._pool or self.enter_context(process_pool(workers))
+            results = self._shared_out(self._pool.submit, workers, stage, iter(jobs), sizes)
         else:
-            parts = ([result] for result in stage(self._setup, [job for _, job in jobs]))
-        results: list[Result] = []
-        with progress("Checking", len(jobs)) as advance:
-            for part in parts:
-                results += part
-                advance(len(part))
-        return results
+            results = stage(self._setup, jobs)
+        with progress(description, len(sizes)) as advance:
+            for result in results:
+                yield result
+                advance(1)
+
+    def _shared_out(
+        self,
+        submit: Callable[..., Future[list[Result]]],
+        workers: int,
+        stage: Callable[[Setup, Iterable[Job]], Iterator[Result]],
+        jobs: Iterator[Job],
+        sizes: Mapping[str, int],
+    ) -> Iterator[Result]:
+        # Not the pool's `map`: on an error it cancels its futures, and loky then fails to stop its workers.
+        under_way: deque[Future[list[Result]]] = deque()
+        for slugs in _shards(sizes, workers):
+            shard = list(islice(jobs, len(slugs)))
+            with interrupts_held():
+                under_way.append(submit(_run, stage, self._setup.only(slugs), shard))
+            if len(under_way) > _SHARDS_AHEAD_PER_WORKER * workers:
+                yield from under_way.popleft().result()
+        while under_way:
+            yield from under_way.popleft().result()
 
 
-def _run(
-    stage: Callable[[Setup, Iterable[Job]], Iterator[Result]], setup: Setup, shard: Mapping[str, Job]
-) -> list[Result]:
-    return list(stage(setup, shard.values()))
+def _run(stage: Callable[[Setup, Iterable[Job]], Iterator[Result]], setup: Setup, shard: list[Job]) -> list[Result]:
+    return list(stage(setup, shard))
 
 
-def _cost(task: DocumentTask) -> int:
-    return _DOCUMENT_COST + len(task.submission.claims if task.submission else ())
-
-
-def _shards(jobs: Sequence[tuple[DocumentTask, Job]], size: int) -> Iterator[dict[str, Job]]:
-    """Yield jobs by their document's slug, about `size` claims at a time."""
-    shard, cost = {}, 0
-    for task, job in jobs:
-        shard[task.slug] = job
-        cost += _cost(task)
-        if cost >= size:
+def _shards(sizes: Mapping[str, int], workers: int) -> Iterator[list[str]]:
+    """Yield the documents in groups, which get smaller towards the end so that the workers finish together."""
+    left = sum(sizes.values()) + _DOCUMENT_COST * len(sizes)
+    least = min(_SHARD_CLAIMS // 4, left // (4 * max(2, workers)))
+    shard, cost = [], 0
+    for slug, size in sizes.items():
+        shard.append(slug)
+        cost += size + _DOCUMENT_COST
+        if cost >= min(_SHARD_CLAIMS, max(least, left // (4 * workers))):
             yield shard
-            shard, cost = {}, 0
+            shard, cost, left = [], 0, left - cost
     if shard:
         yield shard
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-@contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """Workers that start now inherit this. Ctrl-C then reaches only the parent, which stops them."""
-    if not hasattr(signal, "pthread_sigmask"):
-        yield
-        return
-    from multiprocessing import resource_tracker
-
-    # It would start with the first worker, and starting it lifts the mask.
-    resource_tracker.ensure_running()
-    earlier = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, earlier)
-
-
-def _prepare_worker(parent: int) -> None:
-    end_with_parent(parent)
-    collect_seldom()
-
-
-@contextmanager
-def _pool(workers: int) -> Iterator[Any]:
-    # Unlike multiprocessing, loky does not run the caller's own script again in each process.
-    from loky import BrokenProcessPool, ProcessPoolExecutor
-
-    pool = ProcessPoolExecutor(workers, initializer=_prepare_worker, initargs=(os.getpid(),))
-    try:
-        yield pool
-    except BrokenProcessPool:
-        raise KgevalError("a worker process died", "It may have run out of memory: lower --workers.") from None
-    finally:
-        pool.shutdown(kill_workers=True)
-
-
-@contextmanager
-def _cluster(address: str) -> Iterator[Any]:
-    try:
-        from distributed import Client, KilledWorker
-    except ImportError:
-        raise missing_extra("--scheduler", "cluster") from None
-    try:
-        client = Client(address, timeout=10, set_as_default=False)
-        client.wait_for_workers(1, timeout=60)
-    except (OSError, ValueError) as error:
-        raise KgevalError(
-            f"has no scheduler with a worker ({error})", "Start them, with kgeval installed.", address
-        ) from None
-    with client:
-        try:
-            yield client.get_executor(pure=False)
-        except KilledWorker:
-            raise KgevalError(
-                "one shard killed every worker that took it", "Give the workers more memory.", address
-            ) from None

@@ -2,6 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from typing import Self
 
 from msgspec.structs import replace
 
@@ -22,23 +25,36 @@ from kgeval.graph.wiki_graph import WikiGraph
 from kgeval.judges.runner import JudgeRunner
 from kgeval.language.predicates.matcher import predicate_matcher
 from kgeval.language.values.dates import instant
-from kgeval.model.claims import Claim, Document, Submission
+from kgeval.model.claims import Claim, Document
 from kgeval.model.evaluation import Evaluation, Keep
 from kgeval.model.gold.suite import Extensions
 from kgeval.model.gold.wiki import WikiSuite
 from kgeval.model.output.results import Finding, likeliest_first
 from kgeval.model.output.support import SUPPORT_RULES, support_metrics
-from kgeval.model.runs import Parallelism, QueryLimits, Run
-from kgeval.model.tasks import DocumentTask, Rules
+from kgeval.model.runs import Parallelism, Run
+from kgeval.model.tasks import Rules
 from kgeval.model.terms import Term
 from kgeval.model.wiki import AssessedPage, Wiki, WikiAnswer
 from kgeval.pipeline.assessed import assessed_wiki
+from kgeval.pipeline.executors import Cluster
 from kgeval.pipeline.request import CheckRequest
-from kgeval.pipeline.shards import Setup, Shards
+from kgeval.pipeline.shards import Shards
 from kgeval.pipeline.signature import signature
 from kgeval.read.documents import read_sources, unreadable_sources
 from kgeval.read.gold.wiki import read_wiki_answers
 from kgeval.read.wiki.pages import read_wiki
+
+
+@dataclass(frozen=True)
+class _Setup:
+    """What a worker needs to verify pages."""
+
+    documents: dict[str, Document]
+    extensions: Extensions
+    rules: Rules
+
+    def only(self, slugs: list[str]) -> Self:
+        return self
 
 
 def evaluate_wiki(request: CheckRequest, suite: WikiSuite | None, judge: JudgeRunner) -> Evaluation:
@@ -58,13 +74,8 @@ def evaluate_wiki(request: CheckRequest, suite: WikiSuite | None, judge: JudgeRu
     assessor = WikiAssessor(wiki, documents, predicates)
     rules = Rules(support=request.support, judge_kinds=judge.kinds, judge_reads_sections=judge.reads_sections)
     chosen = _chosen(assessor, request.only)
-    pages = _with_support(
-        assessor.pages,
-        chosen,
-        documents,
-        Setup(None, rules, Run(settings.now), QueryLimits(), Keep.NOTHING, extensions),
-        request,
-    )
+    with Shards(_Setup(documents, extensions, rules), Parallelism(request.workers, request.scheduler)) as shards:
+        pages = _with_support(assessor.pages, chosen, shards, request) if documents else assessor.pages
     is_empty = not any(each.page.words or each.claims for each in pages)
 
     aligner = WikiAligner(pages, assessor.index, items, predicates, rules)
@@ -79,7 +90,9 @@ def evaluate_wiki(request: CheckRequest, suite: WikiSuite | None, judge: JudgeRu
     ]
     requests = [asked for of_item in alignments for each in of_item for _, asked in each.requests]
     requests += (each.assessed.pending.request for page in pages for each in page.statements if each.assessed.pending)
-    judged = judge.ask_all([*requests, *(each.request for each in conflicts if each.request)])
+    requests += (each.request for each in conflicts if each.request)
+    with Cluster(request.scheduler) if request.scheduler and requests else nullcontext() as cluster:
+        judged = judge.ask_all(requests, cluster=cluster)
 
     pages = tuple(with_verdicts(page, judged) for page in pages)
     assessed = assessed_wiki(wiki, pages, documents, request.input.is_dir())
@@ -140,33 +153,25 @@ def _chosen(assessor: WikiAssessor, only: Sequence[str]) -> set[str]:
 
 
 def _with_support(
-    pages: tuple[AssessedPage, ...],
-    chosen: set[str],
-    documents: dict[str, Document],
-    setup: Setup,
-    request: CheckRequest,
+    pages: tuple[AssessedPage, ...], chosen: set[str], shards: Shards[_Setup], request: CheckRequest
 ) -> tuple[AssessedPage, ...]:
     """Return the pages, with the statements of the chosen ones held against their sources."""
     wanted = [each for each in pages if each.page.slug in chosen and each.statements]
-    if not (request.support and documents and wanted):
+    if not (request.support and wanted):
         return pages
     sample = statement_sample(wanted, request.sample) if request.sample is not None else None
-    jobs = []
-    for page in wanted:
-        claims = tuple(each.assessed.claim for each in page.statements)
-        task = DocumentTask(page.page.path, Submission(page.page.slug, claims=claims), None, None)
-        jobs.append((task, (page, documents, None if sample is None else sample.intersection(claims))))
-    with Shards(setup, Parallelism(request.workers, request.scheduler)) as shards:
-        verified = {each.page.path: each.statements for each in shards.map(_verify, jobs)}
+    jobs = (
+        (page, None if sample is None else sample.intersection(each.assessed.claim for each in page.statements))
+        for page in wanted
+    )
+    sizes = {each.page.path: len(each.statements) for each in wanted}
+    verified = {each.page.path: each.statements for each in shards.map(_verify, jobs, sizes)}
     return tuple(replace(each, statements=verified.get(each.page.path, each.statements)) for each in pages)
 
 
-def _verify(
-    setup: Setup, jobs: Iterable[tuple[AssessedPage, dict[str, Document], frozenset[Claim] | None]]
-) -> Iterator[AssessedPage]:
-    verifier = None
-    for page, documents, wanted in jobs:
-        verifier = verifier or PageVerifier(documents, predicate_matcher(setup.extensions), setup.rules)
+def _verify(setup: _Setup, jobs: Iterable[tuple[AssessedPage, frozenset[Claim] | None]]) -> Iterator[AssessedPage]:
+    verifier = PageVerifier(setup.documents, predicate_matcher(setup.extensions), setup.rules)
+    for page, wanted in jobs:
         yield verifier.verified(page, wanted)
 
 

@@ -1,7 +1,7 @@
 """The verdict stage for claims: run every check of one document, in a small graph of its own."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Any
@@ -23,7 +23,7 @@ from kgeval.checks.claims.observations import (
     note_wrong_merges,
 )
 from kgeval.checks.claims.skipping import skip_what_is_not_carried
-from kgeval.checks.claims.suite_rules import check_queries, queries_by_document
+from kgeval.checks.claims.suite_rules import SuiteQuery, check_queries
 from kgeval.checks.claims.support import check_support
 from kgeval.checks.claims.temporal import check_temporal
 from kgeval.graph.sparql.engine import QueryEngine
@@ -31,7 +31,7 @@ from kgeval.graph.worker import Worker
 from kgeval.model.alignment import ItemAlignment
 from kgeval.model.claims import AssessedClaim, Claim
 from kgeval.model.evaluation import Keep
-from kgeval.model.gold.suite import Extensions, Suite
+from kgeval.model.gold.suite import SourceFile
 from kgeval.model.judging import Judged
 from kgeval.model.output.results import AskRow, CheckKey, CheckResult, Finding
 from kgeval.model.runs import QueryLimits, Run
@@ -67,22 +67,30 @@ class Graded:
 
 
 class ClaimsGrader(ExitStack):
-    def __init__(self, suite: Suite | None, rules: Rules, run: Run, limits: QueryLimits, keep: Keep) -> None:
+    def __init__(
+        self,
+        shapes: Sequence[SourceFile],
+        queries: Mapping[str, list[SuiteQuery]],
+        is_gold_complete: bool,
+        rules: Rules,
+        run: Run,
+        limits: QueryLimits,
+        keep: Keep,
+    ) -> None:
         super().__init__()
-        extensions = suite.extensions if suite else Extensions()
         self._rules = rules
         self._limits = limits
         self._run = run
         self._keep = keep
-        self._complete = bool(suite and suite.gold.complete)
-        self._queries = queries_by_document(suite) if suite else {}
+        self._complete = is_gold_complete
+        self._queries = queries
         self._worker = self.enter_context(Worker(QueryEngine, limits.seconds))
         self._shapes = None
-        if extensions.shapes:
+        if shapes:
             from kgeval.checks.claims.suite_shapes import SuiteShapes
             from kgeval.graph.shacl.runner import ShapeRunner
 
-            self._shapes = SuiteShapes(extensions.shapes, self.enter_context(ShapeRunner(limits.seconds)))
+            self._shapes = SuiteShapes(shapes, self.enter_context(ShapeRunner(limits.seconds)))
 
     def grade(self, aligned: AlignedDocument, judged: Judged) -> Graded:
         task, grading = aligned.task, Grading(aligned, judged, self._rules, self._run)

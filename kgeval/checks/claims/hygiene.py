@@ -1,19 +1,10 @@
 """Checks that claims are well formed. The rules themselves are the shapes in shapes/claims.ttl."""
 
-import re
-from collections.abc import Sequence
-from functools import cache
-
-from pyoxigraph import RdfFormat, parse
-
-from kgeval.bundled import SHAPES
 from kgeval.checks.claims.grading import CheckName, Grading
-from kgeval.checks.shape_findings import locate
-from kgeval.graph.rdflib_graphs import oxigraph_term, to_rdflib
-from kgeval.graph.shacl.native import native_results
-from kgeval.graph.shacl.results import ShapeResult
+from kgeval.graph.shacl.direct import direct_breaches
 from kgeval.language.keys import triple_key
 from kgeval.model.claims import Claim
+from kgeval.model.output.results import Finding
 
 _JSON = CheckName("json", "valid_json", "hygiene")
 _SUBJECTS = CheckName("subjects", "subjects_well_formed", "hygiene")
@@ -45,10 +36,9 @@ def check_hygiene(grading: Grading) -> None:
 
 def _faulty_claims(grading: Grading) -> dict[CheckName, set[Claim]]:
     faulty: dict[CheckName, set[Claim]] = {name: set() for name in _FAULTS}
-    for result in _shape_results(grading):
-        finding, nodes = locate(result, to_rdflib(grading.graph.around(oxigraph_term(result.focus))))
+    for finding, nodes in _shape_findings(grading):
         grading.findings.append(finding)
-        name = {"subject": _SUBJECTS, "predicate": _PREDICATES}.get(result.rule.partition("_")[0], _CONSISTENCY)
+        name = {"subject": _SUBJECTS, "predicate": _PREDICATES}.get(finding.rule.partition("_")[0], _CONSISTENCY)
         faulty[name].update(grading.graph.claim_at[node] for node in nodes if node in grading.graph.claim_at)
     # A useless or made-up anchor must not do better here than none.
     useless = ("irrelevant", "too_broad", "not_found")
@@ -57,18 +47,18 @@ def _faulty_claims(grading: Grading) -> dict[CheckName, set[Claim]]:
     return faulty
 
 
-def _shape_results(grading: Grading) -> Sequence[ShapeResult]:
+def _shape_findings(grading: Grading) -> list[tuple[Finding, list[str]]]:
+    """Return each finding with the IRIs of the claims that it is about."""
     if not grading.claims or (grading.task.submission and "syntax" in grading.task.submission.lacks):
-        return ()
-    turtle = grading.graph.claim_nodes(_names_in_shapes())
-    if grading.rules.native_shacl:
-        return native_results("claims", turtle)
-    from kgeval.graph.shacl.shapes import bundled_shapes
+        return []
+    nodes, engine = grading.graph.claim_nodes(), grading.rules.engine
+    breaches = list(direct_breaches("claims", nodes)) if engine == "builtin" else None
+    if breaches == []:
+        return []
+    # These need rdflib, which is slow to load.
+    from kgeval.checks.shape_findings import locate
+    from kgeval.graph.rdflib_graphs import oxigraph_term, to_rdflib
+    from kgeval.graph.shacl.bundled import engine_results, result_of
 
-    return bundled_shapes("claims").validate(to_rdflib(parse(turtle, RdfFormat.TURTLE, lenient=True))).results
-
-
-@cache
-def _names_in_shapes() -> frozenset[str]:
-    """Either engine's time goes by the triple, so it is given only the properties that the shapes name."""
-    return frozenset({"rdf:type", *re.findall(r"\b\w+:\w+", (SHAPES / "claims.ttl").read_text(encoding="utf-8"))})
+    results = map(result_of, breaches) if breaches else engine_results(engine, "claims", nodes)
+    return [locate(each, to_rdflib(grading.graph.around(oxigraph_term(each.focus)))) for each in results]

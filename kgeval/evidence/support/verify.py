@@ -1,7 +1,7 @@
 """The support stage: a verdict by rule for each claim, and a request for the judge where the rules have none."""
 
 import heapq
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -55,20 +55,21 @@ def is_verifiable(claim: Claim) -> bool:
     return not (claim.hypothesis or claim.superseded)
 
 
-def sample_of(tasks: Sequence[DocumentTask], size: int) -> list[DocumentTask]:
-    """Return the tasks with only `size` of all their claims to verify. The choice depends on nothing but the claims."""
-    drawn = []
+def sample_of(tasks: Callable[[], Iterable[DocumentTask]], size: int) -> Iterator[DocumentTask]:
+    """Yield the tasks with only `size` of all their claims to verify. The choice depends on nothing but the claims.
+
+    It goes through the tasks twice, so as not to hold them.
+    """
+    chosen = grouped(heapq.nsmallest(size, _lots(tasks()), key=lambda each: each[:2]), lambda each: each[1])
+    for number, task in enumerate(tasks()):
+        claims = frozenset(claim for *_, claim in chosen[number])
+        yield replace(task, to_verify=claims, sources=task.sources if claims else ())
+
+
+def _lots(tasks: Iterable[DocumentTask]) -> Iterator[tuple[str, int, Claim]]:
+    """Yield each claim that could be verified, after its lot and the number of its task."""
     for number, task in enumerate(tasks):
         claims = task.submission.claims if task.submission and task.sources else ()
         for claim in claims if task.to_verify is None else task.to_verify:
             if is_verifiable(claim):
-                drawn.append((identity("sample", task.slug, *claim.content, str(claim.line)), number, claim))
-    chosen = grouped(heapq.nsmallest(size, drawn, key=lambda each: each[:2]), lambda each: each[1])
-    return [
-        replace(
-            task,
-            to_verify=frozenset(claim for *_, claim in chosen[number]),
-            sources=task.sources if chosen[number] else (),
-        )
-        for number, task in enumerate(tasks)
-    ]
+                yield identity("sample", task.slug, *claim.content, str(claim.line)), number, claim

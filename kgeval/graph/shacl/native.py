@@ -1,4 +1,4 @@
-"""The bundled shapes on a Rust engine. pySHACL stays the default, and the reference."""
+"""The bundled shapes on a Rust engine. pySHACL is the reference."""
 
 from functools import cache
 from typing import Any

@@ -7,8 +7,8 @@ from pyoxigraph import NamedNode, Quad
 from kgeval.errors import KgevalError
 from kgeval.graph.iris import iri
 from kgeval.graph.records import METADATA_GRAPH
+from kgeval.graph.store.batches import STORE
 from kgeval.graph.store.folder import refuse_newer
-from kgeval.graph.store.ledger import STORE
 from kgeval.model.files import File
 
 

@@ -1,10 +1,8 @@
 """Open and close records in a store. Nothing is deleted; the default graph is kept as the asserted view."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
-from io import StringIO
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple, cast
 
 from pyoxigraph import Literal, NamedNode, Quad, Store
 
@@ -14,20 +12,18 @@ from kgeval.graph.records import (
     DEFAULT_GRAPH,
     METADATA_GRAPH,
     DocumentRecords,
-    asserted_turtle,
     date_time,
-    distinct,
     graph_metadata,
     identity_of,
-    record_turtle,
+    provenance,
     run_graph,
-    run_metadata,
 )
 from kgeval.graph.sparql.parameters import bind_parameters
 from kgeval.graph.sparql.results import result_from
 from kgeval.graph.sparql.templates import bundled_query
-from kgeval.graph.store.folder import FORMAT_VERSION
-from kgeval.graph.trig import Property, add_trig, described, in_graph
+from kgeval.graph.store.batches import Batches, value_in
+from kgeval.graph.store.entries import DocumentEntries, entries_of
+from kgeval.graph.trig import Property, described, in_graph
 from kgeval.graph.verdicts import support_graph, verdict_turtle
 from kgeval.language.values.dates import instant
 from kgeval.model.output.changes import Change
@@ -35,19 +31,7 @@ from kgeval.model.periods import timestamp
 from kgeval.model.runs import Run
 from kgeval.model.support import Support
 
-STORE = NamedNode("urn:kgeval:store")
 SUPERSEDED = "superseded"
-
-# In characters of TriG. The bulk loader is several times as fast, but costs a tenth of a second and can't remove.
-_BULK_FROM = 1_500_000
-_BATCH = 60_000_000
-_ROLES = ("rdf:subject", "rdf:predicate", "rdf:object")
-
-
-@dataclass
-class _Batch:
-    trig: StringIO = field(default_factory=StringIO)
-    closed: list[NamedNode] = field(default_factory=list)
 
 
 class _Plan(NamedTuple):
@@ -70,36 +54,40 @@ class Ledger:
         at: datetime | None,
         advance: Callable[[int], None] = lambda _: None,
     ) -> list[Change]:
-        """Make each document's open records, from this source, those given. Each loads whole or not at all."""
+        """As `stream`, for records that are all at hand."""
+        changes = self.stream(lambda: map(entries_of, documents), source, at)
+        advance(len(documents))
+        return changes
+
+    def stream(
+        self, documents: Callable[[], Iterable[DocumentEntries]], source: str, at: datetime | None
+    ) -> list[Change]:
+        """Make each document's open records, from this source, those given. Each loads whole or not at all.
+
+        A refusal leaves the store as it was. For that, the documents may be asked for twice.
+        """
         run, last = self._next_run(source, at)
-        # Everything is planned first, so that a refusal leaves the store as it was.
-        plans = [self._plan(document, run) for document in documents]
-        if any(plan.came or plan.went or plan.judged_again for plan in plans):
-            _refuse_the_past(run, last)
-        batch = _Batch()
-        for document, plan in zip(documents, plans, strict=True):
-            if bool(batch.closed) != bool(plan.went) or batch.trig.tell() > _BATCH:
-                self._commit(batch, run)
-                batch = _Batch()
-            records = [record for record in distinct(document.records) if record.identity in plan.came]
-            if records:
-                turtle = record_turtle(run, document.slug, records)
-                named = in_graph(run_graph(run.number, document.slug), turtle)
-                batch.trig.write(turtle + asserted_turtle(records) + named + graph_metadata(run, document))
-            verdicts = [(record.node(run), record.support) for record in records if record.support]
-            self._add_verdicts(batch, document.slug, verdicts, plan.judged_again, run)
-            self._close(batch, plan.went, run, SUPERSEDED)
-            advance(1)
-        self._commit(batch, run)
-        return [plan.change for plan in plans]
+        if run.time == last:
+            # Only then can a record end as it began, which may show at any document.
+            for document in documents():
+                self._plan(document, run)
+        changes = []
+        with Batches(self._store, run) as batches:
+            for document in documents():
+                plan = self._plan(document, run)
+                if plan.came or plan.went or plan.judged_again:
+                    _refuse_the_past(run, last)
+                    trig = _opened(document, plan, run) + self._verdicts(document, plan, run)
+                    batches.add(trig + self._closures(plan.went, run, SUPERSEDED), plan.went)
+                changes.append(plan.change)
+        return changes
 
     def retract(self, records: Sequence[NamedNode], reason: str, at: datetime | None) -> None:
         run, last = self._next_run("retraction", at)
         _refuse_the_past(run, last)
         self._refuse_instant_life(records, run)
-        batch = _Batch()
-        self._close(batch, records, run, reason)
-        self._commit(batch, run)
+        with Batches(self._store, run) as batches:
+            batches.add(self._closures(records, run, reason), records)
 
     def open_records(self, terms: Mapping[str, RdfTerm]) -> list[NamedNode]:
         """The open records with this source, document, subject, predicate and object, and this `claim`, where given."""
@@ -121,7 +109,7 @@ class Ledger:
         # The clock is read under the lock, so that runs are in the order of their times.
         return Run(instant(at), source, len(times) + 1), max(times, default=None)
 
-    def _plan(self, document: DocumentRecords, run: Run) -> _Plan:
+    def _plan(self, document: DocumentEntries, run: Run) -> _Plan:
         source, held, retracted = minted("source", run.source), {}, set()
         for node in self._subjects("prov:wasDerivedFrom", minted("document", document.slug)):
             if Quad(node, iri("prov:wasAttributedTo"), source) in self._store:
@@ -130,7 +118,7 @@ class Ledger:
                     held[identity_of(node)] = node
                 elif reason.value != SUPERSEDED:
                     retracted.add(identity_of(node))
-        given = {record.identity: record for record in distinct(document.records)}
+        given = document.entries
         # A page that was stored without its prose stays so until it changes, so that the same input changes nothing.
         if held.keys() == {key for key, record in given.items() if not record.is_prose}:
             given = {key: given[key] for key in held}
@@ -163,62 +151,35 @@ class Ledger:
     def _open_verdicts(self, claim: NamedNode) -> list[NamedNode]:
         return [node for node in self._subjects("kg:verdictOf", claim) if not self._value(node, "kg:knownUntil")]
 
-    def _add_verdicts(
-        self,
-        batch: _Batch,
-        slug: str,
-        new: list[tuple[NamedNode, Support]],
-        again: list[tuple[NamedNode, Support]],
-        run: Run,
-    ) -> None:
-        for claim, _ in again:
-            for verdict in self._open_verdicts(claim):
-                self._write_closure(batch, verdict, run, SUPERSEDED)
-        if turtle := "".join(verdict_turtle(claim, support, run) for claim, support in (*new, *again)):
-            about = described(support_graph(slug), [("prov:wasDerivedFrom", minted("document", slug))])
-            batch.trig.write(turtle + in_graph(support_graph(slug), turtle) + in_graph(METADATA_GRAPH, about))
+    def _verdicts(self, document: DocumentEntries, plan: _Plan, run: Run) -> str:
+        """Return the verdicts of the claims that came, and those that replace earlier ones, as TriG."""
+        replaced = (verdict for claim, _ in plan.judged_again for verdict in self._open_verdicts(claim))
+        closures = "".join(self._closure(verdict, run, SUPERSEDED) for verdict in replaced)
+        new = [
+            (NamedNode(f"{key}-{run.number}"), entry.support)
+            for key, entry in document.entries.items()
+            if entry.support and key in plan.came
+        ]
+        turtle = "".join([verdict_turtle(claim, support, run) for claim, support in (*new, *plan.judged_again)])
+        if not turtle:
+            return closures
+        graph = support_graph(document.slug)
+        about = described(graph, [("prov:wasDerivedFrom", minted("document", document.slug))])
+        return closures + turtle + in_graph(graph, turtle) + in_graph(METADATA_GRAPH, about)
 
-    def _close(self, batch: _Batch, records: Iterable[NamedNode], run: Run, reason: str) -> None:
-        for record in records:
-            for node in (record, *self._open_verdicts(record)):
-                self._write_closure(batch, node, run, reason)
-            batch.closed.append(record)
+    def _closures(self, records: Iterable[NamedNode], run: Run, reason: str) -> str:
+        """Return what closes these records and their verdicts, as TriG."""
+        nodes = (node for record in records for node in (record, *self._open_verdicts(record)))
+        return "".join(self._closure(node, run, reason) for node in nodes)
 
-    def _write_closure(self, batch: _Batch, node: NamedNode, run: Run, reason: str) -> None:
+    def _closure(self, node: NamedNode, run: Run, reason: str) -> str:
         closure: list[Property] = [
             ("kg:knownUntil", date_time(run.time)),
             ("kg:closedBy", minted("run", run.number)),
             ("kg:closeReason", Literal(reason)),
         ]
-        for quad in self._store.quads_for_pattern(node, iri("kg:knownFrom"), None, None):
-            batch.trig.write(in_graph(cast(NamedNode, quad.graph_name), described(node, closure)))
-
-    def _commit(self, batch: _Batch, run: Run) -> None:
-        if not batch.trig.tell():
-            return
-        version = in_graph(METADATA_GRAPH, described(STORE, [("kg:formatVersion", Literal(FORMAT_VERSION))]))
-        trig = batch.trig.getvalue() + run_metadata(run) + version
-        if batch.closed:
-            withdrawn = "".join(f"{quad} .\n" for quad in self._withdrawn(batch.closed))
-            # One update is one transaction.
-            self._store.update(f"DELETE DATA {{\n{withdrawn}}} ; INSERT DATA {{\n{trig}}}")
-        else:
-            add_trig(self._store, trig, bulk=len(trig) >= _BULK_FROM)
-
-    def _withdrawn(self, closed: Sequence[NamedNode]) -> Iterator[Quad]:
-        """The plain triples of these claims that no other claim asserts."""
-        gone, is_asserted = set(closed), bundled_query("store/is_asserted")
-        for triple in {tuple(self._value(claim, role) for role in _ROLES) for claim in closed} - {(None, None, None)}:
-            others = (claim for claim in self._claims_stating(triple) if claim not in gone)
-            if not any(self._store.query(is_asserted.bind({"candidate": claim})) for claim in others):
-                yield Quad(*cast(Any, triple))
-
-    def _claims_stating(self, triple: tuple[Any, ...]) -> Iterator[NamedNode]:
-        """Either end may have a great many claims, so both are read in step until the rarer runs out."""
-        ends = [self._store.quads_for_pattern(None, iri(_ROLES[end]), triple[end], DEFAULT_GRAPH) for end in (0, 2)]
-        for claim in {quad.subject for pair in zip(*ends, strict=False) for quad in pair}:
-            if all(Quad(claim, iri(role), term) in self._store for role, term in zip(_ROLES, triple, strict=True)):
-                yield cast(NamedNode, claim)
+        quads = self._store.quads_for_pattern(node, iri("kg:knownFrom"), None, None)
+        return "".join(in_graph(cast(NamedNode, quad.graph_name), described(node, closure)) for quad in quads)
 
     def _refuse_instant_life(self, records: Iterable[NamedNode], run: Run) -> None:
         for record in records:
@@ -231,8 +192,19 @@ class Ledger:
         return [cast(NamedNode, quad.subject) for quad in quads]
 
     def _value(self, node: NamedNode, name: str) -> RdfTerm | None:
-        quads = self._store.quads_for_pattern(node, iri(name), None, DEFAULT_GRAPH)
-        return next((cast(RdfTerm, quad.object) for quad in quads), None)
+        return value_in(self._store, node, name)
+
+
+def _opened(document: DocumentEntries, plan: _Plan, run: Run) -> str:
+    """Return the records that came, in the asserted view and in their run's graph, as TriG."""
+    came = {key: entry for key, entry in document.entries.items() if key in plan.came}
+    if not came:
+        return ""
+    shared = provenance(run, document.slug)
+    turtle = "".join([f"<{key}-{run.number}> {entry.properties} ; {shared} .\n" for key, entry in came.items()])
+    asserted = "".join([entry.asserts for entry in came.values()])
+    named = in_graph(run_graph(run.number, document.slug), turtle)
+    return turtle + asserted + named + graph_metadata(run, document.slug, document.document_hash)
 
 
 def _refuse_the_past(run: Run, last: datetime | None) -> None:

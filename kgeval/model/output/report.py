@@ -1,5 +1,6 @@
 """The report of a run."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import msgspec
@@ -14,6 +15,7 @@ SCHEMA = 1
 # The rule of the finding that fails a run whatever its score.
 GATE_FAILED = "gate_failed"
 PASSED, FAILED, COULD_NOT_RUN, UNDECIDED = 0, 1, 2, 3
+_CHECKS_AT_ONCE = 1000
 
 
 class Counts(Struct, frozen=True):
@@ -132,6 +134,20 @@ def has_a_score(report: Report) -> bool:
 
 def to_json(value: object) -> str:
     return indented_json(value).decode() + "\n"
+
+
+def json_parts(value: object) -> Iterator[bytes]:
+    """Yield the bytes of `to_json`. A large report's checks come a few at a time, since all would double its memory."""
+    if not isinstance(value, Report) or not value.checks:
+        yield indented_json(value) + b"\n"
+        return
+    opening, closing = b'\n  "checks": [', b"\n  ]"
+    before, _, after = indented_json(msgspec.structs.replace(value, checks=())).partition(opening + b"]")
+    yield before + opening
+    for start in range(0, len(value.checks), _CHECKS_AT_ONCE):
+        part = indented_json({"checks": value.checks[start : start + _CHECKS_AT_ONCE]})
+        yield (b"," if start else b"") + part.removeprefix(b"{" + opening).removesuffix(closing + b"\n}")
+    yield closing + after + b"\n"
 
 
 def indented_json(value: object) -> bytes:

@@ -2,38 +2,48 @@
 
 import json
 import logging
+import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from kgeval.errors import KgevalError
+from kgeval.io.json_text import JSON_LINES_SUFFIXES
+from kgeval.io.spool import Spool, SpooledList
 from kgeval.io.text import composed, members_of, name_as_text, read_text
-from kgeval.model.claims import Claim, Submission
+from kgeval.limits import CLAIM_BYTES
+from kgeval.model.claims import LOST_CLAIMS, Claim, Submission
 from kgeval.model.files import File, is_folder
 from kgeval.model.output.results import Finding
 from kgeval.progress import tracked
-from kgeval.read.claims.model_reply import SHAPE_REMEDY, Block, Fault, Record, scan_reply
+from kgeval.read.claims.model_reply import SHAPE_REMEDY, Block, Fault, Record, Reply, scan_reply
 from kgeval.read.claims.record import RecordReader
 from kgeval.read.documents import slug_of
 from kgeval.read.gold.suite import GOLD_NAMES
 
 CLAIM_SUFFIXES = (".json", ".jsonl", ".ndjson")
-_LOSSES = ("truncated", "claim_unreadable", "field_unreadable", "document_unreadable")
+_LOSSES = (*LOST_CLAIMS, "field_unreadable")
+# A longer file of JSON Lines is read in parts of about so many characters.
+_PART = 2_000_000
+_NO_ROW = re.compile(r"^[^{\n]", re.MULTILINE)
 
 _log = logging.getLogger(__name__)
 
 
-@dataclass
+@dataclass(slots=True)
 class _Draft:
     file: str
-    claims: list[Claim] = field(default_factory=list)
+    claims: SpooledList[Claim]
+    # Those of the file that is being read, which join the others at its end.
+    new_claims: list[Claim] = field(default_factory=list)
     faults: list[tuple[str, Fault]] = field(default_factory=list)
     stray: list[str] = field(default_factory=list)
     call_failed: str | None = None
     # A row gave a model's reply as text. If that is nonsense the model has failed, and the input is still sound.
     has_reply: bool = False
+    may_lack_claims: bool = False
 
     @property
     def readable(self) -> bool:
@@ -44,14 +54,31 @@ class _Draft:
 
     def add_record(self, file: str, read: RecordReader) -> None:
         self.add_faults(file, read.faults)
-        self.stray.append(read.stray_text)
+        if read.stray_text:
+            self.stray.append(read.stray_text)
         if read.claim is not None:
-            self.claims.append(read.claim)
+            self.new_claims.append(read.claim)
+
+    def put_away(self) -> None:
+        self.claims.extend(self.new_claims, CLAIM_BYTES)
+        self.new_claims.clear()
+
+
+class _Drafts(dict[str, _Draft]):
+    """By document. Their claims share one spool."""
+
+    def __init__(self) -> None:
+        self._spool = Spool()
+
+    def of(self, slug: str, file: str) -> _Draft:
+        if slug not in self:
+            self[slug] = _Draft(file, SpooledList(self._spool))
+        return self[slug]
 
 
 def read_claims(path: File, known_slugs: Collection[str] = ()) -> dict[str, Submission]:
     """Return the submission for each document. Raises if nothing at all can be read."""
-    drafts: dict[str, _Draft] = {}
+    drafts = _Drafts()
     if path.is_dir():
         files = claim_files(path)
         if not files:
@@ -79,7 +106,7 @@ def file_of_reply(slug: str, reply: str) -> str:
 
     Any other goes inside a row, from where it can't speak for another document or pass for a failed call.
     """
-    drafts: dict[str, _Draft] = {}
+    drafts = _Drafts()
     with suppress(KgevalError):
         _read_reply(reply, Path(f"{slug}.json"), slug, drafts)
     own = drafts[slug] if list(drafts) == [slug] else None
@@ -98,50 +125,87 @@ def _warn_of_inner_folders(folder: Path) -> None:
         _log.warning("%s: the files in its folders are not read (%s).", folder, ", ".join(sorted(inner)[:5]))
 
 
-def _read_file_of_folder(file: File, drafts: dict[str, _Draft]) -> None:
+def _read_file_of_folder(file: File, drafts: _Drafts) -> None:
     try:
         _read_reply(read_text(file), file, slug_of(file), drafts)
     except KgevalError as error:
         fault = Fault("document_unreadable", f"Can't be read: {error.advice}", error.line or 1, "")
         name = name_as_text(file.name)
-        drafts.setdefault(slug_of(file), _Draft(name)).faults.append((name, fault))
+        drafts.of(slug_of(file), name).faults.append((name, fault))
 
 
-def _read_reply(text: str, path: File, default_slug: str, drafts: dict[str, _Draft]) -> None:
-    reply = scan_reply(text, str(path))
-    name = name_as_text(path.name)
-    slugs: dict[str, _Draft] = {}
+def _read_reply(text: str, path: File, default_slug: str, drafts: _Drafts) -> None:
+    file = _FileReader(name_as_text(path.name), default_slug, drafts)
+    for part, first_line in _parts(text, path):
+        file.read(scan_reply(part, str(path), first_line), path)
+    file.finish()
 
-    def draft_for(slug: str) -> _Draft:
-        slug = composed(slug).encode(errors="replace").decode()
-        return slugs.setdefault(slug, drafts.setdefault(slug, _Draft(name)))
 
-    homeless: list[Fault] = []
-    arrays: dict[str, list[Block]] = defaultdict(list)
-    for block in reply.blocks:
-        if block.slug is not None:
-            draft_for(block.slug).add_faults(name, block.faults)
-        else:
-            homeless += block.faults
-        if not block.bare:
-            arrays[block.slug or default_slug].append(block)
-        for record in block.records:
-            if _is_row_with_reply(record):
-                _read_row_with_reply(record, name, draft_for(record.value["slug"]))
-                continue
-            if _is_failed_call(record):
-                draft_for(record.value["slug"]).call_failed = record.value["call_failed"]
-                continue
-            read = RecordReader(record, name)
-            if read.claim is None and not (read.slug or block.slug):
-                homeless += read.faults
+def _parts(text: str, path: File) -> Iterator[tuple[str, int]]:
+    """Yield the text with its first line's number; in parts, if each of its lines is a row that stands alone."""
+    start, line = 0, 1
+    if len(text) > _PART and path.suffix.lower() in JSON_LINES_SUFFIXES and not _NO_ROW.search(text):
+        while end := text.find('\n{"', start + _PART) + 1:
+            yield text[start:end], line
+            start, line = end, line + text.count("\n", start, end)
+    yield text[start:], line
+
+
+class _FileReader:
+    """Sorts one file's records among the drafts of the documents that they are about."""
+
+    def __init__(self, name: str, default_slug: str, drafts: _Drafts) -> None:
+        self._name, self._default_slug, self._drafts = name, default_slug, drafts
+        self._own: dict[str, _Draft] = {}
+        # What belongs to the file as a whole.
+        self._faults: list[Fault] = []
+        self._prose: list[str] = []
+
+    def read(self, reply: Reply, path: File) -> None:
+        self._faults += reply.faults
+        self._prose.append(reply.prose)
+        arrays: dict[str, list[Block]] = defaultdict(list)
+        for block in reply.blocks:
+            if block.slug is not None:
+                self._draft(block.slug).add_faults(self._name, block.faults)
             else:
-                draft_for(read.slug or block.slug or default_slug).add_record(name, read)
+                self._faults += block.faults
+            if not block.bare:
+                arrays[block.slug or self._default_slug].append(block)
+            if block.call_failed:
+                self._draft(block.slug or self._default_slug).call_failed = block.call_failed
+            for record in block.records:
+                self._read_record(record, block)
+        self._faults += _layout_faults(reply.blocks, arrays, path)
+        for draft in self._own.values():
+            draft.put_away()
 
-    # Faults of the file as a whole go to its own document, or else to the first that it speaks of.
-    owner = slugs.get(default_slug) or next(iter(slugs.values()), None) or draft_for(default_slug)
-    owner.add_faults(name, reply.faults + homeless + _layout_faults(reply.blocks, arrays, path))
-    owner.stray.append(reply.prose)
+    def finish(self) -> None:
+        """Faults of the file as a whole go to its own document, or else to the first that it speaks of."""
+        own = self._own
+        owner = own.get(self._default_slug) or next(iter(own.values()), None) or self._draft(self._default_slug)
+        owner.add_faults(self._name, self._faults)
+        owner.stray += filter(None, self._prose)
+        # What was lost may have been any document's.
+        if any(fault.rule in LOST_CLAIMS for fault in self._faults):
+            for draft in own.values():
+                draft.may_lack_claims = True
+
+    def _read_record(self, record: Record, block: Block) -> None:
+        if _is_row_with_reply(record):
+            _read_row_with_reply(record, self._name, self._draft(record.value["slug"]))
+        elif _is_failed_call(record):
+            self._draft(record.value["slug"]).call_failed = record.value["call_failed"]
+        else:
+            read = RecordReader(record, self._name)
+            if read.claim is None and not (read.slug or block.slug):
+                self._faults += read.faults
+            else:
+                self._draft(read.slug or block.slug or self._default_slug).add_record(self._name, read)
+
+    def _draft(self, slug: str) -> _Draft:
+        slug = composed(slug).encode(errors="replace").decode()
+        return self._own.setdefault(slug, self._drafts.of(slug, self._name))
 
 
 def _is_row_with_reply(record: Record) -> bool:
@@ -209,4 +273,7 @@ def _submission(slug: str, draft: _Draft) -> Submission:
     stray = "\n".join(filter(None, [*draft.stray, *(fault.lost for _, fault in draft.faults)]))
     # A call that failed and was then made again leaves both rows in a log.
     failed = None if draft.claims or draft.has_reply else draft.call_failed
-    return Submission(slug, draft.file, tuple(draft.claims), findings, draft.readable, stray, failed)
+    claims = draft.claims.settled()
+    return Submission(
+        slug, draft.file, claims, findings, draft.readable, stray, failed, may_lack_claims=draft.may_lack_claims
+    )

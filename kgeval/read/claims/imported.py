@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from kgeval.model.claims import Capability, Claim, Submission
+from kgeval.model.claims import LOST_CLAIMS, Capability, Claim, Submission
 from kgeval.model.files import File
 from kgeval.model.imports import CAPABILITIES, Imported
 from kgeval.model.output.results import Finding
@@ -20,10 +20,33 @@ def submissions_from(imported: Imported, path: File, name: str, known: Collectio
             shares.setdefault(each, []).append(claim)
     lacks = frozenset[Capability]({*imported.lacks, "syntax"})
     is_shared = not has_boundaries or any(slug is None for _, slug in imported.claims)
+    partial = _with_losses(imported, shares)
     return {
-        slug: Submission(slug, path.name, tuple(shares[slug]), lacks=lacks, format=name, spans_corpus=is_shared)
+        slug: Submission(
+            slug,
+            path.name,
+            tuple(shares[slug]),
+            lacks=lacks,
+            format=name,
+            spans_corpus=is_shared,
+            may_lack_claims=slug in partial,
+        )
         for slug in sorted(shares)
     }
+
+
+def _with_losses(imported: Imported, shares: dict[str, list[Claim]]) -> set[str]:
+    """Return the documents of which claims may be missing. A loss with no document may be any of its file's."""
+    if not imported.claims and not imported.other_records:
+        return set(shares)
+    losses = [each for each in imported.findings if each.rule in LOST_CLAIMS]
+    named = {each.document for each in losses if each.document in shares}
+    # Where the format's documents are not these, a loss in one of them is in none by name.
+    own = {slug for _, slug in imported.claims}
+    files = {each.file for each in losses if each.document is None or own.isdisjoint(shares)}
+    if not files <= {claim.file for claim, _ in imported.claims}:
+        return set(shares)
+    return {slug for slug, claims in shares.items() if slug in named or any(each.file in files for each in claims)}
 
 
 def limits_of(imported: Imported, name: str) -> list[Finding]:

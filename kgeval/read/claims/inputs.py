@@ -1,7 +1,7 @@
 """Pair claims with their documents and their gold."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -9,6 +9,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from kgeval.errors import KgevalError, choose_from
+from kgeval.io.spool import SpooledDict
 from kgeval.io.text import name_as_text
 from kgeval.model.claims import Claim, Document, Submission
 from kgeval.model.files import File
@@ -29,7 +30,7 @@ Read = TypeVar("Read")
 @dataclass(frozen=True)
 class ClaimInputs:
     submissions: dict[str, Submission]
-    documents: dict[str, Document]
+    documents: Mapping[str, Document]
     # The gold of the documents that were asked for; None without a suite.
     gold: dict[str, DocumentGold] | None
     findings: list[Finding]
@@ -42,9 +43,13 @@ class ClaimInputs:
     def slugs(self) -> list[str]:
         return sorted(self.submissions if self.gold is None else self.gold)
 
-    def tasks(self, slugs: Iterable[str]) -> list[DocumentTask]:
-        """Return a task for each document. A claim that stands in several is verified in the first."""
-        tasks, seen = [], set[Claim]()
+    def sizes(self, slugs: Iterable[str]) -> dict[str, int]:
+        """Return how many claims each document has."""
+        return {slug: len(self.submissions[slug].claims) if slug in self.submissions else 0 for slug in slugs}
+
+    def tasks(self, slugs: Iterable[str]) -> Iterator[DocumentTask]:
+        """Yield a task for each document. A claim that stands in several is verified in the first."""
+        seen = set[Claim]()
         for slug in slugs:
             submission, document = self.submissions.get(slug), self.documents.get(slug)
             gold = (self.gold or {}).get(slug)
@@ -53,10 +58,9 @@ class ClaimInputs:
             if submission and submission.spans_corpus:
                 new = frozenset(submission.claims) - seen
                 seen |= new
-                tasks.append(DocumentTask(slug, submission, quoted, gold, self.corpus if new else (), new))
+                yield DocumentTask(slug, submission, quoted, gold, self.corpus if new else (), new)
             else:
-                tasks.append(DocumentTask(slug, submission, quoted, gold, (document,) if document else ()))
-        return tasks
+                yield DocumentTask(slug, submission, quoted, gold, (document,) if document else ())
 
 
 def read_claim_inputs(
@@ -106,14 +110,17 @@ def read_claim_inputs(
 
     wanted = submissions if gold is None else gold
     needs_corpus = any(each.spans_corpus for each in submissions.values())
-    read = {slug: Document(slug, text) for slug, text in texts.items() if needs_corpus or slug in wanted}
-    read |= {slug: read_document(slug, file) for slug, file in files.items() if needs_corpus or slug in wanted}
-    findings += unreadable_sources(read.values())
+    documents, corpus = SpooledDict[Document](), []
+    for slug in {**texts, **files}:
+        if needs_corpus or slug in wanted:
+            document = read_document(slug, files[slug]) if slug in files else Document(slug, texts[slug])
+            findings += unreadable_sources([document])
+            corpus += [document] if needs_corpus else []
+            if slug in wanted:
+                # A corpus is searched whole, so it stays in memory.
+                documents.put(slug, document, 0 if needs_corpus else len(document.text))
     count = len(imported.claims) if name in IMPORTERS else sum(len(each.claims) for each in submissions.values())
-    corpus = tuple(read[slug] for slug in sorted(read)) if needs_corpus else ()
-    return ClaimInputs(
-        submissions, {slug: read[slug] for slug in wanted if slug in read}, gold, findings, count, corpus
-    )
+    return ClaimInputs(submissions, documents, gold, findings, count, tuple(sorted(corpus, key=lambda each: each.slug)))
 
 
 def _with_a_hint(read: Callable[[], Read], path: File) -> Read:

@@ -60,6 +60,8 @@ class Block:
     fenced: bool
     slug: str | None = None
     bare: bool = False
+    # What a wrapper round an empty array gives as its error.
+    call_failed: str | None = None
     records: list[Record] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
 
@@ -71,13 +73,14 @@ class Reply:
     prose: str = ""
 
 
-def scan_reply(text: str, file: str) -> Reply:
+def scan_reply(text: str, file: str, first_line: int = 1) -> Reply:
     """Return every block of records in a reply. Raises if there is none."""
-    return _Scanner(text, file).scan()
+    return _Scanner(text, file, first_line).scan()
 
 
 class _Scanner:
-    def __init__(self, text: str, file: str) -> None:
+    def __init__(self, text: str, file: str, first_line: int) -> None:
+        self._first_line = first_line
         self._text = text
         self._file = file
         self._line_ends = [found.end() for found in re.finditer("\n", text)]
@@ -102,7 +105,7 @@ class _Scanner:
         return self._reply
 
     def _line(self, position: int) -> int:
-        return bisect_right(self._line_ends, position) + 1
+        return bisect_right(self._line_ends, position) + self._first_line
 
     def _decode(self, position: int) -> tuple[Any, int] | None:
         decoded = decode_at(self._decodable, position)
@@ -177,6 +180,9 @@ class _Scanner:
             block.faults.append(Fault("claim_unreadable", message, block.line))
         array_end = self._read_array(inner.end(), block)
         if value is not None:
+            failure = value.get("call_failed") or value.get("error")
+            if failure and not block.records:
+                block.call_failed = str(failure)[:200]
             return end
         closing = _CLOSING_BRACE.match(self._text, array_end)
         return closing.end() if closing else array_end

@@ -1,0 +1,88 @@
+"""Take each document of claims through assess, align, judge and verdict, a few at a time."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Self
+
+from kgeval.align.claims.items import align_claims
+from kgeval.checks.claims.grader import ClaimsGrader, Graded
+from kgeval.checks.claims.suite_rules import SuiteQuery
+from kgeval.evidence.assessment import assess
+from kgeval.io.spool import SpooledDict
+from kgeval.judges.runner import JudgeRunner
+from kgeval.language.predicates.matcher import predicate_matcher
+from kgeval.limits import CLAIM_BYTES
+from kgeval.model.evaluation import Keep
+from kgeval.model.gold.suite import Extensions
+from kgeval.model.judging import Judged, ModelRequest
+from kgeval.model.runs import Parallelism, QueryLimits, Run
+from kgeval.model.tasks import AlignedDocument, DocumentTask, Rules
+from kgeval.pipeline.shards import Shards
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What holds for a run. A document's gold travels in its task."""
+
+    extensions: Extensions
+    # The suite's own asks and queries, by document.
+    queries: Mapping[str, list[SuiteQuery]]
+    is_gold_complete: bool
+    rules: Rules
+    run: Run
+    limits: QueryLimits
+    keep: Keep
+
+    def grader(self) -> ClaimsGrader:
+        return ClaimsGrader(
+            self.extensions.shapes, self.queries, self.is_gold_complete, self.rules, self.run, self.limits, self.keep
+        )
+
+    def only(self, slugs: list[str]) -> Self:
+        return replace(self, queries={slug: self.queries[slug] for slug in slugs if slug in self.queries})
+
+
+class DocumentGrader(Shards[Setup]):
+    def __init__(self, setup: Setup, parallelism: Parallelism, judge: JudgeRunner) -> None:
+        super().__init__(setup, parallelism)
+        self._judge = judge
+        # What the judge said, once every document is graded.
+        self.judged = Judged()
+
+    def graded(self, tasks: Iterable[DocumentTask], sizes: Mapping[str, int]) -> Iterator[Graded]:
+        """Take each document as far as it can go without the judge; then ask the judge once, and finish the rest."""
+        # From the first document that needs the judge, all wait, so that they come out in order.
+        held = SpooledDict[Graded | AlignedDocument]()
+        waiting: dict[str, int] = {}
+        requests: set[ModelRequest] = set()
+        for slug, started in zip(sizes, self.map(_start, tasks, sizes), strict=True):
+            if isinstance(started, AlignedDocument):
+                waiting[slug] = sizes[slug]
+                requests.update(started.requests())
+            elif not waiting:
+                yield started
+                continue
+            held.put(slug, started, (sizes[slug] + 1) * CLAIM_BYTES)
+        self.judged = self._judge.ask_all(requests, self._setup.rules.support, self.cluster)
+        aligned = (each for slug in waiting if isinstance(each := held[slug], AlignedDocument))
+        finished = self.map(_finish, ((each, self.judged.only(each.requests())) for each in aligned), waiting)
+        for slug in held:
+            document = next(finished) if slug in waiting else held[slug]
+            assert isinstance(document, Graded)
+            yield document
+
+
+def _start(setup: Setup, tasks: Iterable[DocumentTask]) -> Iterator[Graded | AlignedDocument]:
+    predicates = predicate_matcher(setup.extensions)
+    with setup.grader() as grader:
+        for task in tasks:
+            claims = assess(task, predicates, setup.rules)
+            alignments = align_claims(task, claims, predicates, setup.rules, explain=Keep.ALIGNMENTS in setup.keep)
+            aligned = AlignedDocument(task, claims, alignments)
+            yield aligned if any(aligned.requests()) else grader.grade(aligned, Judged())
+
+
+def _finish(setup: Setup, documents: Iterable[tuple[AlignedDocument, Judged]]) -> Iterator[Graded]:
+    with setup.grader() as grader:
+        for aligned, judged in documents:
+            yield grader.grade(aligned, judged)
