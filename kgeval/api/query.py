@@ -84,10 +84,11 @@ class QuerySession:
     ) -> QueryResult:
         template = find_query(str(query), self.folder)
         terms = parameter_terms(template, params or {})
-        about = next((terms.get(name) for name in template.settings("about")), None)
+        names = next(iter(template.settings("about")), "").split()
+        about, predicate, *_ = [*map(terms.get, names), None, None]
         bound = bind_parameters(template, terms)
-        request = Request(template.text, bound, self._allow_network, times=times_for(valid_at, known_at), about=about)
-        result = self._send(request)
+        times = times_for(valid_at, known_at)
+        result = self._send(Request(template.text, bound, self._allow_network, None, times, about, predicate))
         if not result.rows and isinstance(about, NamedNode) and " " in readable(about):
             _log.warning("Nothing is said of %s. Write a node as the claims do, like ex:ana-ruiz.", readable(about))
         return result

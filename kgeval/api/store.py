@@ -40,7 +40,6 @@ def load(
     source: str = DEFAULT_SOURCE,
     at: str | datetime | None = None,
     support: bool = True,
-    workers: int | None = None,
 ) -> Loaded:
     """Keep claims in a store, in place of what the same source said of the same documents; or restore an export."""
     path = input_file(input)
@@ -54,7 +53,7 @@ def load(
     if kind == "wiki":
         return load_assessed(assess_input(path, documents, optional_path(doc), kind, support), destination)
     inputs = read_claim_inputs(path, docs=documents, doc=optional_path(doc), kind=kind)
-    return load_claims(inputs, support, workers, destination)
+    return load_claims(inputs, support, destination)
 
 
 def retract(

@@ -10,7 +10,6 @@ import click
 import kgeval
 from kgeval.cli.options import (
     PATH,
-    count_option,
     document_options,
     from_option,
     output_option,
@@ -33,7 +32,6 @@ _at_option = click.option(
 @source_option
 @from_option
 @support_option
-@count_option("--workers", "Processes to assess claims in.  [default: as many as pay]")
 @_at_option
 @output_options("table", "json")
 def load(form: str, output: Path | None, **options: Any) -> None:

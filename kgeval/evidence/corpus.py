@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
+from kgeval.evidence.file_names import FileNames
 from kgeval.evidence.stored_mentions import value_mentions, whole_mentions
-from kgeval.language.mentions import cites
 from kgeval.language.names import name_of, names_of_country
 from kgeval.language.values.dates import MONTHS
 from kgeval.language.values.value import Value, stored_value
@@ -23,6 +23,8 @@ _LABELS = word_set("wikis.labels")
 class Source:
     def __init__(self, document: Document) -> None:
         self._text = document.text
+        # Many facts ask for the same day or country, and the text may be long.
+        self._found: dict[str, bool] = {}
 
     @cached_property
     def _roots(self) -> set[str]:
@@ -36,13 +38,17 @@ class Source:
         return {key for value in values for key in value.lookup_keys()}
 
     def gives_name(self, name: str) -> bool:
-        is_inside = not name.isascii() and name in self._text
         others = names_of_country(name_of(name).country or "")
         return (
-            is_inside
-            or any(re.search(rf"\b{re.escape(each)}\b", self._text) for each in others)
-            or all(root(word) in self._roots for word in name_of(name).content)
+            all(root(word) in self._roots for word in name_of(name).content)
+            or any(self._has(rf"\b{re.escape(each)}\b") for each in others)
+            or (not name.isascii() and self._has(re.escape(name)))
         )
+
+    def _has(self, pattern: str) -> bool:
+        if pattern not in self._found:
+            self._found[pattern] = bool(re.search(pattern, self._text))
+        return self._found[pattern]
 
     def gives_value(self, value: Value) -> bool:
         if not self._keys.isdisjoint(value.keys()):
@@ -55,7 +61,7 @@ class Source:
             spelt = (
                 rf"(?i)(?:{day}(?: of)? ?\b(?:{month})\b|\b(?:{month})\b\.? {day})(?!\.?,? ?(?:\d\d?\w*,? )?\d{{4}})"
             )
-            return str(start.year) in self._roots and bool(re.search(spelt, self._text))
+            return str(start.year) in self._roots and self._has(spelt)
         ends = value.quantity[:2] if value.quantity else ()
         return bool(ends) and all((end, end) in self._keys for end in ends if end.is_finite())
 
@@ -66,13 +72,16 @@ class Corpus:
         self._by_key = {name_of(slug).key: slug for slug in documents if "/" not in slug}
         self._cited: dict[str, list[str]] = {}
 
+    @cached_property
+    def _file_names(self) -> FileNames:
+        return FileNames(self._sources)
+
     def slugs_for(self, citation: str) -> list[str]:
         """DOC-01 is corpus/DOC-01.md, or else corpus/doc-01-charter.md."""
         if citation not in self._cited:
             name = re.sub(r"(?i)\.(?:md|txt)$", "", citation.rpartition("/")[2])
             exact = self._by_key.get(name_of(name).key)
-            near = (slug for slug in self._sources if cites(own := slug.rpartition("/")[2], name) or cites(name, own))
-            self._cited[citation] = [exact] if exact else list(near)
+            self._cited[citation] = [exact] if exact else self._file_names.fitting(name)
         return self._cited[citation]
 
     def unsupported(self, key: str, text: str, names: Sequence[Sequence[str]], citations: Sequence[str]) -> list[str]:

@@ -111,8 +111,7 @@ class DocumentGraph:
     def nquads(self) -> bytes:
         """Return everything, in a fixed order. What no check reads is written only here."""
         self.add_verdicts(self._records)
-        about_the_graph = graph_metadata(self._run, self._document.slug, self._document.document_hash)
-        add_trig(self._store, run_metadata(self._run) + about_the_graph)
+        add_trig(self._store, run_metadata(self._run) + graph_metadata(self._run, self._document))
         self._add(self._gold, "".join(described(node, _parts(pattern)) for node, pattern in self._patterns))
         return b"".join(sorted((self._store.dump(format=RdfFormat.N_QUADS) or b"").splitlines(keepends=True)))
 

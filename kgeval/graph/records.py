@@ -65,24 +65,19 @@ def run_graph(run_number: int | str, slug: str) -> NamedNode:
 
 def record_turtle(run: Run, slug: str, records: Iterable[Record]) -> str:
     """Each record as a node with its provenance. An exact repeat is the same node."""
-    shared = provenance(run, slug)
+    provenance: list[Property] = [
+        ("prov:wasDerivedFrom", minted("document", slug)),
+        ("prov:wasGeneratedBy", minted("run", run.number)),
+        ("prov:wasAttributedTo", minted("source", run.source)),
+        ("kg:knownFrom", date_time(run.time)),
+    ]
+    shared = property_list(provenance)
     return "".join(
         [
             f"<{each.identity}-{run.number}> {property_list(each.properties)} ; {shared} .\n"
             for each in distinct(records)
         ]
     )
-
-
-def provenance(run: Run, slug: str) -> str:
-    """Return the properties that all of a run's records of one document have, as Turtle."""
-    properties: list[Property] = [
-        ("prov:wasDerivedFrom", minted("document", slug)),
-        ("prov:wasGeneratedBy", minted("run", run.number)),
-        ("prov:wasAttributedTo", minted("source", run.source)),
-        ("kg:knownFrom", date_time(run.time)),
-    ]
-    return property_list(properties)
 
 
 def distinct(records: Iterable[Record]) -> Iterable[Record]:
@@ -108,11 +103,11 @@ def run_metadata(run: Run) -> str:
     return in_graph(METADATA_GRAPH, turtle)
 
 
-def graph_metadata(run: Run, slug: str, document_hash: str | None) -> str:
+def graph_metadata(run: Run, document: DocumentRecords) -> str:
     properties: list[Property] = [
         ("prov:wasGeneratedBy", minted("run", run.number)),
-        ("prov:wasDerivedFrom", minted("document", slug)),
+        ("prov:wasDerivedFrom", minted("document", document.slug)),
     ]
-    if document_hash is not None:
-        properties.append(("kg:documentHash", Literal(document_hash)))
-    return in_graph(METADATA_GRAPH, described(run_graph(run.number, slug), properties))
+    if document.document_hash is not None:
+        properties.append(("kg:documentHash", Literal(document.document_hash)))
+    return in_graph(METADATA_GRAPH, described(run_graph(run.number, document.slug), properties))

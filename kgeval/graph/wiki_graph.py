@@ -38,7 +38,7 @@ class WikiGraph:
             judged = ((each.node(run), each.support) for each in distinct(document.records))
             verdicts = "".join(verdict_turtle(claim, support, run) for claim, support in judged if support)
             named += verdicts + in_graph(support_graph(document.slug), verdicts) if verdicts else ""
-            add_trig(self._store, turtle + named + graph_metadata(run, document.slug, None))
+            add_trig(self._store, turtle + named + graph_metadata(run, document))
 
     def add_later_run(self, pages: Sequence[AssessedPage]) -> None:
         """The wiki after a re-ingest, as run 2. It stays out of the default view."""

@@ -1,20 +1,19 @@
-"""Load an input into a store. Claims stream through: a few documents are assessed while earlier ones are written."""
+"""Load an input into a store. Claims stream through: each document is assessed while earlier ones are written."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
 from pathlib import Path
-from typing import Self
 
 from pyoxigraph import Store
 
 from kgeval.evidence.assessment import assess
 from kgeval.graph.claim_records import document_records
-from kgeval.graph.store.entries import DocumentEntries, entries_of
+from kgeval.graph.records import DocumentRecords
 from kgeval.graph.store.folder import with_store
-from kgeval.graph.store.inputs import documents_of
+from kgeval.graph.store.inputs import records_of
 from kgeval.graph.store.ledger import Ledger
 from kgeval.language.predicates.matcher import predicate_matcher
 from kgeval.language.values.dates import instant
@@ -22,10 +21,8 @@ from kgeval.model.evaluation import AssessedInput
 from kgeval.model.gold.suite import Extensions
 from kgeval.model.output.changes import Change, Loaded
 from kgeval.model.periods import timestamp
-from kgeval.model.runs import Parallelism
-from kgeval.model.tasks import DocumentTask, Rules
+from kgeval.model.tasks import Rules
 from kgeval.pipeline.assessed import assessed_claims
-from kgeval.pipeline.shards import Shards
 from kgeval.progress import progress
 from kgeval.read.claims.inputs import ClaimInputs
 
@@ -39,42 +36,23 @@ class Destination:
     at: str | datetime | None
 
 
-@dataclass(frozen=True)
-class _Setup:
-    rules: Rules
+def load_claims(inputs: ClaimInputs, support: bool, destination: Destination) -> Loaded:
+    """This needs no workers: writing takes twice as long as assessing, and has threads of its own."""
+    rules, predicates = Rules(support=support), predicate_matcher(Extensions())
 
-    def only(self, slugs: list[str]) -> Self:
-        return self
+    def documents() -> Iterator[DocumentRecords]:
+        for task in inputs.tasks(inputs.submissions):
+            claims = assess(task, predicates, rules)
+            yield document_records(task.slug, claims, inputs.documents.get(task.slug), task.submission)
 
-
-def load_claims(inputs: ClaimInputs, support: bool, workers: int | None, destination: Destination) -> Loaded:
-    rules, slugs = Rules(support=support), list(inputs.submissions)
-    with Shards(_Setup(rules), Parallelism(workers)) as shards:
-
-        def documents() -> Iterator[DocumentEntries]:
-            return shards.map(_entries, inputs.tasks(slugs), inputs.sizes(slugs), "Loading")
-
-        return _load(assessed_claims(inputs, Extensions(), rules, None), documents, destination)
+    return _load(assessed_claims(inputs, Extensions(), rules, None), documents, destination)
 
 
 def load_assessed(assessed: AssessedInput, destination: Destination) -> Loaded:
-    return _load(assessed, partial(_with_progress, assessed), destination)
+    return _load(assessed, partial(records_of, assessed), destination)
 
 
-def _entries(setup: _Setup, tasks: Iterable[DocumentTask]) -> Iterator[DocumentEntries]:
-    for task in tasks:
-        claims = assess(task, predicate_matcher(Extensions()), setup.rules)
-        yield entries_of(document_records(task.slug, claims, task.document, task.submission))
-
-
-def _with_progress(assessed: AssessedInput) -> Iterator[DocumentEntries]:
-    with progress("Loading", len(assessed.pages) + len(assessed.submissions)) as advance:
-        for document in documents_of(assessed):
-            yield document
-            advance(1)
-
-
-def _load(given: AssessedInput, documents: Callable[[], Iterator[DocumentEntries]], destination: Destination) -> Loaded:
+def _load(given: AssessedInput, documents: Callable[[], Iterator[DocumentRecords]], destination: Destination) -> Loaded:
     when = None if destination.at is None else instant(destination.at)
     if when and when > instant(None):
         _log.warning("%s is in the future: the store will take no earlier change after this one.", timestamp(when))
@@ -84,12 +62,14 @@ def _load(given: AssessedInput, documents: Callable[[], Iterator[DocumentEntries
         ledger = Ledger(opened)
         absent = _deleted_pages(given, ledger.open_pages(destination.source)) if given.is_whole_wiki else []
 
-        def all_documents() -> Iterator[DocumentEntries]:
-            for document in documents():
-                if not document.whole:
-                    incomplete[document.slug] = None
-                yield document
-            yield from (DocumentEntries(slug, {}) for slug in absent)
+        def all_documents() -> Iterator[DocumentRecords]:
+            with progress("Loading", len(given.pages) + len(given.submissions)) as advance:
+                for document in documents():
+                    if not document.whole:
+                        incomplete[document.slug] = None
+                    yield document
+                    advance(1)
+            yield from (DocumentRecords(slug, []) for slug in absent)
 
         return ledger.stream(all_documents, destination.source, when)
 

@@ -53,7 +53,6 @@ class Shards(ExitStack, Generic[Setup]):
         stage: Callable[[Setup, Iterable[Job]], Iterator[Result]],
         jobs: Iterable[Job],
         sizes: Mapping[str, int],
-        description: str = "Checking",
     ) -> Iterator[Result]:
         """Yield the stage's result for each job, in order. `sizes` has each job's document, and its count of claims."""
         if not sizes:
@@ -67,7 +66,7 @@ class Shards(ExitStack, Generic[Setup]):
             results = self._shared_out(self._pool.submit, workers, stage, iter(jobs), sizes)
         else:
             results = stage(self._setup, jobs)
-        with progress(description, len(sizes)) as advance:
+        with progress("Checking", len(sizes)) as advance:
             for result in results:
                 yield result
                 advance(1)

@@ -9,10 +9,11 @@ from typing import Any
 from kgeval.bundled import QUERIES
 from kgeval.checks.wiki.floods import flood_notes
 from kgeval.errors import require_one_of
-from kgeval.graph.iris import RdfTerm, readable
+from kgeval.graph.iris import readable
 from kgeval.graph.sparql.parameters import bind_parameters, declared_parameters, parameter_terms
 from kgeval.graph.sparql.templates import QueryTemplate, bundled_text
 from kgeval.graph.wiki_graph import WikiGraph
+from kgeval.io.time_limits import in_background
 from kgeval.model.output.report import GATE_FAILED
 from kgeval.model.output.results import CheckResult, Finding, Outcome, points
 from kgeval.model.periods import timestamp
@@ -29,6 +30,7 @@ RULES = {
     "source_disagreement": ("accuracy", "facts"),
     "unsupported_fact": ("accuracy", "facts"),
 }
+_METRICS = ("fact_support", "backlinks")
 _DENSITY = "red_link_density"
 
 
@@ -46,7 +48,6 @@ class HealthSettings:
 
 class Health:
     def __init__(self, graph: WikiGraph, pages: Sequence[AssessedPage], settings: HealthSettings) -> None:
-        self._graph = graph
         self._settings = settings
         self._slugs = {each.page.path: each.page.slug for each in pages}
         self.sizes = {
@@ -55,7 +56,10 @@ class Health:
             "facts": sum(len(each.page.facts) for each in pages),
         }
         red = sum(target is None for each in pages for _, _, target in each.links)
-        self._rows = {rule: self._run(rule) for rule in RULES}
+        # Oxigraph lets other threads run, so the queries share the cores, and a signal need not wait for one to end.
+        running = {name: in_background(partial(graph.run, self._query(name))) for name in (*RULES, *_METRICS)}
+        self._rows = {rule: running[rule].result().records() for rule in RULES}
+        self._metrics = {name: running[name].result().records() for name in _METRICS}
         floods = flood_notes(pages, {rule: len(rows) for rule, rows in self._rows.items()})
         # Whoever sets a rule's gate or threshold wants its findings.
         self._notes = {rule: note for rule, note in floods if rule not in {*settings.gates, *settings.thresholds}}
@@ -102,18 +106,18 @@ class Health:
         numeric = ("line", "confirm", "contradict")
         support = [
             {name: int(term.value) if name in numeric else readable(term) for name, term in row.items()}
-            for row in self._run("fact_support")
+            for row in self._metrics["fact_support"]
         ]
         return {
             "health": {rule: len(rows) for rule, rows in self._rows.items()},
             _DENSITY: self._measures[_DENSITY],
-            "backlinks": {row["page"].value: int(row["backlinks"].value) for row in self._run("backlinks")},
+            "backlinks": {row["page"].value: int(row["backlinks"].value) for row in self._metrics["backlinks"]},
             "fact_support": support,
         }
 
-    def _run(self, rule: str) -> list[dict[str, RdfTerm]]:
+    def _query(self, rule: str) -> str:
         template = QueryTemplate(rule, bundled_text(QUERIES / "saved" / f"{rule.replace('_', '-')}.rq"))
         offered = {"now": timestamp(self._settings.now), "threshold": self._settings.thresholds.get(rule)}
         declared = (each.name for each in declared_parameters(template))
         given = {name: offered[name] for name in declared if offered[name] is not None}
-        return self._graph.run(bind_parameters(template, parameter_terms(template, given))).records()
+        return bind_parameters(template, parameter_terms(template, given))

@@ -26,7 +26,9 @@ class Request:
     allow_network: bool = False
     default_graph: NamedNode | None = None
     times: Times = field(default_factory=Times)
+    # The node that all of its claims have at one end, and their predicate.
     about: RdfTerm | None = None
+    predicate: RdfTerm | None = None
 
 
 class QueryEngine:
@@ -63,7 +65,7 @@ def run_on(store: Store, request: Request) -> QueryResult:
 
 
 def run_at_its_times(construct: Callable[[str], QueryResult], request: Request) -> QueryResult:
-    view = view_at(construct, request.times, scope_of(request.bound, request.about))
+    view = view_at(construct, request.times, scope_of(request.bound, request.about, request.predicate))
     return run_on(_with_graphs(view, request.bound), replace(request, times=Times()))
 
 

@@ -1,14 +1,22 @@
 """Which claims a query could read, so that a view at another time need hold no others."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from pyoxigraph import NamedNode
 
 from kgeval.graph.iris import KG, PREFIXES, RdfTerm, iri
 
-# The claims that have any of these terms in its role: rdf:subject, rdf:predicate or rdf:object.
-Scope = set[tuple[str, RdfTerm]]
+
+class Claims(NamedTuple):
+    """Those that have this term in this role (rdf:subject, rdf:predicate or rdf:object), and the predicate if given."""
+
+    role: str
+    term: RdfTerm
+    predicate: RdfTerm | None = None
+
+
+Scope = set[Claims]
 
 _SEES_MORE_THAN_ITS_PATTERNS = {"Base", "DatasetClause", "DescribeQuery", "GraphGraphPattern", "ServiceGraphPattern"}
 _RECORD_VOCABULARIES = (KG, PREFIXES["prov"], PREFIXES["rdf"])
@@ -18,10 +26,10 @@ class _UnboundedError(Exception):
     pass
 
 
-def scope_of(query: str, about: RdfTerm | None) -> Scope | None:
+def scope_of(query: str, about: RdfTerm | None, predicate: RdfTerm | None = None) -> Scope | None:
     """Return the claims that a query could read, or None for any record. Its `about` is taken at its word."""
     if about is not None:
-        return {("rdf:subject", about), ("rdf:object", about)}
+        return {Claims("rdf:subject", about, predicate), Claims("rdf:object", about, predicate)}
     from pyparsing import ParseBaseException
     from rdflib.plugins.sparql.parser import parseQuery
 
@@ -66,12 +74,12 @@ def _node(term: Any, prefixes: Mapping[str, str]) -> NamedNode | None:
     raise _UnboundedError
 
 
-def _narrowest(subject: NamedNode | None, predicate: NamedNode | None, value: NamedNode | None) -> tuple[str, RdfTerm]:
-    """Return the role and term that narrow a pattern most. Raises unless only plain triples can match it."""
+def _narrowest(subject: NamedNode | None, predicate: NamedNode | None, value: NamedNode | None) -> Claims:
+    """Return the fewest claims that hold a pattern's matches. Raises unless only plain triples can match it."""
     if subject and not subject.value.startswith("urn:kgeval:"):
-        return "rdf:subject", subject
+        return Claims("rdf:subject", subject, predicate)
     if predicate == iri("rdf:type") and value and not value.value.startswith(KG):
-        return "rdf:object", value
+        return Claims("rdf:object", value, predicate)
     if predicate and not predicate.value.startswith(_RECORD_VOCABULARIES):
-        return ("rdf:object", value) if value else ("rdf:predicate", predicate)
+        return Claims("rdf:object", value, predicate) if value else Claims("rdf:predicate", predicate)
     raise _UnboundedError

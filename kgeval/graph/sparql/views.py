@@ -36,7 +36,10 @@ def view_at(construct: Callable[[str], QueryResult], times: Times, scope: Scope 
     queries = [bundled_query("store/records_at").bind(terms)]
     if scope is not None:
         scoped = bundled_query("store/records_about_at")
-        queries = [scoped.bind({**terms, "about": about, "role": iri(role)}) for role, about in scope]
+        queries = [
+            scoped.bind({**terms, "about": about, "role": iri(role)} | ({"predicate": predicate} if predicate else {}))
+            for role, about, predicate in scope
+        ]
     view = Store()
     for query in queries:
         view.extend(Quad(*cast(Any, row)) for row in construct(query).rows)

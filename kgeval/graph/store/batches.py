@@ -26,7 +26,7 @@ _BULK_BATCH = int(os.environ.get("BB", 20_000_000))
 # A transaction takes far more memory for its size.
 _UPDATE_BATCH = 5_000_000
 # The bulk loader gives a batch of this size one core.
-_BULK_LOADS_AT_ONCE = int(os.environ.get("BN", 2))
+_BULK_LOADS_AT_ONCE = 2
 _ROLES = ("rdf:subject", "rdf:predicate", "rdf:object")
 _FEW_CLAIMS = 20
 

@@ -12,17 +12,19 @@ from kgeval.graph.records import (
     DEFAULT_GRAPH,
     METADATA_GRAPH,
     DocumentRecords,
+    Record,
+    asserted_turtle,
     date_time,
+    distinct,
     graph_metadata,
     identity_of,
-    provenance,
+    record_turtle,
     run_graph,
 )
 from kgeval.graph.sparql.parameters import bind_parameters
 from kgeval.graph.sparql.results import result_from
 from kgeval.graph.sparql.templates import bundled_query
 from kgeval.graph.store.batches import Batches, value_in
-from kgeval.graph.store.entries import DocumentEntries, entries_of
 from kgeval.graph.trig import Property, described, in_graph
 from kgeval.graph.verdicts import support_graph, verdict_turtle
 from kgeval.language.values.dates import instant
@@ -36,8 +38,7 @@ SUPERSEDED = "superseded"
 
 class _Plan(NamedTuple):
     change: Change
-    # The identities of the records that came, and the nodes of those that went.
-    came: set[str]
+    came: list[Record]
     went: list[NamedNode]
     # The claims that stay, and have another verdict now.
     judged_again: list[tuple[NamedNode, Support]]
@@ -55,12 +56,12 @@ class Ledger:
         advance: Callable[[int], None] = lambda _: None,
     ) -> list[Change]:
         """As `stream`, for records that are all at hand."""
-        changes = self.stream(lambda: map(entries_of, documents), source, at)
+        changes = self.stream(lambda: documents, source, at)
         advance(len(documents))
         return changes
 
     def stream(
-        self, documents: Callable[[], Iterable[DocumentEntries]], source: str, at: datetime | None
+        self, documents: Callable[[], Iterable[DocumentRecords]], source: str, at: datetime | None
     ) -> list[Change]:
         """Make each document's open records, from this source, those given. Each loads whole or not at all.
 
@@ -109,7 +110,7 @@ class Ledger:
         # The clock is read under the lock, so that runs are in the order of their times.
         return Run(instant(at), source, len(times) + 1), max(times, default=None)
 
-    def _plan(self, document: DocumentEntries, run: Run) -> _Plan:
+    def _plan(self, document: DocumentRecords, run: Run) -> _Plan:
         source, held, retracted = minted("source", run.source), {}, set()
         for node in self._subjects("prov:wasDerivedFrom", minted("document", document.slug)):
             if Quad(node, iri("prov:wasAttributedTo"), source) in self._store:
@@ -118,16 +119,17 @@ class Ledger:
                     held[identity_of(node)] = node
                 elif reason.value != SUPERSEDED:
                     retracted.add(identity_of(node))
-        given = document.entries
+        given = {record.identity: record for record in distinct(document.records)}
         # A page that was stored without its prose stays so until it changes, so that the same input changes nothing.
         if held.keys() == {key for key, record in given.items() if not record.is_prose}:
             given = {key: given[key] for key in held}
-        came = given.keys() - held.keys()
+        came = [record for key, record in given.items() if key not in held]
         went = [node for key, node in sorted(held.items()) if key not in given and document.whole]
         self._refuse_instant_life(went, run)
         staying = ((held[key], record.support) for key, record in given.items() if key in held)
         again = [(node, support) for node, support in staying if support and self._is_news(node, support)]
-        change = Change(document.slug, len(came), len(went), len(given) - len(came), len(came & retracted))
+        reopened = sum(record.identity in retracted for record in came)
+        change = Change(document.slug, len(came), len(went), len(given) - len(came), reopened)
         return _Plan(change, came, went, again)
 
     def _is_news(self, claim: NamedNode, support: Support) -> bool:
@@ -151,15 +153,11 @@ class Ledger:
     def _open_verdicts(self, claim: NamedNode) -> list[NamedNode]:
         return [node for node in self._subjects("kg:verdictOf", claim) if not self._value(node, "kg:knownUntil")]
 
-    def _verdicts(self, document: DocumentEntries, plan: _Plan, run: Run) -> str:
+    def _verdicts(self, document: DocumentRecords, plan: _Plan, run: Run) -> str:
         """Return the verdicts of the claims that came, and those that replace earlier ones, as TriG."""
         replaced = (verdict for claim, _ in plan.judged_again for verdict in self._open_verdicts(claim))
         closures = "".join(self._closure(verdict, run, SUPERSEDED) for verdict in replaced)
-        new = [
-            (NamedNode(f"{key}-{run.number}"), entry.support)
-            for key, entry in document.entries.items()
-            if entry.support and key in plan.came
-        ]
+        new = [(record.node(run), record.support) for record in plan.came if record.support]
         turtle = "".join([verdict_turtle(claim, support, run) for claim, support in (*new, *plan.judged_again)])
         if not turtle:
             return closures
@@ -195,16 +193,13 @@ class Ledger:
         return value_in(self._store, node, name)
 
 
-def _opened(document: DocumentEntries, plan: _Plan, run: Run) -> str:
+def _opened(document: DocumentRecords, plan: _Plan, run: Run) -> str:
     """Return the records that came, in the asserted view and in their run's graph, as TriG."""
-    came = {key: entry for key, entry in document.entries.items() if key in plan.came}
-    if not came:
+    if not plan.came:
         return ""
-    shared = provenance(run, document.slug)
-    turtle = "".join([f"<{key}-{run.number}> {entry.properties} ; {shared} .\n" for key, entry in came.items()])
-    asserted = "".join([entry.asserts for entry in came.values()])
+    turtle = record_turtle(run, document.slug, plan.came)
     named = in_graph(run_graph(run.number, document.slug), turtle)
-    return turtle + asserted + named + graph_metadata(run, document.slug, document.document_hash)
+    return turtle + asserted_turtle(plan.came) + named + graph_metadata(run, document)
 
 
 def _refuse_the_past(run: Run, last: datetime | None) -> None:
