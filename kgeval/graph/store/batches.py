@@ -20,9 +20,8 @@ STORE = NamedNode("urn:kgeval:store")
 
 # In characters of TriG. The bulk loader is several times as fast, but costs a tenth of a second and can't remove.
 _BULK_FROM = 1_500_000
-import os
-
-_BULK_BATCH = int(os.environ.get("BB", 20_000_000))
+# The loader takes over ten times a batch's size in memory.
+_BULK_BATCH = 15_000_000
 # A transaction takes far more memory for its size.
 _UPDATE_BATCH = 5_000_000
 # The bulk loader gives a batch of this size one core.
