@@ -94,7 +94,7 @@ def evaluate_wiki(request: CheckRequest, suite: WikiSuite | None, judge: JudgeRu
     with Cluster(request.scheduler) if request.scheduler and requests else nullcontext() as cluster:
         judged = judge.ask_all(requests, cluster=cluster)
 
-    pages = tuple(with_verdicts(page, judged) for page in pages)
+    pages = tuple(with_verdicts(page, judged, request.labels) for page in pages)
     assessed = assessed_wiki(wiki, pages, documents, request.input.is_dir())
     graph = WikiGraph(Run(settings.now), pages)
     health = Health(graph, pages, settings)
