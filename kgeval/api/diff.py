@@ -28,6 +28,6 @@ def diff(
     """
     options = {"docs": docs, "doc": doc, "from_format": from_format, "map": map, "judge": judge, "workers": workers}
     first, second = (
-        CheckRequest.of(each, gold=None, keep=Keep.CLAIMS, engine="native", **options) for each in (before, after)
+        CheckRequest.of(each, gold=None, keep=Keep.CLAIMS, **options) for each in (before, after)
     )
     return run_diff(first, second)

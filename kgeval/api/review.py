@@ -80,7 +80,7 @@ def review(
         raise KgevalError("the sample's size or its seed is too small", "Give a size from 1, and a seed from 0.")
     earlier = read_labels(path) if path.exists() else []
     options = {"docs": docs, "doc": doc, "from_format": from_format, "map": map, "judge": judge}
-    assessed = run_pipeline(CheckRequest.of(input, gold=None, keep=Keep.CLAIMS, engine="native", **options)).input
+    assessed = run_pipeline(CheckRequest.of(input, gold=None, keep=Keep.CLAIMS, **options)).input
     population = claims_to_label(assessed)
     if not population:
         raise KgevalError("the input has no claims to review", "`kgeval check` tells what it read there.")

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from itertools import islice
 from typing import Any, Generic, Protocol, Self, TypeVar
 
+from kgeval.garbage import trim_caches
 from kgeval.model.runs import Parallelism
 from kgeval.pipeline.executors import Cluster, cores, interrupts_held, process_pool
 from kgeval.progress import progress
@@ -92,6 +93,7 @@ class Shards(ExitStack, Generic[Setup]):
 
 
 def _run(stage: Callable[[Setup, Iterable[Job]], Iterator[Result]], setup: Setup, shard: list[Job]) -> list[Result]:
+    trim_caches()
     return list(stage(setup, shard))
 
 
