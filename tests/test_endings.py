@@ -12,10 +12,12 @@ import psutil
 import pytest
 from benchmarks.workload import write_workload
 from click.testing import CliRunner
-from support import EXAMPLE
+from contest_support import eventually
+from support import ENDLESS, EXAMPLE, ROOT
 
 import kgeval
 from kgeval.cli.main import main
+from kgeval.io.processes import split_command
 
 KGEVAL = [sys.executable, "-m", "kgeval"]
 CHECK = ["check", EXAMPLE / "claims", "--gold", EXAMPLE]
@@ -97,7 +99,7 @@ def check_under_way(workload, tmp_path):
     return child
 
 
-@pytest.mark.parametrize(("stop", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
+@pytest.mark.parametrize(("stop", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGKILL, None)])
 def test_a_terminal_shows_progress_and_a_signal_stops_every_worker(workload, tmp_path, stop, code):
     child = check_under_way(workload, tmp_path)
     workers = psutil.Process(child.pid).children(recursive=True)
@@ -109,6 +111,46 @@ def test_a_terminal_shows_progress_and_a_signal_stops_every_worker(workload, tmp
         assert time.monotonic() < deadline
         time.sleep(0.05)
     assert len(workers) >= 2
+
+
+@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGHUP])
+@pytest.mark.parametrize("work", ["query", "ingest"])
+def test_no_process_outlives_kgeval(tmp_path, work, stop):
+    ingest = "sh -c 'sleep 600 & sleep 600'"
+    arguments = {
+        "query": ["query", ENDLESS, "--data", EXAMPLE / "claims", "--timeout", "600"],
+        "ingest": ["run", "wiki", ROOT / "fixtures" / "wiki", "--ingest", ingest, "--out", tmp_path / "out"],
+    }[work]
+    process = psutil.Popen([*KGEVAL, *arguments], stderr=subprocess.DEVNULL)
+
+    def is_under_way():
+        children = process.children(recursive=True)
+        return len(children) >= 4 or any(each.cpu_times().user > 1 for each in children)
+
+    eventually(is_under_way, 120)
+    children = process.children(recursive=True)
+    process.send_signal(stop)
+    assert process.wait(60) == (129 if stop == signal.SIGHUP else -stop)
+    eventually(lambda: not any(map(is_at_work, children)))
+
+
+def test_a_signal_does_not_wait_for_a_wikis_query():
+    endless = f"import kgeval.checks.wiki.health as h; h.Health._query = lambda *_: print(flush=True) or {ENDLESS!r}"
+    command = [sys.executable, "-c", f"{endless}; import kgeval.__main__", "check", ROOT / "fixtures/wiki/healthy"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        process.stdout.readline()
+        time.sleep(0.5)
+        process.terminate()
+        try:
+            assert process.wait(60) == 143
+        finally:
+            process.kill()
+
+
+@pytest.mark.parametrize(("is_windows", "path"), [(True, r"C:\work\run.py"), (False, "C:workrun.py")])
+def test_a_command_keeps_its_backslashes_on_windows(monkeypatch, is_windows, path):
+    monkeypatch.setattr("kgeval.io.processes._IS_WINDOWS", is_windows)
+    assert split_command(r'python C:\work\run.py "a b" #1') == ["python", path, "a b", "#1"]
 
 
 def is_at_work(process):

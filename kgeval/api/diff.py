@@ -27,7 +27,5 @@ def diff(
     The inputs are those of `check`. With sources, it also tells which true facts were lost and which false ones added.
     """
     options = {"docs": docs, "doc": doc, "from_format": from_format, "map": map, "judge": judge, "workers": workers}
-    first, second = (
-        CheckRequest.of(each, gold=None, keep=Keep.CLAIMS, **options) for each in (before, after)
-    )
+    first, second = (CheckRequest.of(each, gold=None, keep=Keep.CLAIMS, **options) for each in (before, after))
     return run_diff(first, second)

@@ -77,13 +77,12 @@ class Cluster:
         self.threads = max(1, sum(self._client.nthreads().values()))
 
     def __enter__(self) -> Self:
-        # Dask compares only its own packages unless it is asked.
-        workers = self._client.get_versions(packages=["kgeval"])["workers"]
-        for worker, versions in sorted(workers.items()):
-            version = versions.get("packages", {}).get("kgeval")
-            if "packages" in versions and version != __version__:
+        # Dask compares only its own packages. A lambda travels by value, so any kgeval can run it.
+        versions = self._client.run(lambda: __import__("kgeval").__version__, on_error="return")
+        for worker, version in sorted(versions.items()):
+            if isinstance(version, ImportError) or (isinstance(version, str) and version != __version__):
                 self._client.close()
-                problem = f"its worker {worker} has {f'kgeval {version}' if version else 'no kgeval'}"
+                problem = f"its worker {worker} has {f'kgeval {version}' if isinstance(version, str) else 'no kgeval'}"
                 raise KgevalError(problem, _SAME_VERSION, self._address)
         return self
 

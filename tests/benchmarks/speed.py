@@ -1,7 +1,7 @@
 """kgeval as a whole process, beside a baseline (rdflib and pySHACL) and a floor (bare Oxigraph) on its own export.
 
 PYTHONPATH=tests python -m benchmarks.speed [small-file] [one-document] [wiki] [claims] [million] [stored]
-    [support] [judge] [validate]
+    [load] [awkward-wikis] [hub] [support] [judge] [validate]
 """
 
 import compileall
@@ -17,7 +17,7 @@ from statistics import median
 from typing import NamedTuple
 
 import psutil
-from benchmarks.workload import write_wiki, write_workload
+from benchmarks.workload import write_awkward_wikis, write_hub, write_wiki, write_workload
 
 import kgeval
 from kgeval.bundled import FIXTURES, SHAPES
@@ -194,8 +194,59 @@ def validate():
 
 
 def million():
-    tenth, whole = (check(workload(size), "--engine", "native") for size in (100_000, 1_000_000))
-    yield f"1,000,000 claims, native: {whole}; {whole.seconds / tenth.seconds:.1f} times 100,000"
+    tenth, whole = (check(workload(size)) for size in (100_000, 1_000_000))
+    yield f"1,000,000 claims: {whole}; {whole.seconds / tenth.seconds:.1f} times 100,000"
+
+
+def disk(folder):
+    return sum(file.stat().st_size for file in folder.rglob("*"))
+
+
+def load():
+    """Beside Oxigraph's bulk loader on the store's own export.
+
+    That loader returns before its files are merged, and the first long use for writing merges them. So its disk is
+    given both ways.
+    """
+    folder = workload(200_000)
+    store, bare, quads = folder / "store", folder / "bare", folder / "store.nq"
+    ours = cost("-m", "kgeval", "load", folder / "claims", "--docs", folder / "corpus", "--store", store)
+    cost("-m", "kgeval", "export", "--store", store, "-o", quads)
+    opened = f"import pyoxigraph; store = pyoxigraph.Store({str(bare)!r})"
+    theirs = cost("-c", f"{opened}; store.bulk_load(path={str(quads)!r}); store.flush()")
+    yield f"loading 200,000 claims: {ours}; {ours.seconds / theirs.seconds:.2f} times the bulk loader's {theirs}"
+    unmerged = disk(bare)
+    cost("-c", f"{opened}; store.optimize()")
+    yield (
+        f"{disk(store) / 1e9:.2f} GB on disk: {disk(store) / unmerged:.2f} times the bulk loader's as it returns, "
+        f"and {disk(store) / disk(bare):.2f} times once its files are merged"
+    )
+
+
+def awkward_wikis():
+    folders = [write_awkward_wikis(Path(SCRATCH.name) / f"awkward-{size}", size) for size in (1000, 10_000)]
+
+    def checked(folder):
+        sources = ("--docs", folder / "docs") if (folder / "docs").exists() else ()
+        return cost("-m", "kgeval", "check", folder / "wiki", *sources)
+
+    for name in ("many-sources", "same-fact", "long-source"):
+        tenth, whole = (checked(folder / name) for folder in folders)
+        yield f"{name}, 10,000 pages: {whole}; {whole.seconds / tenth.seconds:.1f} times a tenth of it"
+
+
+def hub():
+    def seconds(documents):
+        folder = write_hub(Path(SCRATCH.name) / f"hub-{documents}", documents)
+        commands = (
+            ("load", folder / "first", "--at", "2026-01"),
+            ("history", "ex:acme", "--predicate", "rel1", "--known-at", "2026-06"),
+            ("load", folder / "later", "--at", "2026-02"),
+        )
+        return [cost("-m", "kgeval", *each, "--store", folder / "store").seconds for each in commands]
+
+    for name, tenth, whole in zip(("loading", "history", "closing"), seconds(300), seconds(3000), strict=True):
+        yield f"{name}, two nodes of 30,000 claims: {whole:.1f} s; {whole / tenth:.1f} times a tenth of it"
 
 
 def stored():
@@ -205,7 +256,7 @@ def stored():
         options = ("--docs", folder / "corpus", "--store", folder / "store")
         loading = cost("-m", "kgeval", "load", folder / "claims", *options, "--at", "2026-01")
         cost("-m", "kgeval", "retract", "--document", "d3", "--reason", "misread", *options[2:], "--at", "2026-03")
-    size = sum(file.stat().st_size for file in (folder / "store").rglob("*"))
+    size = disk(folder / "store")
     yield f"loading 1,000,000 claims: {loading}, and {size / 1e9:.1f} GB on disk"
     for document, past in (("d4", ()), ("d3", ("--known-at", "2026-02"))):
         subject = json.loads((folder / "claims" / f"{document}.json").read_text())[0]["s"]
@@ -216,10 +267,21 @@ def stored():
 
 
 if __name__ == "__main__":
-    cases = {
-        each.__name__.replace("_", "-"): each
-        for each in (small_file, one_document, wiki, claims, support, judge, validate, million, stored)
-    }
+    every = (
+        small_file,
+        one_document,
+        wiki,
+        awkward_wikis,
+        hub,
+        claims,
+        support,
+        judge,
+        validate,
+        million,
+        load,
+        stored,
+    )
+    cases = {each.__name__.replace("_", "-"): each for each in every}
     with SCRATCH:
         for name in sys.argv[1:] or cases:
             for line in cases[name]():

@@ -60,3 +60,36 @@ def write_wiki(folder, pages):
             f"{matter}This page is about one thing; see {', '.join(links[1:])}.\n\n{facts}"
         )
     return folder
+
+
+def write_awkward_wikis(folder, pages):
+    """Three wikis, each with its sources, in which something is common to all of the pages or to none."""
+    line = "The shop number {} was visited by the inspector, who found the shelves tidy and the books in good order.\n"
+    files = {"long-source/docs/DOC-01.md": "In 2026 the committee met.\n" + "".join(map(line.format, range(pages)))}
+    for number in range(pages):
+        facts = {
+            "many-sources": f"- size:: {number} [DOC-{number:04}]",
+            "same-fact": f"- kiln.owner: Ana Ruiz [DOC-{number}]",
+            "long-source": f"- opened:: 2026-04-{number % 28 + 1:02} [DOC-01]\n- country:: France [DOC-01]",
+        }
+        files |= {f"{name}/wiki/p{number}.md": f"# Page {number}\n\n{text}\n" for name, text in facts.items()}
+        files[f"many-sources/docs/doc-{number:04}-notes.md"] = f"Its size is {number}.\n"
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    return folder
+
+
+def write_hub(folder, documents):
+    """Claims in which ex:acme and ex:oslo have ten in each document, and a later run that drops those between them."""
+    runs = {"first/both": [("ex:acme", f"rel{number}", "ex:oslo") for number in range(50)], "later/both": []}
+    for document in range(documents):
+        things = [f"{document}-{number}" for number in range(10)]
+        runs[f"first/d{document}"] = [
+            *(("ex:acme", "sells", f"ex:item-{each}") for each in things),
+            *((f"ex:shop-{each}", "locatedIn", "ex:oslo") for each in things),
+        ]
+    for name, triples in runs.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / f"{name}.json").write_text(json.dumps([dict(zip("spo", each, strict=True)) for each in triples]))
+    return folder
