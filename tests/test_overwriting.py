@@ -24,14 +24,13 @@ FILES = {
     "ids.txt": "a\n",
     "sentences.jsonl": '{"id": "a", "sent": "Ana owns it", "triples": [{"sub": "Ana", "rel": "owns", "obj": "it"}]}',
     "said.jsonl": '{"id": "a", "triples": [["Ana", "owns", "Kiln"]]}',
-    "items.jsonl": '{"id": "q1", "question": "Who owns Kiln?", "answers": ["Ana"]}',
     "ingest.py": "def ingest(document, wiki):\n    (wiki / 'a.md').write_text('# A')\n",
     "pyproject.toml": "[tool.kgeval]\n",
 }
 DOCS, DOC = "--docs example/corpus", "--doc example/corpus/tove.txt"
 TOVE, CACHE = "example/claims/tove.json", "--judge m --base-url URL --judge-cache verdicts.sqlite"
 WIKI = "wiki/healthy --gold wiki --reingested wiki/damaged --answers wiki/answers.json"
-QUESTIONS, WORK = "questions --config questions/config.yaml --work-dir work", "questions/config.yaml"
+QUESTIONS, CONFIG = "questions --config questions/config.yaml --work-dir work", "questions/config.yaml"
 # These are run first, and leave the files that others read.
 PREPARED = [
     "check example/claims --gold example --format json -o report.json --store kg",
@@ -42,7 +41,7 @@ PREPARED = [
     "keys create ana --data-dir contest",
     f"{QUESTIONS} run",
     "run extract example --model m --base-url URL --out extracted",
-    "run answers items.jsonl --model m --base-url URL --out answered",
+    "run answers work/items.jsonl --model m --base-url URL --out answered",
     "run wiki wiki --system ingest --out ingested",
 ]
 STORE = "kg/kgeval-store.json kg/lock kg/oxigraph/CURRENT"
@@ -88,15 +87,18 @@ READS = {
         f"example/gold.yaml {CORPUS} models.yaml prompt.txt"
     ),
     "run extract example --model m --base-url URL --out extracted": "extracted/run.json extracted/claims/*",
-    f"run answers items.jsonl --model m --models models.yaml --prompt asking.txt --out again {CACHE}": (
-        "items.jsonl models.yaml asking.txt"
+    f"run answers work/items.jsonl --model m --models models.yaml --prompt asking.txt --out again {CACHE}": (
+        "work/items.jsonl models.yaml asking.txt"
     ),
     f"run wiki wiki --system ingest --out ingested {CACHE}": "wiki/gold.json wiki/corpus/* ingested/run.json",
     "questions --config new.yaml init --corpus questions/corpus.csv --contact a@example.org": "questions/corpus.csv",
-    f"{QUESTIONS} collect": f"{WORK} questions/triples.csv questions/corpus.csv",
-    f"{QUESTIONS} run --answers questions/answers.jsonl": f"{WORK} questions/answers.jsonl",
-    f"{QUESTIONS} repro-check --against work": f"{WORK} work/kgeval-questions.json",
-    **{f"{QUESTIONS} {stage}": WORK for stage in ("saliency", "select", "build", "fetch-articles", "augment", "audit")},
+    f"{QUESTIONS} collect": f"{CONFIG} questions/triples.csv questions/corpus.csv",
+    f"{QUESTIONS} run --answers questions/answers.jsonl": f"{CONFIG} questions/answers.jsonl",
+    f"{QUESTIONS} repro-check --against work/items.jsonl": f"{CONFIG} work/items.jsonl work/kgeval-questions.json",
+    **{
+        f"{QUESTIONS} {stage}": CONFIG
+        for stage in ("saliency", "select", "build", "fetch-articles", "augment", "audit")
+    },
     **{f"keys {words} --data-dir contest": "contest/contest.sqlite" for words in ("create bo", "list", "revoke ana")},
 }
 
@@ -113,6 +115,9 @@ def project(tmp_path_factory):
         for name, text in FILES.items():
             (folder / name).parent.mkdir(exist_ok=True)
             (folder / name).write_text(text.replace("URL", url))
+        # If the guard fails, no stage may reach the real services.
+        with Path(CONFIG).open("a") as config:
+            config.write(f"endpoint: {url}\nwikipedia: {url}\naugment: {{base_url: '{url}'}}\n")
 
         def run(line):
             return CliRunner().invoke(main, shlex.split(line.replace("URL", url)))
@@ -140,7 +145,7 @@ def test_every_command_and_option_with_a_path_is_tried():
             assert lines and options <= {word for line in lines for word in line}, words
 
 
-@pytest.mark.parametrize("line", READS)
+@pytest.mark.parametrize("line", READS, ids=lambda line: line.partition(" ")[0])
 def test_an_output_is_refused_and_the_input_kept(project, line):
     for pattern in READS[line].split():
         file = min(each for each in Path().glob(pattern) if each.is_file())

@@ -67,15 +67,21 @@ def build_report(
         sum(weight * getattr(result, key) for weight, result in zip(weights, results, strict=True))
         for key in ("earned", "possible", "at_stake")
     )
-    groups = {name: [each for each in results if name in (each.dimension, each.also_in)] for name in scheme.weights}
+    dimensions = {
+        name: _total([each for each in results if name in (each.dimension, each.also_in)]) for name in scheme.weights
+    }
+    # In place where that can be done, since a second copy of a large run's results is a fifth of its memory.
+    checks = results if isinstance(results, list) else list(results)
+    for index, weight in enumerate(weights):
+        checks[index] = replace(checks[index], weight=points(weight))
     return Report(
         signature={**signature, "weights": {name: points(weight) for name, weight in scheme.weights.items()}},
         score=_percent(earned, possible),
         score_range=(_percent(earned, possible + at_stake), _percent(earned + at_stake, possible + at_stake)),
         measured=_measured(results, signature, metrics or {}),
         counts=replace(counts, unscored=_count(results, "unscored"), skipped=_count(results, "skipped")),
-        dimensions={name: _total(group) for name, group in groups.items()},
-        checks=tuple(replace(each, weight=points(weight)) for each, weight in zip(results, weights, strict=True)),
+        dimensions=dimensions,
+        checks=tuple(checks),
         findings=tuple(sorted(findings, key=lambda finding: finding.order)),
         metrics=dict(metrics or {}),
     )

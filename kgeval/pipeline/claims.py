@@ -54,7 +54,7 @@ def evaluate_claims(request: CheckRequest, suite: Suite | None, judge: JudgeRunn
     limits = QueryLimits(request.timeout, request.allow_network)
     setup = Setup(extensions, queries, is_complete, rules, Run(instant(request.now)), limits, request.keep)
     totals = Totals()
-    with DocumentGrader(setup, Parallelism(request.workers, request.scheduler), judge) as grader:
+    with DocumentGrader(setup, Parallelism(request.workers, request.scheduler), bool(inputs.corpus), judge) as grader:
         for slug, graded in zip(sizes, grader.graded(tasks, sizes), strict=True):
             totals.add(slug, graded)
             if is_complete and slug in inputs.submissions:

@@ -43,8 +43,8 @@ class Setup:
 
 
 class DocumentGrader(Shards[Setup]):
-    def __init__(self, setup: Setup, parallelism: Parallelism, judge: JudgeRunner) -> None:
-        super().__init__(setup, parallelism)
+    def __init__(self, setup: Setup, parallelism: Parallelism, share_a_corpus: bool, judge: JudgeRunner) -> None:
+        super().__init__(setup, parallelism, share_a_corpus)
         self._judge = judge
         # What the judge said, once every document is graded.
         self.judged = Judged()

@@ -1,5 +1,6 @@
 """Work on documents in this process, in a pool of processes, or on a Dask cluster. The results are the same."""
 
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Future
@@ -36,10 +37,12 @@ _SHARDS_AHEAD_PER_WORKER = 4
 class Shards(ExitStack, Generic[Setup]):
     """Shares out work among processes, which start when they are first needed and stop on exit."""
 
-    def __init__(self, setup: Setup, parallelism: Parallelism) -> None:
+    def __init__(self, setup: Setup, parallelism: Parallelism, share_a_corpus: bool = False) -> None:
+        """Where the documents share a corpus, all of it travels with each shard, so the shards are few and large."""
         super().__init__()
         self._setup = setup
         self._parallelism = parallelism
+        self._largest = sys.maxsize if share_a_corpus else _SHARD_CLAIMS
         self._pool: Any = None
         self._cluster: Cluster | None = None
 
@@ -82,7 +85,7 @@ class Shards(ExitStack, Generic[Setup]):
     ) -> Iterator[Result]:
         # Not the pool's `map`: on an error it cancels its futures, and loky then fails to stop its workers.
         under_way: deque[Future[list[Result]]] = deque()
-        for slugs in _shards(sizes, workers):
+        for slugs in _shards(sizes, workers, self._largest):
             shard = list(islice(jobs, len(slugs)))
             with interrupts_held():
                 under_way.append(submit(_run, stage, self._setup.only(slugs), shard))
@@ -97,15 +100,15 @@ def _run(stage: Callable[[Setup, Iterable[Job]], Iterator[Result]], setup: Setup
     return list(stage(setup, shard))
 
 
-def _shards(sizes: Mapping[str, int], workers: int) -> Iterator[list[str]]:
+def _shards(sizes: Mapping[str, int], workers: int, largest: int) -> Iterator[list[str]]:
     """Yield the documents in groups, which get smaller towards the end so that the workers finish together."""
     left = sum(sizes.values()) + _DOCUMENT_COST * len(sizes)
-    least = min(_SHARD_CLAIMS // 4, left // (4 * max(2, workers)))
+    least = min(largest // 4, left // (8 * max(2, workers)))
     shard, cost = [], 0
     for slug, size in sizes.items():
         shard.append(slug)
         cost += size + _DOCUMENT_COST
-        if cost >= min(_SHARD_CLAIMS, max(least, left // (4 * workers))):
+        if cost >= min(largest, max(least, left // (4 * workers))):
             yield shard
             shard, cost, left = [], 0, left - cost
     if shard:

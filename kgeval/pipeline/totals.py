@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 from msgspec.structs import replace
@@ -15,12 +16,15 @@ from kgeval.model.alignment import ItemAlignment
 from kgeval.model.claims import AssessedClaim, Claim
 from kgeval.model.output.results import AskRow, CheckKey, CheckResult, Finding, points
 
-_ASK_BYTES = 2_000
+_ASK_BYTES, _RESULT_BYTES = 2_000, 400
+_RESULTS_AT_ONCE = 2_000
 
 
 class Totals:
     def __init__(self) -> None:
-        self.results: list[CheckResult] = []
+        # They are the most of a large report, so they wait on disk until the workers have given back their memory.
+        self._results = SpooledList[CheckResult]()
+        self._latest_results: list[CheckResult] = []
         self.findings: list[Finding] = []
         self.verdicts: Counter[str] = Counter()
         self.claims = SpooledDict[tuple[AssessedClaim, ...]]()
@@ -33,7 +37,10 @@ class Totals:
         self._facts: dict[object, bool] = {}
 
     def add(self, slug: str, graded: Graded) -> None:
-        self.results += graded.results
+        self._latest_results += graded.results
+        if len(self._latest_results) >= _RESULTS_AT_ONCE:
+            self._results.extend(self._latest_results, _RESULT_BYTES)
+            self._latest_results.clear()
         self.findings += filter(self._is_new, graded.findings)
         self.verdicts.update(graded.verdicts)
         self._examined.update(graded.examined)
@@ -49,6 +56,13 @@ class Totals:
             if claim.is_fact and not claim.text:
                 fact = (claim.file, triple_key(claim))
                 self._facts[fact] = self._facts.get(fact, False) or claim in graded.stating_gold
+
+    @cached_property
+    def results(self) -> list[CheckResult]:
+        """Once every document has been added."""
+        results = [*self._results, *self._latest_results]
+        del self._results, self._latest_results
+        return results
 
     def precision_and_recall(self) -> dict[str, Any]:
         checks = [each for each in self.results if each.dimension == "coverage"]

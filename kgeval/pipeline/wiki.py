@@ -74,7 +74,8 @@ def evaluate_wiki(request: CheckRequest, suite: WikiSuite | None, judge: JudgeRu
     assessor = WikiAssessor(wiki, documents, predicates)
     rules = Rules(support=request.support, judge_kinds=judge.kinds, judge_reads_sections=judge.reads_sections)
     chosen = _chosen(assessor, request.only)
-    with Shards(_Setup(documents, extensions, rules), Parallelism(request.workers, request.scheduler)) as shards:
+    parallelism = Parallelism(request.workers, request.scheduler)
+    with Shards(_Setup(documents, extensions, rules), parallelism, share_a_corpus=True) as shards:
         pages = _with_support(assessor.pages, chosen, shards, request) if documents else assessor.pages
     is_empty = not any(each.page.words or each.claims for each in pages)
 
