@@ -27,6 +27,13 @@ from kgeval.read.claims.inputs import read_claim_inputs
 
 
 def evaluate_claims(request: CheckRequest, suite: Suite | None, judge: JudgeRunner) -> Evaluation:
+    with DocumentGrader(Parallelism(request.workers, request.scheduler), judge) as grader:
+        if not (request.only or request.tier):
+            grader.expect(request.input)
+        return _evaluate(request, suite, judge, grader)
+
+
+def _evaluate(request: CheckRequest, suite: Suite | None, judge: JudgeRunner, grader: DocumentGrader) -> Evaluation:
     if request.complete:
         if suite is None:
             raise KgevalError("--complete says that the gold lists every fact", "Pass --gold too.")
@@ -54,8 +61,9 @@ def evaluate_claims(request: CheckRequest, suite: Suite | None, judge: JudgeRunn
     limits = QueryLimits(request.timeout, request.allow_network)
     setup = Setup(extensions, queries, is_complete, rules, Run(instant(request.now)), limits, request.keep)
     totals = Totals()
-    with DocumentGrader(setup, Parallelism(request.workers, request.scheduler), bool(inputs.corpus), judge) as grader:
-        for slug, graded in zip(sizes, grader.graded(tasks, sizes), strict=True):
+    # Leaving this stops the workers, before the report is put together.
+    with grader:
+        for slug, graded in zip(sizes, grader.graded(setup, tasks, sizes, bool(inputs.corpus)), strict=True):
             totals.add(slug, graded)
             if is_complete and slug in inputs.submissions:
                 totals.add_facts(inputs.submissions[slug].claims, graded)

@@ -9,15 +9,21 @@ from kgeval.checks.claims.grader import ClaimsGrader, Graded
 from kgeval.checks.claims.suite_rules import SuiteQuery
 from kgeval.evidence.assessment import assess
 from kgeval.io.spool import SpooledDict
+from kgeval.io.text import list_folder
 from kgeval.judges.runner import JudgeRunner
 from kgeval.language.predicates.matcher import predicate_matcher
 from kgeval.limits import CLAIM_BYTES
 from kgeval.model.evaluation import Keep
+from kgeval.model.files import File, is_folder
 from kgeval.model.gold.suite import Extensions
 from kgeval.model.judging import Judged, ModelRequest
 from kgeval.model.runs import Parallelism, QueryLimits, Run
 from kgeval.model.tasks import AlignedDocument, DocumentTask, Rules
 from kgeval.pipeline.shards import Shards
+from kgeval.read.claims.files import CLAIM_SUFFIXES
+
+# In a file. More than most take, so that workers are seldom started in vain.
+_BYTES_PER_CLAIM = 250
 
 
 @dataclass(frozen=True)
@@ -42,20 +48,28 @@ class Setup:
         return replace(self, queries={slug: self.queries[slug] for slug in slugs if slug in self.queries})
 
 
-class DocumentGrader(Shards[Setup]):
-    def __init__(self, setup: Setup, parallelism: Parallelism, share_a_corpus: bool, judge: JudgeRunner) -> None:
-        super().__init__(setup, parallelism, share_a_corpus)
+class DocumentGrader(Shards):
+    def __init__(self, parallelism: Parallelism, judge: JudgeRunner) -> None:
+        super().__init__(parallelism)
         self._judge = judge
         # What the judge said, once every document is graded.
         self.judged = Judged()
 
-    def graded(self, tasks: Iterable[DocumentTask], sizes: Mapping[str, int]) -> Iterator[Graded]:
+    def expect(self, input: File) -> None:
+        """Start the workers now, if the input is a folder of files that are large enough to need them."""
+        listed = list_folder(input, CLAIM_SUFFIXES).files if is_folder(input) else []
+        sizes = [file.stat().st_size for file in listed]
+        self.start_early(sum(sizes) // _BYTES_PER_CLAIM, len(sizes), _warm_up)
+
+    def graded(
+        self, setup: Setup, tasks: Iterable[DocumentTask], sizes: Mapping[str, int], share_a_corpus: bool
+    ) -> Iterator[Graded]:
         """Take each document as far as it can go without the judge; then ask the judge once, and finish the rest."""
         # From the first document that needs the judge, all wait, so that they come out in order.
         held = SpooledDict[Graded | AlignedDocument]()
         waiting: dict[str, int] = {}
         requests: set[ModelRequest] = set()
-        for slug, started in zip(sizes, self.map(_start, tasks, sizes), strict=True):
+        for slug, started in zip(sizes, self.map(_start, setup, tasks, sizes, share_a_corpus), strict=True):
             if isinstance(started, AlignedDocument):
                 waiting[slug] = sizes[slug]
                 requests.update(started.requests())
@@ -63,13 +77,18 @@ class DocumentGrader(Shards[Setup]):
                 yield started
                 continue
             held.put(slug, started, (sizes[slug] + 1) * CLAIM_BYTES)
-        self.judged = self._judge.ask_all(requests, self._setup.rules.support, self.cluster)
+        self.judged = self._judge.ask_all(requests, setup.rules.support, self.cluster)
         aligned = (each for slug in waiting if isinstance(each := held[slug], AlignedDocument))
-        finished = self.map(_finish, ((each, self.judged.only(each.requests())) for each in aligned), waiting)
+        jobs = ((each, self.judged.only(each.requests())) for each in aligned)
+        finished = self.map(_finish, setup, jobs, waiting, share_a_corpus)
         for slug in held:
             document = next(finished) if slug in waiting else held[slug]
             assert isinstance(document, Graded)
             yield document
+
+
+def _warm_up() -> None:
+    predicate_matcher(Extensions())
 
 
 def _start(setup: Setup, tasks: Iterable[DocumentTask]) -> Iterator[Graded | AlignedDocument]:

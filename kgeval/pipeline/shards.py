@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import ExitStack
 from itertools import islice
-from typing import Any, Generic, Protocol, Self, TypeVar
+from typing import Any, Protocol, Self, TypeVar
 
 from kgeval.garbage import trim_caches
 from kgeval.model.runs import Parallelism
@@ -34,15 +34,12 @@ _DOCUMENT_COST = 10
 _SHARDS_AHEAD_PER_WORKER = 4
 
 
-class Shards(ExitStack, Generic[Setup]):
+class Shards(ExitStack):
     """Shares out work among processes, which start when they are first needed and stop on exit."""
 
-    def __init__(self, setup: Setup, parallelism: Parallelism, share_a_corpus: bool = False) -> None:
-        """Where the documents share a corpus, all of it travels with each shard, so the shards are few and large."""
+    def __init__(self, parallelism: Parallelism) -> None:
         super().__init__()
-        self._setup = setup
         self._parallelism = parallelism
-        self._largest = sys.maxsize if share_a_corpus else _SHARD_CLAIMS
         self._pool: Any = None
         self._cluster: Cluster | None = None
 
@@ -52,43 +49,55 @@ class Shards(ExitStack, Generic[Setup]):
             self._cluster = self.enter_context(Cluster(self._parallelism.scheduler))
         return self._cluster
 
+    def start_early(self, claims: int, documents: int, warm_up: Callable[[], None]) -> None:
+        """Start the pool for about so much work, so that it gets ready while the input is still being read."""
+        workers = self._workers(claims, documents)
+        if workers > 1 and not self._parallelism.scheduler:
+            self._pool = self.enter_context(process_pool(workers))
+            with interrupts_held():
+                for _ in range(workers):
+                    self._pool.submit(warm_up)
+
     def map(
         self,
         stage: Callable[[Setup, Iterable[Job]], Iterator[Result]],
+        setup: Setup,
         jobs: Iterable[Job],
         sizes: Mapping[str, int],
+        share_a_corpus: bool = False,
     ) -> Iterator[Result]:
-        """Yield the stage's result for each job, in order. `sizes` has each job's document, and its count of claims."""
+        """Yield the stage's result for each job, in order. `sizes` has each job's document, and its count of claims.
+
+        Where the documents share a corpus, all of it travels with each shard, so the shards are few and large.
+        """
         if not sizes:
             return
-        total = sum(sizes.values()) + _DOCUMENT_COST * len(sizes)
-        workers = min(self._parallelism.workers or min(cores(), total // _CLAIMS_PER_WORKER), len(sizes))
-        if self.cluster:
-            results = self._shared_out(self.cluster.submit, self.cluster.threads, stage, iter(jobs), sizes)
-        elif workers > 1:
-            self._pool = self._pool or self.enter_context(process_pool(workers))
-            results = self._shared_out(self._pool.submit, workers, stage, iter(jobs), sizes)
+        workers = self.cluster.threads if self.cluster else self._workers(sum(sizes.values()), len(sizes))
+        if self.cluster or workers > 1:
+            waiting = iter(jobs)
+            shards = _shards(sizes, workers, sys.maxsize if share_a_corpus else _SHARD_CLAIMS)
+            calls = ((stage, setup.only(slugs), list(islice(waiting, len(slugs)))) for slugs in shards)
+            results = self._shared_out(calls, workers)
         else:
-            results = stage(self._setup, jobs)
+            results = stage(setup, jobs)
         with progress("Checking", len(sizes)) as advance:
             for result in results:
                 yield result
                 advance(1)
 
-    def _shared_out(
-        self,
-        submit: Callable[..., Future[list[Result]]],
-        workers: int,
-        stage: Callable[[Setup, Iterable[Job]], Iterator[Result]],
-        jobs: Iterator[Job],
-        sizes: Mapping[str, int],
-    ) -> Iterator[Result]:
+    def _workers(self, claims: int, documents: int) -> int:
+        that_pay = (claims + _DOCUMENT_COST * documents) // _CLAIMS_PER_WORKER
+        return min(self._parallelism.workers or min(cores(), that_pay), documents)
+
+    def _shared_out(self, calls: Iterable[tuple[Any, ...]], workers: int) -> Iterator[Any]:
+        if not self.cluster:
+            self._pool = self._pool or self.enter_context(process_pool(workers))
+        executor = self.cluster or self._pool
         # Not the pool's `map`: on an error it cancels its futures, and loky then fails to stop its workers.
-        under_way: deque[Future[list[Result]]] = deque()
-        for slugs in _shards(sizes, workers, self._largest):
-            shard = list(islice(jobs, len(slugs)))
+        under_way: deque[Future[list[Any]]] = deque()
+        for call in calls:
             with interrupts_held():
-                under_way.append(submit(_run, stage, self._setup.only(slugs), shard))
+                under_way.append(executor.submit(_run, *call))
             if len(under_way) > _SHARDS_AHEAD_PER_WORKER * workers:
                 yield from under_way.popleft().result()
         while under_way:

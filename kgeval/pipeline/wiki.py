@@ -74,9 +74,7 @@ def evaluate_wiki(request: CheckRequest, suite: WikiSuite | None, judge: JudgeRu
     assessor = WikiAssessor(wiki, documents, predicates)
     rules = Rules(support=request.support, judge_kinds=judge.kinds, judge_reads_sections=judge.reads_sections)
     chosen = _chosen(assessor, request.only)
-    parallelism = Parallelism(request.workers, request.scheduler)
-    with Shards(_Setup(documents, extensions, rules), parallelism, share_a_corpus=True) as shards:
-        pages = _with_support(assessor.pages, chosen, shards, request) if documents else assessor.pages
+    pages = _with_support(assessor.pages, chosen, _Setup(documents, extensions, rules), request)
     is_empty = not any(each.page.words or each.claims for each in pages)
 
     aligner = WikiAligner(pages, assessor.index, items, predicates, rules)
@@ -154,11 +152,11 @@ def _chosen(assessor: WikiAssessor, only: Sequence[str]) -> set[str]:
 
 
 def _with_support(
-    pages: tuple[AssessedPage, ...], chosen: set[str], shards: Shards[_Setup], request: CheckRequest
+    pages: tuple[AssessedPage, ...], chosen: set[str], setup: _Setup, request: CheckRequest
 ) -> tuple[AssessedPage, ...]:
     """Return the pages, with the statements of the chosen ones held against their sources."""
     wanted = [each for each in pages if each.page.slug in chosen and each.statements]
-    if not (request.support and wanted):
+    if not (request.support and setup.documents and wanted):
         return pages
     sample = statement_sample(wanted, request.sample) if request.sample is not None else None
     jobs = (
@@ -166,7 +164,9 @@ def _with_support(
         for page in wanted
     )
     sizes = {each.page.path: len(each.statements) for each in wanted}
-    verified = {each.page.path: each.statements for each in shards.map(_verify, jobs, sizes)}
+    with Shards(Parallelism(request.workers, request.scheduler)) as shards:
+        results = shards.map(_verify, setup, jobs, sizes, share_a_corpus=True)
+        verified = {each.page.path: each.statements for each in results}
     return tuple(replace(each, statements=verified.get(each.page.path, each.statements)) for each in pages)
 
 

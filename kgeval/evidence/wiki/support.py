@@ -3,7 +3,7 @@
 import heapq
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from msgspec.structs import replace
 
@@ -32,7 +32,7 @@ class PageVerifier:
     def __init__(self, documents: Mapping[str, Document], predicates: PredicateMatcher, rules: Rules) -> None:
         self._documents, self._predicates, self._rules = documents, predicates, rules
         self._everything = tuple(documents)
-        self._verifier = lru_cache(maxsize=16)(self._new_verifier)
+        self._of_some = lru_cache(maxsize=16)(self._new_verifier)
 
     def verified(self, page: AssessedPage, wanted: frozenset[Claim] | None = None) -> AssessedPage:
         """Return the page with a verdict, or a request for the judge, on each statement: all, or those `wanted`."""
@@ -71,6 +71,14 @@ class PageVerifier:
         own_share = _best_sentence(own.focus(claim))[1]
         is_stated = share > own_share and everything.verdict(everything.focus(claim)).verdict == "supported"
         return best.document.slug if is_stated or share >= own_share + _MORE_WORDS else None
+
+    def _verifier(self, slugs: tuple[str, ...]) -> Verifier:
+        """That of all the sources is kept apart, since looking it up would hash every slug for each line."""
+        return self._of_everything if len(slugs) == len(self._everything) else self._of_some(slugs)
+
+    @cached_property
+    def _of_everything(self) -> Verifier:
+        return self._new_verifier(self._everything)
 
     def _new_verifier(self, slugs: tuple[str, ...]) -> Verifier:
         documents = tuple(self._documents[slug] for slug in slugs)

@@ -1,14 +1,11 @@
 """The results of bundled shapes on claim nodes, in one form from every engine."""
 
-import re
 from collections.abc import Sequence
-from functools import cache
 
 from pyoxigraph import NamedNode, RdfFormat, parse
 
-from kgeval.bundled import SHAPES
 from kgeval.graph.rdflib_graphs import rdflib_term, to_rdflib
-from kgeval.graph.shacl.direct import Breach
+from kgeval.graph.shacl.direct import Breach, names_in_shapes
 from kgeval.graph.shacl.native import native_results
 from kgeval.graph.shacl.results import ShapeResult
 from kgeval.graph.trig import Property, described
@@ -21,16 +18,10 @@ def result_of(breach: Breach) -> ShapeResult:
 
 def engine_results(engine: str, name: str, nodes: Sequence[tuple[NamedNode, list[Property]]]) -> Sequence[ShapeResult]:
     """Run a bundled file of shapes on pySHACL or on the native engine."""
-    wanted = _names_in_shapes(name)
+    wanted = names_in_shapes(name)
     turtle = "".join(described(node, [each for each in properties if each[0] in wanted]) for node, properties in nodes)
     if engine == "native":
         return native_results(name, turtle)
     from kgeval.graph.shacl.shapes import bundled_shapes
 
     return bundled_shapes(name).validate(to_rdflib(parse(turtle, RdfFormat.TURTLE, lenient=True))).results
-
-
-@cache
-def _names_in_shapes(name: str) -> frozenset[str]:
-    """Either engine's time goes by the triple, so it is given only the properties that the shapes name."""
-    return frozenset({"rdf:type", *re.findall(r"\b\w+:\w+", (SHAPES / f"{name}.ttl").read_text(encoding="utf-8"))})

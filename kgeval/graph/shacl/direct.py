@@ -52,10 +52,12 @@ class _Shape(NamedTuple):
 def direct_breaches(name: str, nodes: Iterable[tuple[NamedNode, Sequence[Property]]]) -> Iterator[Breach]:
     """Yield what the bundled file of shapes with this name finds wrong with these nodes."""
     graph: dict[RdfTerm, Values] = {}
+    named = names_in_shapes(name)
     for node, properties in nodes:
         own = graph[node] = {}
         for key, value in properties:
-            own.setdefault(key, []).append(value)
+            if key in named:
+                own.setdefault(key, []).append(value)
     for shape in _shapes(name):
         path = iri(shape.path[0]) if len(shape.path) == 1 else None
         for focus in _focus_nodes(shape, graph):
@@ -98,6 +100,12 @@ def _at_fault(constraint: str, parameter: Any, values: list[Any], own: Values) -
 def _ordered(literal: Any) -> Any:
     is_time = literal.datatype == iri("xsd:dateTime")
     return datetime.fromisoformat(literal.value) if is_time else Decimal(literal.value)
+
+
+@cache
+def names_in_shapes(name: str) -> frozenset[str]:
+    """Every engine's time goes by the triple, so each is given only the properties that the shapes name."""
+    return frozenset({"rdf:type", *re.findall(r"\b\w+:\w+", (SHAPES / f"{name}.ttl").read_text(encoding="utf-8"))})
 
 
 @cache
