@@ -17,9 +17,9 @@ from kgeval.graph.sparql.results import QueryResult
 from kgeval.graph.sparql.saved import find_query
 from kgeval.graph.sparql.templates import bundled_query
 from kgeval.graph.sparql.views import Times
-from kgeval.graph.sparql.worker import Worker
 from kgeval.graph.store.folder import LOCK_WAIT_SECONDS, check_format
 from kgeval.graph.store.inputs import in_memory
+from kgeval.graph.worker import Worker
 from kgeval.io.in_memory import Documents, Input
 from kgeval.io.rdf_files import rdf_format_of, read_quads
 from kgeval.io.text import optional_path
@@ -84,10 +84,11 @@ class QuerySession:
     ) -> QueryResult:
         template = find_query(str(query), self.folder)
         terms = parameter_terms(template, params or {})
-        about = next((terms.get(name) for name in template.settings("about")), None)
+        names = next(iter(template.settings("about")), "").split()
+        about, predicate, *_ = [*map(terms.get, names), None, None]
         bound = bind_parameters(template, terms)
-        request = Request(template.text, bound, self._allow_network, times=times_for(valid_at, known_at), about=about)
-        result = self._send(request)
+        times = times_for(valid_at, known_at)
+        result = self._send(Request(template.text, bound, self._allow_network, None, times, about, predicate))
         if not result.rows and isinstance(about, NamedNode) and " " in readable(about):
             _log.warning("Nothing is said of %s. Write a node as the claims do, like ex:ana-ruiz.", readable(about))
         return result

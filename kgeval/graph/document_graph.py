@@ -1,6 +1,6 @@
 """One document's claims and alignment, in a small store of their own."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, Store
@@ -105,12 +105,8 @@ class DocumentGraph:
         nodes.update([term] if isinstance(term, NamedNode) else ())
         return [quad for node in nodes for quad in self._store.quads_for_pattern(node, None, None, self.name)]
 
-    def claim_nodes(self, names: Collection[str]) -> str:
-        """As Turtle, with only these of their properties."""
-        return "".join(
-            described(record.node(self._run), [each for each in record.properties if each[0] in names])
-            for record in distinct(self._document.records)
-        )
+    def claim_nodes(self) -> list[tuple[NamedNode, list[Property]]]:
+        return [(record.node(self._run), record.properties) for record in distinct(self._document.records)]
 
     def nquads(self) -> bytes:
         """Return everything, in a fixed order. What no check reads is written only here."""
