@@ -25,6 +25,8 @@ MAX_XML_NESTING = 1_000
 MAX_XML_ENTITY_CHARACTERS = 256
 MAX_PARQUET_VALUES = 50_000_000
 MAX_FACT_CHARACTERS = 5_000
+# A reply to one question, without its reasoning. A longer one is a model stuck in a loop.
+MAX_REPLY_CHARACTERS = 20_000
 MAX_QUALIFIERS = 100
 # The Markdown parser looks far ahead from each one, for the end of a link.
 MAX_OPEN_BRACKETS = 2_000

@@ -1,16 +1,16 @@
 """The align stage for a question's answers: which gold objects each answer in a reply may be."""
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice, product
 
-from kgeval.align.answer_forms import abstains, is_form_of, listed_answers
-from kgeval.language.compare import is_same
-from kgeval.language.mentions import gives
-from kgeval.language.names import name_of
+from kgeval.io.replies import answer_in
+from kgeval.language.replies.known_names import is_form_of
+from kgeval.language.replies.question import Question
+from kgeval.language.replies.reply import read_reply
+from kgeval.language.replies.statements import Said
 from kgeval.language.values.value import parse_value
-from kgeval.language.words import FUNCTION_WORDS, words
-from kgeval.model.answers import AnswerAlignment, GivenAnswer, Names, QuestionItem
+from kgeval.limits import MAX_REPLY_CHARACTERS
+from kgeval.model.answers import Answer, AnswerAlignment, GivenAnswer, Names, QuestionItem
 from kgeval.model.judging import JudgeRequest, RequestKind
 
 # For one question, so that a long list of guesses can't run up a bill.
@@ -18,59 +18,52 @@ _MOST_REQUESTS = 6
 
 
 def align_answer(item: QuestionItem, given: GivenAnswer, judge_kinds: frozenset[RequestKind]) -> AnswerAlignment:
-    every_name = [name for names in (*item.objects, *item.ended) for name in names]
-    lines = [line for line in given.lines if not abstains(line) or any(is_form_of(line, name) for name in every_name)]
-    answers = tuple({name_of(part).key: part for line in lines for part in listed_answers(line, every_name)}.values())
-    options = {index: _objects_given(answer, item.objects, item) for index, answer in enumerate(answers)}
-    outdated = frozenset(index for index, answer in enumerate(answers) if _is_outdated(answer, options[index], item))
-    options |= {index: [] for index in outdated}
-    unmatched = {index: answers[index] for index in options if not options[index] and index not in outdated}
-    taken = {place for found in options.values() for place in found}
-    requests = _requests(item, unmatched, taken) if "answer" in judge_kinds else ()
-    return AnswerAlignment(answers, options, outdated, tuple(islice(requests, _MOST_REQUESTS)))
+    if sum(len(answer_in(text)) for text in given.texts) > MAX_REPLY_CHARACTERS:
+        too_long = f"more than {MAX_REPLY_CHARACTERS:,} characters, which are not read"
+        return AnswerAlignment(answers=(Answer(text=too_long, reason="it is past the limit"),))
+    question = Question(item.question, item.relation, item.subject_title)
+    reading = read_reply(given.texts, item.objects, question)
+    answers = tuple(_answer(each, item) for each in reading.answers)
+    passed_over = {
+        each.things: Answer(text=each.text, quote=each.sentence, options=each.things, reason=each.role.reason)
+        for each in reading.passed_over
+    }
+    is_outdated = bool(item.ended) and any(
+        each.things for each in read_reply(given.texts, item.ended, question).answers
+    )
+    # The rules have settled an object that the reply gives, or names in another role.
+    settled = {place for each in (*answers, *passed_over.values()) for place in each.options}
+    requests = _requests(item, answers, settled) if "answer" in judge_kinds and not is_outdated else ()
+    return AnswerAlignment(
+        answers=answers,
+        passed_over=tuple(passed_over.values()),
+        says_none=reading.says_none,
+        is_outdated=is_outdated,
+        requests=tuple(islice(requests, _MOST_REQUESTS)),
+    )
 
 
-def _objects_given(answer: str, objects: Sequence[Names], item: QuestionItem) -> list[int]:
-    if exact := [place for place, names in enumerate(objects) if any(is_form_of(answer, name) for name in names)]:
-        return exact
-    # An answer that repeats the subject has not thereby named an object whose name is part of the subject's.
-    rest = answer.replace(item.subject_title, "it") if item.subject_title and answer != item.subject_title else answer
-    if _is_a_run_of_guesses(rest):
-        return []
-    return [
-        place
-        for place, names in enumerate(objects)
-        if any(_is_telling(name, rest) and gives(rest, name, item.question) for name in names)
-    ]
+def _answer(said: Said, item: QuestionItem) -> Answer:
+    current = [item.objects[place] for place in said.things]
+    if _is_one_of(said.text, item.ended) and not _is_one_of(said.text, current):
+        return Answer(text=said.text, quote=said.sentence, reason="it has ended, or lost its rank")
+    reason = f"it names {current[0][-1]}" if current else "it names no gold object"
+    return Answer(text=said.text, quote=said.sentence, options=said.things, reason=reason)
 
 
-def _is_telling(alias: str, answer: str) -> bool:
-    """Return False for an alias such as "in" or "GA", which is a word of many a wrong answer."""
-    if len(alias) < 4 and not alias.isdigit():
-        return alias.isupper() and (alias in re.findall(r"\w+", answer) or is_same(answer, alias))
-    return not FUNCTION_WORDS.issuperset(words(alias))
-
-
-def _is_a_run_of_guesses(answer: str) -> bool:
-    said = words(answer)
-    is_prose = not FUNCTION_WORDS.isdisjoint(said) or re.search(r"[,(]|[A-Z]\w* [a-z]+ ", answer)
-    return len(said) > 80 or (len(said) > 5 and not is_prose)
-
-
-def _is_outdated(answer: str, current: list[int], item: QuestionItem) -> bool:
-    if any(is_form_of(answer, name) for place in current for name in item.objects[place]):
-        return False
-    is_just_that = any(is_form_of(answer, name) for names in item.ended for name in names)
-    return is_just_that or (not current and bool(_objects_given(answer, item.ended, item)))
+def _is_one_of(text: str, objects: Sequence[Names]) -> bool:
+    return any(is_form_of(text, name) for names in objects for name in names)
 
 
 def _requests(
-    item: QuestionItem, answers: Mapping[int, str], taken: set[int]
+    item: QuestionItem, answers: Sequence[Answer], settled: set[int]
 ) -> Iterator[tuple[int, int, JudgeRequest]]:
-    for (index, answer), (place, names) in product(answers.items(), enumerate(item.objects)):
-        if place in taken:
+    for (index, answer), (place, names) in product(enumerate(answers), enumerate(item.objects)):
+        if answer.options or place in settled:
             continue
+        # A sentence says more than a name cut out of it, unless it holds the other answers too.
+        given = answer.quote if sum(each.quote == answer.quote for each in answers) == 1 else answer.text
         # The last names are the label and the title. Two values that differ are the rules' to settle.
         for name in reversed(names[-3:]):
-            if not (parse_value(name) and parse_value(answer.strip(" ."))):
-                yield index, place, JudgeRequest("answer", answer, name, item.question)
+            if not (parse_value(name) and parse_value(answer.text.strip(" ."))):
+                yield index, place, JudgeRequest("answer", given, name, item.question)

@@ -10,13 +10,16 @@ from kgeval.align.claims.earlier_requests import predicate_request
 from kgeval.align.claims.facts import FactPair
 from kgeval.align.claims.requests import match_request
 from kgeval.align.wiki_sentences import SentenceAligner
+from kgeval.io.replies import answer_in
 from kgeval.language.compare import is_same
 from kgeval.language.facts.fact import Fact
 from kgeval.language.keys import attribute_key
-from kgeval.language.mentions import asserts, gives, places_of
+from kgeval.language.mentions import asserts, places_of
 from kgeval.language.name_index import NameIndex
 from kgeval.language.names import name_of
 from kgeval.language.predicates.matcher import ACCEPTED_MATCHES, PredicateMatcher
+from kgeval.language.replies.question import Question
+from kgeval.language.replies.reply import missing_from
 from kgeval.language.values.measures import unit_mismatch_reason
 from kgeval.model.gold import wiki as gold
 from kgeval.model.gold.wiki import WikiItem, listed
@@ -122,13 +125,12 @@ class WikiAligner:
     def _answer(self, item: WikiItem, check: gold.CorrectAnswer, answer: str) -> WikiAlignment:
         short = [each for each in listed(item.fields.expected_answer) if len(each.split()) <= _SHORT_ANSWER]
         wanted = listed(check.must_contain) or short
+        things = [self._names(text)[::-1] for text in wanted]
+        missing = missing_from(answer, things, Question(item.fields.question or ""))
         return WikiAlignment(
-            missing=tuple(
-                text
-                for text in wanted
-                if not any(gives(answer, name, item.fields.question or "") for name in self._names(text))
-            ),
-            forbidden=tuple(text for text in listed(check.must_not_assert) if asserts(answer, text)),
+            missing=tuple(wanted[at] for at in missing),
+            reason="; ".join(filter(None, missing.values())),
+            forbidden=tuple(text for text in listed(check.must_not_assert) if asserts(answer_in(answer), text)),
         )
 
     def _joining(self, check: gold.Relationship) -> Iterator[tuple[PlacedFact, bool]]:

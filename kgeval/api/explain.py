@@ -11,7 +11,7 @@ from kgeval.errors import KgevalError, choose_from
 from kgeval.evidence.anchors import AnchorFinder
 from kgeval.evidence.corpus import Corpus
 from kgeval.io.in_memory import Input
-from kgeval.model.answers import QuestionSet
+from kgeval.model.answers import Answer, AnswerAlignment, QuestionSet
 from kgeval.model.claims import AssessedClaim
 from kgeval.model.evaluation import Keep
 from kgeval.model.gold.claims import Contradiction
@@ -42,8 +42,7 @@ class Explainer:
             case WikiSuite():
                 return self._of_a_wiki(gold, bare)
             case QuestionSet():
-                item = next(item for item in gold.items if item.id == result.id)
-                return replace(bare, gold={"question": item.question, "objects": item.objects, "ended": item.ended})
+                return self._of_an_answer(gold, bare)
         return bare
 
     def explain_claims(self, place: str) -> list[Explanation]:
@@ -91,6 +90,19 @@ class Explainer:
                 return replace(nearby, aspects={**nearby.aspects, "support": _with_support(each).aspects["support"]})
         return nearby
 
+    def _of_an_answer(self, questions: QuestionSet, bare: Explanation) -> Explanation:
+        check = bare.check
+        item = next(item for item in questions.items if (item.subject, item.id) == (check.document, check.id))
+        aligned = self._evaluation.answers.get(check.key, AnswerAlignment())
+        aspects = [(each, "name", bool(each.options)) for each in aligned.answers]
+        aspects += [(each, "role", False) for each in aligned.passed_over]
+        nearest = (
+            Nearby(each.text, check.file or "", check.line, {aspect: (is_good, _with_its_sentence(each))})
+            for each, aspect, is_good in aspects
+        )
+        gold = {"question": item.question, "objects": item.objects, "ended": item.ended}
+        return replace(bare, gold=gold, nearest=tuple(nearest))
+
     def _of_a_wiki(self, suite: WikiSuite, bare: Explanation) -> Explanation:
         item = next(item for item in suite.items if item.fields.id == bare.check.id)
         checks = [{"type": kind, **_given(check)} for kind, check in item.checks]
@@ -126,6 +138,10 @@ def _with_support(assessed: AssessedClaim) -> Nearby:
     if support.evidence:
         aspects["evidence"] = (not support.is_flagged, f'"{support.evidence.text}" ({support.evidence.place})')
     return Nearby(str(claim), claim.file, claim.line, aspects)
+
+
+def _with_its_sentence(answer: Answer) -> str:
+    return answer.reason if answer.quote in ("", answer.text) else f'{answer.reason}: "{answer.quote}"'
 
 
 def _given(fields: msgspec.Struct) -> dict[str, Any]:

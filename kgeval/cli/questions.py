@@ -9,7 +9,17 @@ from click.core import ParameterSource
 
 import kgeval
 from kgeval.cli.check import deliver, report_options
-from kgeval.cli.options import NumberRange, all_option, count_option, output_options, path_option, show, together
+from kgeval.cli.options import (
+    PATH,
+    NumberRange,
+    all_option,
+    choice_option,
+    count_option,
+    output_options,
+    path_option,
+    show,
+    together,
+)
 
 summary_options = together(output_options("table", "json"), all_option)
 limit_option = count_option("--limit", "Only the first N.")
@@ -151,6 +161,25 @@ def run(answers: Path | None, fail_under: float | None, **shown: Any) -> None:
     click.echo(render_summary(project.run()), err=True)
     items = project.items_file
     return deliver(lambda **rest: kgeval.check(answers, items, **rest), answers, fail_under=fail_under, **shown)
+
+
+@questions.command()
+@click.option("--to", type=click.Choice(("lm-eval", "inspect", "dataset")), required=True, help="What to write.")
+@click.option("-o", "--output", type=PATH, metavar="DIR", required=True, help="A new folder, or an earlier export.")
+@click.option("--name", metavar="NAME", help="The task's name.  [default: kgeval_ and the config's name]")
+@path_option("--items", "FILE", "Other items than the built ones, such as those that augment wrote.")
+@choice_option("--format", "form", choices=("table", "json"), help="The form of the summary.")
+def export(form: str, **options: Any) -> None:
+    """Write the benchmark for another harness, or as a data set.
+
+    The tasks grade with kgeval's matcher, and `kgeval check` reads their logs.
+
+    \b
+    Examples:
+      kgeval questions --config bench.yaml export --to lm-eval -o tasks/bench
+      kgeval questions --config bench.yaml export --to dataset -o bench-data --name bench
+    """
+    _show(_project().export(**options), form, None, everything=False)
 
 
 @questions.command("repro-check")

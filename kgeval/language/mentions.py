@@ -11,7 +11,7 @@ from kgeval.language.values.value import parse_value
 from kgeval.language.word_lists import any_of, word_set
 from kgeval.language.words import AUXILIARIES, FUNCTION_WORDS, PRONOUNS, ends_in_s, fold, is_past, stem, words
 
-_CAPITALISED = re.compile(
+CAPITALISED = re.compile(
     r"(?<![\w'’])[^\W\d_a-z][\w.&'’+-]*(?: (?:(?:of the|of|de|da|van|von|the|for) )?[^\W\d_a-z][\w.&'’+-]*)*"
 )
 _NAME_BEFORE = re.compile(rf"(?:\b[A-Z][\w'’]*[ -]|\b[A-Z]\. ?|\b(?i:{any_of('names.institutions')}) of (?:the )?)+$")
@@ -38,7 +38,7 @@ def gives(text: str, wanted: str, question: str = "") -> bool:
     expects_denial = bool(denial_in(question))
     for start, end in mentions_of(wanted, text, question):
         stance = stance_at(text, start, end)
-        if (expects_denial or not stance.denial) and not stance.hedge and not _is_beside(text, start, end):
+        if (expects_denial or not stance.denial) and not stance.hedge and not is_beside(text, start, end):
             return True
     return False
 
@@ -55,7 +55,7 @@ def mentions_of(wanted: str, text: str, question: str = "") -> Iterator[tuple[in
     for start, end in places_of(wanted, text):
         if is_value or is_same(_whole_name(text, start, end, wanted), wanted):
             yield start, end
-    for run in () if is_value else _CAPITALISED.finditer(text):
+    for run in () if is_value else CAPITALISED.finditer(text):
         other = re.sub(r"['’]s$|(?<!\.[A-Z])\.$", "", run[0])
         # "Paris" is short for "Paris, France", but not where it goes on to another region.
         if name_of(wanted).parts[1] and _ITS_REGION.match(text, run.end()):
@@ -136,7 +136,7 @@ def _only_repeats(short: str, wanted: str, question: str) -> bool:
     return set(map(stem, given.content)) <= {*map(stem, words(question)), *map(stem, word_set("names.too_general"))}
 
 
-def _is_beside(text: str, start: int, end: int) -> bool:
+def is_beside(text: str, start: int, end: int) -> bool:
     """Return whether the text speaks of something that only stands in a relation to the mention."""
     lead = text[max(0, start - 40) : start]
     is_bound = (

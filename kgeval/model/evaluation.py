@@ -5,7 +5,7 @@ from enum import Flag, auto
 from msgspec import Struct
 
 from kgeval.model.alignment import ItemAlignment
-from kgeval.model.answers import QuestionSet
+from kgeval.model.answers import AnswerAlignment, QuestionSet
 from kgeval.model.claims import AssessedClaim, Document, Submission
 from kgeval.model.gold.suite import Suite
 from kgeval.model.gold.wiki import WikiSuite
@@ -43,6 +43,7 @@ class Evaluation(Struct, frozen=True, kw_only=True):
     gold: Suite | WikiSuite | QuestionSet | None = None
     input: AssessedInput = AssessedInput(counts=Counts())
     alignments: dict[CheckKey, ItemAlignment] = {}
+    answers: dict[CheckKey, AnswerAlignment] = {}
     judged: Judged = Judged()
     asks: tuple[AskRow, ...] = ()
     # The named graphs as N-Quads, in parts.

@@ -13,14 +13,15 @@ from kgeval.model.gold.suite import Suite
 from kgeval.model.gold.wiki import WikiSuite
 from kgeval.model.output.results import Finding
 from kgeval.pipeline.request import CheckRequest
-from kgeval.read.registry import kind_of, read_gold
+from kgeval.read.harness_logs import harness_of
+from kgeval.read.registry import ANSWER_KINDS, kind_of, read_gold
 from kgeval.read.text2kgbench import is_ground_truth
 
 # The options that mean something for only some kinds of input. For any other they are refused, not ignored.
 _OPTIONS = {
     "claims": ("docs", "doc", "tier", "only", "complete", "ontology", "sample", "export", "store"),
     "a wiki": ("docs", "ontology", "reingested", "answers", "thresholds", "only", "sample", "export", "store"),
-    "answers": (),
+    "answers": ("export",),
     "Text2KGBench": ("ontology", "ids"),
 }
 
@@ -53,7 +54,7 @@ def _of_its_kind(request: CheckRequest, judge: JudgeRunner) -> Evaluation:
         from kgeval.pipeline.answers import evaluate_answers
 
         return evaluate_answers(_fitting(request, "answers"), gold, judge)
-    if request.from_format in ("answers", "lm-kbc"):
+    if request.from_format in ANSWER_KINDS or harness_of(request.input):
         raise KgevalError("answers are graded against their items", "Pass --gold ITEMS.jsonl.")
     kind = kind_of(request.input, request.from_format or ("wiki" if isinstance(gold, WikiSuite) else None))
     if kind == "wiki" and not isinstance(gold, Suite):

@@ -7,6 +7,7 @@ from kgeval.errors import KgevalError
 from kgeval.io.text import optional_path
 from kgeval.model.files import AnyPath
 from kgeval.questions import starter
+from kgeval.questions.export.folder import export
 from kgeval.questions.folder.workspace import Workspace
 from kgeval.questions.stages import articles, audit, augment, build, collect, repro, saliency, selection
 from kgeval.questions.summary import Summary
@@ -55,6 +56,10 @@ class QuestionProject:
     def repro_check(self, against: AnyPath) -> Summary:
         """Compare this build with another's items.jsonl. It has not passed if they differ."""
         return repro.repro_check(self._open(), Path(against))
+
+    def export(self, to: str, output: AnyPath, *, name: str | None = None, items: AnyPath | None = None) -> Summary:
+        """Write a folder for `lm-eval` or `inspect` to run, or a `dataset`. `items` replaces the built questions."""
+        return export(self._open(), to, Path(output), name, optional_path(items))
 
     def fetch_articles(self, *, limit: int | None = None) -> Summary:
         """Fetch the corpus's articles, for augment."""

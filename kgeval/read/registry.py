@@ -82,7 +82,8 @@ IMPORTERS = {
     "triples": Importer(triples.recognises, triples.read, (*_JSON, *triples.TABLE_SUFFIXES)),
     "kg-gen": Importer(kg_gen.recognises, kg_gen.read, (".json",)),
 }
-KINDS = ("claims", "wiki", "answers", "lm-kbc", "text2kgbench", *IMPORTERS)
+ANSWER_KINDS = ("answers", "lm-kbc", "lm-eval", "inspect")
+KINDS = ("claims", "wiki", *ANSWER_KINDS, "text2kgbench", *IMPORTERS)
 
 
 def input_file(given: Input | InMemory, name: str = "input") -> File:

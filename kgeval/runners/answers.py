@@ -9,7 +9,7 @@ from kgeval.api.check import check
 from kgeval.errors import KgevalError
 from kgeval.io.http.chat import Messages
 from kgeval.io.output import write_text
-from kgeval.model.answers import QuestionItem
+from kgeval.model.answers import CUT_OFF, INSTRUCTIONS, QuestionItem
 from kgeval.model.chat import Exchange, ModelSettings
 from kgeval.model.files import AnyPath
 from kgeval.model.judging import JudgeSettings
@@ -18,11 +18,6 @@ from kgeval.read.answers import read_question_set
 from kgeval.runners.folder import open_run
 from kgeval.runners.inputs import read_prompt, require_judge
 from kgeval.runners.model_run import ModelRun
-
-_DEFAULT_PROMPT = (
-    "Answer the last question. Give each answer on a line of its own, and nothing else. "
-    "If there is none, say: none. If you do not know, say: unknown"
-)
 
 
 def run_answers(
@@ -41,7 +36,7 @@ def run_answers(
     It leaves `answers.jsonl`, `calls/` and `run.json` in `out`. Run again, it asks only what lacks a reply.
     """
     questions = _questions(Path(items))
-    instructions = _DEFAULT_PROMPT if prompt is None else read_prompt(prompt)
+    instructions = INSTRUCTIONS if prompt is None else read_prompt(prompt)
     run = ModelRun(model, instructions, api_key)
     require_judge(judge)
     with open_run(out, "answers", {"suite": Path(items).name, **run.recipe}, fresh) as folder:
@@ -66,6 +61,6 @@ def _messages(prompt: str, item: QuestionItem) -> Messages:
 
 
 def _row(item: QuestionItem, exchange: Exchange) -> str:
-    error = exchange.error or ("the reply was cut off at the token limit" if exchange.cut else None)
+    error = exchange.error or (CUT_OFF if exchange.cut else None)
     row = {"id": item.id, "subject": item.subject, "relation": item.pid or item.relation, "answer": exchange.text}
     return json.dumps(row | ({"error": error} if error else {}), ensure_ascii=False) + "\n"

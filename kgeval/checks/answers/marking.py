@@ -1,35 +1,49 @@
-"""Mark one answer against its item."""
+"""Mark one reply against its item."""
 
-from kgeval.align.answer_forms import says_none
-from kgeval.checks.answers.pairing import Marks, best_pairs, marks_for
-from kgeval.checks.outcomes import judge_outcome, no_verdict
-from kgeval.model.answers import AnswerAlignment, GivenAnswer, QuestionItem
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from kgeval.checks.answers.pairing import Marks, marks_for, paired
+from kgeval.checks.outcomes import judge_outcome
+from kgeval.graph.answer_graph import AnswerGraph
+from kgeval.model.answers import AnswerAlignment, GivenAnswer, PairedAnswer, QuestionItem
 from kgeval.model.judging import Judged
 
 
-def mark_answer(
-    item: QuestionItem, given: GivenAnswer | None, aligned: AnswerAlignment | None, judged: Judged
-) -> Marks:
-    wanted = f"Wanted {'; '.join(names[-1] for names in item.objects[:5] if names) or 'none'}."
-    if given is None:
-        return Marks("wrong", None, 0, f"No answer came. {wanted}")
-    if aligned is None:
-        return Marks("unscored", None, 0, f"Asking failed: {given.error}")
-    if not aligned.answers:
-        # Where there is no answer, "none" is right, and "I don't know" is still no answer.
-        if not item.objects and all(map(says_none, given.lines)):
-            return marks_for(0, 0, 0)
-        return Marks("abstained", None, 0, f"It did not answer. {wanted}")
-
-    options = {}
-    for index, by_rule in aligned.options.items():
-        asked = [(place, request) for answer, place, request in aligned.requests if answer == index]
+def with_judged_answers(aligned: AnswerAlignment, judged: Judged) -> tuple[AnswerAlignment, str | None]:
+    """Return the alignment with the matches that the judge made, and why the reply is unscored if it is."""
+    answers = list(aligned.answers)
+    for index in dict.fromkeys(index for index, _, _ in aligned.requests):
+        asked = [((place, request.wanted), request) for own, place, request in aligned.requests if own == index]
         accepted, failure = judge_outcome(asked, judged)
         if failure is not None:
-            return Marks("unscored", None, 0, no_verdict(failure))
-        options[index] = [*by_rule, *(place for place, _ in accepted)]
-    hits = len(best_pairs(options))
-    # Another name for an object that was already given is no second answer.
-    count = hits + sum(not found for found in options.values())
-    marks = marks_for(hits, count, len(item.objects), f"It said {'; '.join(aligned.answers[:5])}. {wanted}")
-    return marks._replace(verdict="outdated") if aligned.outdated and not hits else marks
+            return aligned, failure
+        if accepted:
+            (_, name), why = accepted[0]
+            options = tuple(place for (place, _), _ in accepted)
+            reason = f"the judge takes it for {name} ({why})"
+            answers[index] = replace(answers[index], options=options, reason=reason, matched_by=str(judged.name))
+    return replace(aligned, answers=tuple(answers)), None
+
+
+def mark_answer(item: QuestionItem, given: GivenAnswer, aligned: AnswerAlignment, graph: AnswerGraph) -> Marks:
+    """Write a reply into its graph, whose ASK says whether it is correct, and measure what it earns."""
+    answers = paired(aligned.answers, repeats_count=False)
+    # Where there is no object, "none" is right, and "I don't know" is still no answer.
+    abstains = not answers and not (aligned.says_none and not item.objects)
+    graph.add_reply(given, answers, abstains)
+    is_correct = graph.is_correct()
+    context = "".join(f" {each.text} does not count: {each.reason}." for each in aligned.passed_over[:2])
+    if abstains:
+        return Marks("abstained", None, 0, f"It did not answer. {wanted(item)}{context}")
+    marks = marks_for(is_correct, answers, len(item.objects), f"It said {_listed(answers)}. {wanted(item)}{context}")
+    return marks._replace(verdict="outdated") if aligned.is_outdated and marks.verdict == "wrong" else marks
+
+
+def wanted(item: QuestionItem) -> str:
+    return f"Wanted {'; '.join(names[-1] for names in item.objects[:5] if names) or 'none'}."
+
+
+def _listed(answers: Sequence[PairedAnswer]) -> str:
+    return "; ".join(each.answer.text[:200].removesuffix(".") for each in answers[:5])

@@ -3,27 +3,42 @@
 import re
 import string
 
-from kgeval.checks.answers.pairing import Marks, best_pairs, marks_for
-from kgeval.model.answers import GivenAnswer, QuestionItem
+from msgspec.structs import replace
+
+from kgeval.checks.answers.pairing import Marks, marks_for, paired
+from kgeval.graph.answer_graph import AnswerGraph
+from kgeval.model.answers import Answer, AnswerAlignment, GivenAnswer, QuestionItem
 
 _TOLERANCE = 0.05
 _NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
 
 
-def mark_lm_kbc(item: QuestionItem, given: GivenAnswer | None) -> Marks:
-    """Return an answer's marks. An empty prediction has precision 1, and empty gold has recall 1."""
-    objects, answers = item.objects, given.lines if given else ()
-    if given and given.ids is not None and item.object_ids is not None:
-        objects, answers = tuple((each,) for each in dict.fromkeys(item.object_ids)), given.ids
-    answers = tuple({_plain(answer) if _number(answer) is None else answer: answer for answer in answers}.values())
-    options = {
-        index: [place for place, names in enumerate(objects) if any(_same(answer, name) for name in names)]
-        for index, answer in enumerate(answers)
-    }
-    hits = len(best_pairs(options))
-    message = f"{hits} of {len(answers)} predictions are among {len(objects)} gold objects."
-    marks = marks_for(hits, len(answers), len(objects), message)
-    return marks._replace(verdict="abstained") if objects and not answers else marks
+def as_it_is_graded(item: QuestionItem, given: GivenAnswer | None) -> QuestionItem:
+    """Return the item with ids for its objects, if the prediction has ids too."""
+    if given is None or given.ids is None or item.object_ids is None:
+        return item
+    return replace(item, objects=tuple((each,) for each in dict.fromkeys(item.object_ids)))
+
+
+def align_lm_kbc(item: QuestionItem, given: GivenAnswer) -> AnswerAlignment:
+    texts = given.texts if given.ids is None or item.object_ids is None else given.ids
+    answers = []
+    for text in {_plain(each) if _number(each) is None else each: each for each in texts}.values():
+        options = tuple(place for place, names in enumerate(item.objects) if any(_same(text, name) for name in names))
+        reason = "the same by LM-KBC's rules" if options else "it names no gold object"
+        answers.append(Answer(text=text, options=options, reason=reason))
+    return AnswerAlignment(answers=tuple(answers))
+
+
+def mark_lm_kbc(item: QuestionItem, given: GivenAnswer, aligned: AnswerAlignment, graph: AnswerGraph) -> Marks:
+    """Return a prediction's marks. An empty one has precision 1, and empty gold has recall 1."""
+    answers = paired(aligned.answers, repeats_count=True)
+    abstains = bool(item.objects) and not answers
+    graph.add_reply(given, answers, abstains)
+    hits = sum(each.object is not None for each in answers)
+    message = f"{hits} of {len(answers)} predictions are among {len(item.objects)} gold objects."
+    marks = marks_for(graph.is_correct(), answers, len(item.objects), message)
+    return marks._replace(verdict="abstained") if abstains else marks
 
 
 def _same(answer: str, name: str) -> bool:

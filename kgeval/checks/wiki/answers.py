@@ -19,7 +19,9 @@ def check_answer(
         yield from (result(item, kind, *lack) for kind in kinds)
         return
     given = (grading.answers or {})[item.fields.id]
-    faults = [f'does not say "{text}"' for text in found.missing] + [f'asserts "{text}"' for text in found.forbidden]
+    why = f" as its answer ({found.reason})" if found.reason else ""
+    faults = [f'does not say "{text}"{why}' for text in found.missing]
+    faults += [f'asserts "{text}"' for text in found.forbidden]
     texts = (given.answer, *given.citations)
     uncited = [f"does not cite {token}" for token in tokens if not any(cites(each, token) for each in texts)]
     for kind, wrong in zip(kinds, (faults + uncited, uncited), strict=False):

@@ -35,7 +35,7 @@ def support_range(support: Mapping[str, Any] | None) -> tuple[float, float]:
     return fewest / total, most / total
 
 
-def wilson_interval(successes: int, trials: int) -> tuple[float, float]:
+def wilson_interval(successes: float, trials: float) -> tuple[float, float]:
     """Return the 95% Wilson score interval of a share."""
     centre = (successes + _Z**2 / 2) / (trials + _Z**2)
     margin = _Z * math.sqrt(successes * (trials - successes) / trials + _Z**2 / 4) / (trials + _Z**2)

@@ -1,6 +1,7 @@
 """Keep Wikidata's knowledge in a store, and read it back."""
 
 from collections.abc import Callable, Collection, Iterator
+from datetime import datetime
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -64,6 +65,16 @@ def change_times(folder: Path) -> list[str]:
 
     def read(store: Store) -> list[str]:
         return sorted(str(quad.object) for quad in store.quads_for_pattern(None, iri("prov:endedAtTime"), None))
+
+    return _using(folder, read)
+
+
+def last_change(folder: Path) -> datetime:
+    """Return when the store's knowledge last changed."""
+
+    def read(store: Store) -> datetime:
+        times: Iterator[Any] = store.quads_for_pattern(None, iri("prov:endedAtTime"), None)
+        return max(datetime.fromisoformat(quad.object.value) for quad in times)
 
     return _using(folder, read)
 

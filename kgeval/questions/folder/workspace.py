@@ -57,7 +57,7 @@ class Workspace:
     def keep(self, known: Knowledge, only_titles: set[str] | None = None) -> list[Change]:
         self._manifest.record(loading=True)
         changes = store.keep(known, self.store, only_titles)
-        self._manifest.record(loading=False, snapshot=self._snapshot_digests, answer_kinds=self.config.answer_kinds)
+        self._manifest.record(loading=False, snapshot=self.snapshot_digests, answer_kinds=self.config.answer_kinds)
         return changes
 
     def read_snapshot(self) -> Knowledge:
@@ -116,13 +116,13 @@ class Workspace:
             for key in state.snapshot or ():
                 if key not in self.snapshot:
                     raise self._first("collect", f"was loaded with `{key}`, which is no longer set", self.store)
-        if state.loading or not is_store(self.store) or state.snapshot != self._snapshot_digests:
+        if state.loading or not is_store(self.store) or state.snapshot != self.snapshot_digests:
             known = self.read_snapshot()
             _log.info("Loading the snapshot into %s.", self.store)
             self.keep(known)
 
     @cached_property
-    def _snapshot_digests(self) -> dict[str, str]:
+    def snapshot_digests(self) -> dict[str, str]:
         return {key: _hash_of(path, f"Check `{key}` in {self.config_file}.") for key, path in self.snapshot.items()}
 
     def _inputs(self, stage: str) -> str:

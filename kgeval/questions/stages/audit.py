@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from kgeval.model.grouping import grouped
 from kgeval.questions.folder.files import write_json
@@ -20,8 +20,14 @@ _SHORT = 2
 Row = dict[str, Any]
 
 
-def audit(workspace: Workspace, guessable_from: float) -> Summary:
-    items = read_items(workspace)
+class Audit(NamedTuple):
+    tables: dict[str, list[Row]]
+    # The commonest answer of each category and relation, and the share of all items that those fit.
+    baselines: list[Row]
+    baseline: float
+
+
+def audit_of(items: Sequence[Item], guessable_from: float) -> Audit:
     forms = {qid: names for item in items for qid, names in (item.ended_answers | item.ground_truth).items()}
     entities = {qid: names for qid, names in forms.items() if kind_of(qid) == "entity"}
     baselines = _baselines(items, forms | {NO_VALUE: [value_of(NO_VALUE).text]})
@@ -38,7 +44,12 @@ def audit(workspace: Workspace, guessable_from: float) -> Summary:
         ],
         "ended_answers": [row for item in items for row in _ended(item)],
     }
-    baseline = round(sum(row["hits"] for row in baselines) / len(items), 4)
+    return Audit(tables, baselines, round(sum(row["hits"] for row in baselines) / len(items), 4))
+
+
+def audit(workspace: Workspace, guessable_from: float) -> Summary:
+    items = read_items(workspace)
+    tables, baselines, baseline = audit_of(items, guessable_from)
     counts = {name: len(rows) for name, rows in tables.items()}
     path = workspace.folder / "audit.json"
     write_json(path, {**tables, "baselines": baselines})

@@ -1,0 +1,197 @@
+"""Take the formatting off a reply: its reasoning, JSON, Markdown and labels. What is left is lines of plain text."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from kgeval.io.json_repair import decode_at, repair_object
+from kgeval.io.replies import answer_in
+from kgeval.language.word_lists import any_of, word_set
+from kgeval.language.words import identifier_words
+from kgeval.limits import MAX_OPEN_BRACKETS, nests_too_deeply
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+_TAGGED = re.compile(r"(?is)<(answers?|final_answer|final)>((?:(?!<\1>).)*?)</\1>")
+_BOXED = re.compile(r"\\boxed\{((?:[^{}]|\{[^{}]*\})*)\}")
+_LATEX = re.compile(r"\\(?:text|math)\w*\{([^{}]*)\}")
+_JSON_START = re.compile(r"""(?:\{|\[)\s*(?:["'{]|\w+\s*:|\]|\d[\d.]*\s*[,\]]\s*(?:\d|$))""")
+_BULLET = re.compile(r"\s*(?:[-*+•‣◦▪·–]\s+|•|\(?(?:\d{1,2}|(?P<letter>[A-Ha-h])(?=\)))[.)]\s+|(?i:step) \d+[:.]\s*)")
+_OPTION = re.compile(r"(?m)^\W{0,4}([A-H])[.):]\**\s+(.+)$")
+_CHOICE = re.compile(r"(?i:answer|option|choice)(?: is|:)?[\s*:]*\(?([A-H])\b(?![.'’]\s?\w| [a-z])")
+_RULE = re.compile(r"[\s|:=*_-]*|\s*(?:```|~~~)\w*\s*|\s*\[\^?\d+\]:? .*")
+_CITATION = re.compile(r" ?(?:\[\^?\d{1,3}(?:, ?\d+)*\]|【[^【】]*】)")
+_PICTOGRAPHS = re.compile("[\U0001f000-\U0001faff\u2600-\u27bf\u2b00-\u2bff\ufe0f\u200d]+")
+_FILLERS = re.compile(rf"(?i)\b{any_of('answers.fillers')}\b,?(?: that\b(?! (?:is|was|would)\b|['’]))?")
+_LABELS = any_of("answers.answer_labels", "answers.final_labels", "answers.aside_labels")
+_LABEL = re.compile(rf"(?i)(?:^|(?<=[.!?] ))({_LABELS})(?: \d)?\s*(?::|$)\s*")
+_ANSWER_LABELS, _FINAL_LABELS = word_set("answers.answer_labels"), word_set("answers.final_labels")
+
+
+class Line(NamedTuple):
+    text: str
+    # Its key in JSON, its column in a table, or a word such as "Answer" that stood before it.
+    label: str = ""
+    # For an item of a list: the line that led up to the list.
+    lead_in: str = ""
+    is_item: bool = False
+    is_heading: bool = False
+
+
+def lines_of(reply: str, is_a_name: Callable[[str], bool]) -> list[Line]:
+    """Return the lines that may hold the answer. One that `is_a_name`, such as "1. FC Köln", is left as it is."""
+    text = _marked_answer(answer_in(reply))
+    lines = []
+    for part in _around_json(text):
+        lines += _text_lines(part, is_a_name) if isinstance(part, str) else _json_lines(part, "")
+    return _narrowed(lines)
+
+
+def plain_text(text: str) -> str:
+    """Return a line without emphasis, links, citation marks, pictographs, and what is struck through."""
+    text = _PICTOGRAPHS.sub(" ; ", _CITATION.sub("", _LATEX.sub(r"\1", text)))
+    if re.search(r"[*_`\[<~&\\]", text) and text.count("[") < MAX_OPEN_BRACKETS:
+        text = "".join(_shown(re.sub(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]", r"\1", text)))
+    return " ".join(_FILLERS.sub("", text).split()).strip(" ;,*")
+
+
+def _shown(markdown: str) -> Iterator[str]:
+    is_struck = False
+    for token in _markdown().parseInline(markdown)[0].children or ():
+        if token.tag == "s":
+            is_struck = token.nesting > 0
+        elif token.type == "html_inline":
+            yield "; " if re.match(r"</li|<br", token.content) else " "
+        elif not is_struck:
+            yield token.content.replace("**", "")
+
+
+@cache
+def _markdown() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark").enable("strikethrough")
+
+
+def _marked_answer(text: str) -> str:
+    """Return only the answer, if the reply marks it with a tag, a box, or the letter of one of its own options."""
+    if tagged := [found[2] for found in _TAGGED.finditer(text)]:
+        return "\n".join(tagged)
+    if boxed := _BOXED.findall(text):
+        return str(boxed[-1]).replace("\\ ", " ")
+    options, chosen = dict(_OPTION.findall(text)), _CHOICE.findall(text)
+    if len(options) > 1 and chosen and chosen[-1] in options:
+        return str(options[chosen[-1]])
+    return text
+
+
+def _around_json(text: str) -> list[Any]:
+    """Return the text before its first JSON value, that value, and the text after it; or else the text alone."""
+    found = _JSON_START.search(text)
+    if not found:
+        return [text]
+    start = found.start()
+    if decoded := decode_at(text, start):
+        value, end = decoded
+    else:
+        end = max(text.rfind("}"), text.rfind("]")) + 1
+        repaired = repair_object(f'{{"answer": {text[start:end]}}}')
+        value = repaired[0].get("answer") if repaired else None
+    if not isinstance(value, dict | list) or nests_too_deeply(value):
+        return [text]
+    return [text[:start], value, text[end:]]
+
+
+def _json_lines(value: Any, label: str) -> Iterator[Line]:
+    if isinstance(value, dict):
+        for key, member in value.items():
+            own = " ".join(identifier_words(str(key)))
+            # Under "answer", a "name" is the answer, and a "year" is not.
+            yield from _json_lines(member, label if label and own in word_set("answers.name_labels") else own)
+    elif isinstance(value, list):
+        for member in value or ["none"]:
+            yield from (line._replace(is_item=True) for line in _json_lines(member, label))
+    elif not isinstance(value, bool):
+        texts = (plain_text(each) for each in str("unknown" if value is None else value).splitlines())
+        yield from (Line(text, label) for text in texts if text)
+
+
+def _text_lines(text: str, is_a_name: Callable[[str], bool]) -> Iterator[Line]:
+    label = lead_in = ""
+    item_indent: int | None = None
+    for block in _blocks(text):
+        if isinstance(block, list):
+            yield from _table_lines(block)
+            continue
+        if is_a_name(block.strip()):
+            yield Line(block.strip(), label, lead_in)
+            continue
+        if _RULE.fullmatch(block):
+            # A label holds for its paragraph, or for the next one if it stood alone.
+            label = label if lead_in == ":" else ""
+            continue
+        bullet, indent = _BULLET.match(block), len(block) - len(block.lstrip())
+        if item_indent is not None and indent > item_indent + 1:
+            # What is indented under an item is a remark on it.
+            continue
+        before, *labelled = _LABEL.split(plain_text(block[bullet.end() :] if bullet else block.lstrip(" \t>#")))
+        is_heading = block.lstrip().startswith("# ") or block.lstrip().startswith("##")
+        for own, said in [(label, before.strip()), *zip(map(str.lower, labelled[::2]), labelled[1::2], strict=True)]:
+            label = own
+            if said.endswith(":") or (labelled and not said):
+                lead_in, item_indent = said or ":", None
+                yield from [Line(said, label)] if said else []
+            elif said:
+                lead_in = lead_in if bullet or len(said.split()) < 5 else ""
+                yield Line(said, label, lead_in.rstrip(":"), bool(bullet), is_heading)
+                lead_in, item_indent = lead_in.rstrip(":"), indent if bullet else None
+
+
+def _blocks(text: str) -> list[str | list[str]]:
+    """Return the lines, with the rows of each table in a list. What follows a question of the reply's own is left."""
+    blocks: list[str | list[str]] = []
+    rows = text.strip("\n").splitlines()
+    for number, row in enumerate(rows):
+        if _goes_on_with_exemplars(rows, number):
+            break
+        if row.count("|") < 2 or not row.lstrip().startswith("|"):
+            blocks.append(row)
+        elif blocks and isinstance(blocks[-1], list):
+            blocks[-1].append(row)
+        else:
+            blocks.append([row])
+    return blocks
+
+
+def _goes_on_with_exemplars(rows: Sequence[str], number: int) -> bool:
+    """Return whether a model that was shown exemplars starts on a next question here, after a bare answer."""
+    if number < 2 or rows[number - 1].strip() or not rows[number].rstrip().endswith("?"):
+        return False
+    return not rows[number - 2].rstrip().endswith((":", "!", "?")) and bool(
+        re.match(r"Q\w*:|Wh|How|In|At|On|Of", rows[number])
+    )
+
+
+def _table_lines(rows: Sequence[str]) -> Iterator[Line]:
+    cells = [
+        [plain_text(cell) for cell in row.strip().strip("|").split("|")] for row in rows if not _RULE.fullmatch(row)
+    ]
+    if len(cells) < 2:
+        yield from (Line(cell) for row in cells for cell in row if cell)
+        return
+    header = [cell.lower() for cell in cells[0]]
+    is_keys_and_values = len(header) == 2 and header[1] in ("", "value", "detail", "details", "answer", "information")
+    for row in cells[1:]:
+        labelled = [(row[0].lower(), row[-1])] if is_keys_and_values else zip(header, row, strict=False)
+        yield from (Line(cell, label, is_item=True) for label, cell in labelled if cell)
+
+
+def _narrowed(lines: list[Line]) -> list[Line]:
+    """Return the lines that are labelled as the answer; or if none is, all but those labelled as something else."""
+    for labels in (_FINAL_LABELS, _ANSWER_LABELS):
+        if chosen := [line._replace(label="") for line in lines if line.label in labels]:
+            return chosen
+    asides = word_set("answers.aside_labels")
+    return [line for line in lines if line.label not in asides]

@@ -1,0 +1,143 @@
+"""What a question asks for: the words and relations by which a reply shows that it speaks to the point."""
+
+import re
+from enum import Enum, auto
+from functools import cached_property, lru_cache
+
+from kgeval.language.negation import denial_in
+from kgeval.language.predicates.lexicon import Sense, bundled_lexicon
+from kgeval.language.predicates.wordings import wording_of
+from kgeval.language.word_lists import word_set
+from kgeval.language.words import FUNCTION_WORDS, PREPOSITIONS, root, words
+
+# These relations say nothing of a name's role: any answer may be "in" a place, or "be" a thing.
+_VAGUE = frozenset({"located in", "place in", "type", "name", "part of", "related to", "start date", "date"})
+_LIFE_PLACES = frozenset({"birth place", "death place", "burial place"})
+_OF_A_COUNTRY = frozenset({"citizenship", "origin", "origin country", "country"})
+_WANTED_KIND = re.compile(r"(?i)\b(?:which|what) ((?:(?!(?:is|was|are|were|do|does|did|has|have|of)\b)\w+ ?){1,2})")
+_OPEN = re.compile(r"(?i)\W*(?:why|how (?!many|much|long|old|tall|high|far|big)|tell|describe|explain|summari[sz]e)")
+_WH_WORD = re.compile(r"(?i)\b(?:who|whom|whose|what|which|where|when|how|name|list)\b")
+
+
+class Cue(Enum):
+    """What a word says of the name that it governs."""
+
+    ASKED = auto()
+    # It names no relation that we know.
+    UNKNOWN = auto()
+    OTHER = auto()
+    # It names a relation that is never the one asked for.
+    APART = auto()
+
+
+class Question:
+    def __init__(self, text: str = "", relation: str = "", subject: str = "") -> None:
+        """`relation` is the label of what is asked for, and `subject` the name of what it is asked about."""
+        self.text, self.relation, self.subject = text, relation, subject
+
+    @cached_property
+    def roots(self) -> frozenset[str]:
+        return frozenset(map(root, words(f"{self.text} {self.subject}")))
+
+    @cached_property
+    def is_open(self) -> bool:
+        """Whether it asks for an account, or for yes or no, so that no name has the role of its answer."""
+        return bool(_OPEN.match(self.text)) or not (self.relation or _WH_WORD.search(self.text))
+
+    @cached_property
+    def expects_denial(self) -> bool:
+        return bool(denial_in(self._frame))
+
+    @cached_property
+    def is_about_the_past(self) -> bool:
+        said = set(words(self._frame))
+        return bool(said & {"was", "were", "did", "has", "have", "had"} or said & word_set("answers.bygone"))
+
+    @cached_property
+    def asks_where(self) -> bool:
+        places = "where place location city town village country state county region area island site venue"
+        return not set(places.split()).isdisjoint(words(f"{self._frame} {self.relation}"))
+
+    @cached_property
+    def asks_for_a_country(self) -> bool:
+        """Whether "She is Polish" answers it."""
+        return not _OF_A_COUNTRY.isdisjoint(self._relations) and "residence" not in self._relations
+
+    @cached_property
+    def asks_for_one(self) -> bool:
+        """Whether its words allow only one answer."""
+        is_single = any(bundled_lexicon().is_single(Sense(name)) for name in self._relations)
+        return is_single or bool(re.match(r"(?i)when\b|(?:what|who) (?:is|was) the\b", self.text))
+
+    def names_its_kind(self, word: str) -> bool:
+        """Return whether a word is the "city" of "Which city is its capital?"."""
+        return root(word) in self._kind
+
+    def cue(self, word: str, preposition: str = "") -> Cue:
+        """Return what a word of the reply says, with the preposition that follows it."""
+        if root(word) in self._cues:
+            return Cue.ASKED
+        relations = relations_of(word, preposition)
+        if relations & self._related or any(_wider(each) & self._relations for each in relations):
+            return Cue.ASKED
+        if not relations or not self._relations or word in word_set("answers.loose_verbs"):
+            return Cue.UNKNOWN
+        if "origin" in relations:
+            return Cue.UNKNOWN
+        pairs = [(Sense(one), Sense(other)) for one in relations for other in self._relations]
+        is_apart = any(bundled_lexicon().keeps_apart(*pair) for pair in pairs)
+        is_another_stay = bool(self._relations & _LIFE_PLACES) and preposition in ("in", "at", "to")
+        return Cue.APART if is_apart or is_another_stay else Cue.OTHER
+
+    @cached_property
+    def _frame(self) -> str:
+        """The question without the names in it."""
+        text = self.text.replace(self.subject, " ") if self.subject else self.text
+        return re.sub(r"(?<=\s)[^\W\d_a-z][\w'’-]*", " ", text)
+
+    @cached_property
+    def _kind(self) -> frozenset[str]:
+        found = _WANTED_KIND.search(self._frame)
+        return frozenset(map(root, words(found[1]))) if found else frozenset()
+
+    @cached_property
+    def _cues(self) -> frozenset[str]:
+        said = words(f"{self._frame} {self.relation}")
+        return frozenset(root(word) for word in said if word not in FUNCTION_WORDS)
+
+    @cached_property
+    def _relations(self) -> frozenset[str]:
+        found = set(relations_of(self.relation.lower()) if self.relation else ())
+        said = words(self._frame)
+        for word, following in zip(said, [*said[1:], ""], strict=False):
+            if word not in FUNCTION_WORDS:
+                found |= relations_of(word, following if following in PREPOSITIONS else "")
+                found |= relations_of(word, "in") if "where" in said or "in" in said else set()
+        return frozenset(found)
+
+    @cached_property
+    def _related(self) -> frozenset[str]:
+        """The relations asked for, and those by which a text may state them."""
+        lexicon = bundled_lexicon()
+        stating = {sense.relation for name in self._relations for sense in lexicon.stated_by(Sense(name))}
+        return self._relations | (stating - _VAGUE - {"origin"})
+
+
+@lru_cache(maxsize=16384)
+def relations_of(word: str, preposition: str = "") -> frozenset[str]:
+    """Return the lexicon's relations that a word may name, with its preposition or else without."""
+    for text in (f"{word} {preposition}".strip(), word):
+        if senses := bundled_lexicon().senses(wording_of(text)):
+            return frozenset(sense.relation for sense in senses) - _VAGUE
+    return frozenset()
+
+
+def is_an_associate(word: str) -> bool:
+    """Return whether a noun names someone's relative, colleague or the like."""
+    is_kin = any("relative" in _wider(each) for each in relations_of(word))
+    return is_kin or word.removesuffix("s") in word_set("answers.associates")
+
+
+@lru_cache(maxsize=4096)
+def _wider(relation: str) -> frozenset[str]:
+    return frozenset(sense.relation for sense in bundled_lexicon().entailed_by(Sense(relation)))

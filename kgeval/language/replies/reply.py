@@ -1,0 +1,171 @@
+"""Which of the names in a reply are its answers."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from kgeval.io.replies import answer_in
+from kgeval.language.mentions import gives
+from kgeval.language.names import name_of
+from kgeval.language.negation import denial_in
+from kgeval.language.replies.known_names import KnownNames, sort_of
+from kgeval.language.replies.layout import Line, lines_of, plain_text
+from kgeval.language.replies.name_lists import is_chatter
+from kgeval.language.replies.question import Question
+from kgeval.language.replies.roles import Role, Standing
+from kgeval.language.replies.statements import A_GUESS, BARE, LineReader, Said
+from kgeval.language.word_lists import any_of
+from kgeval.language.words import words
+
+_ABSTAINS = re.compile(rf"(?i)\W*{any_of('answers.abstentions')}\W*")
+_REFUSES = re.compile(rf"(?i)\b{any_of('answers.inabilities')}\b")
+_RETRACTS = re.compile(rf"(?i)\b{any_of('answers.retractions')}\b|(?<=[.,—–…?] )no[,—–](?! (?:not|wait)\b)")
+_CORRECTS = re.compile(rf"(?i)\b{any_of('answers.corrections')}\b|(?<=[.—–…] )(?:actually|sorry)[,:]")
+_ADDS = re.compile(rf"(?i)\b{any_of('answers.additions')}\b")
+_UNDECIDED = re.compile(r"(?i)\b(?:sure|say|know|remember|recall|tell|certain) which\b|\bone of (?:these|those)\b")
+
+
+class Reading(NamedTuple):
+    """What a reply puts forward."""
+
+    answers: list[Said]
+    # The known things that it names, and not as an answer. Each one's role says why.
+    passed_over: list[Said]
+    # It says that there is no answer, which is not the same as giving none.
+    says_none: bool = False
+
+
+def read_reply(texts: Sequence[str], things: Sequence[Sequence[str]], question: Question) -> Reading:
+    """Return the answers of a reply, which is one text or a list. `things` are what it may name, each by its names."""
+    known = KnownNames(things, question)
+    reader = LineReader(known, question)
+    lines = list(dict.fromkeys(line for text in texts for line in lines_of(text, known.has)))
+    abstentions = [line for line in lines if _ABSTAINS.fullmatch(line.text) and not known.has(line.text.strip("."))]
+    lines, withdrawn = _after_corrections([line for line in lines if line not in abstentions], reader, known)
+    said = [each for line in lines for each in reader.read(line)]
+    refuses = any(_REFUSES.search(line.text) and not known.has(line.text) for line in lines)
+    said = _outranked(_without_guesses(said, lines), known, refuses)
+
+    answers = _answers(said, known)
+    given = {thing for each in answers for thing in each.things}
+    passed_over = [each for each in (*withdrawn, *said) if each.things and given.isdisjoint(each.things)]
+    if answers and not given and not things and _denies_any(lines, answers):
+        return Reading([], passed_over, says_none=True)
+    if answers or refuses:
+        return Reading(answers, passed_over)
+    if not things and _denies_any(lines, answers):
+        return Reading([], passed_over, says_none=True)
+    says_none = not lines and all(words(line.text) in (["none"], ["no", "answer"]) for line in abstentions)
+    return Reading(_as_a_whole(lines, reader, question, passed_over), passed_over, says_none)
+
+
+def missing_from(reply: str, things: Sequence[Sequence[str]], question: Question) -> dict[int, str]:
+    """Return the things that a reply should say and does not, by their index; with the reason, if it names them.
+
+    One of them must be its answer, unless the question is open. The others may go with that one, as its date does.
+    """
+    reading = Reading([], []) if question.is_open else read_reply([reply], things, question)
+    given = {thing for each in reading.answers for thing in each.things}
+    if given or question.is_open:
+        text = "\n".join(map(plain_text, answer_in(reply).splitlines()))
+        given |= {at for at, names in enumerate(things) if any(gives(text, name, question.text) for name in names)}
+    reasons = {thing: each.role.reason for each in reading.passed_over for thing in each.things}
+    return {at: reasons.get(at, "") for at in range(len(things)) if at not in given}
+
+
+def _after_corrections(lines: list[Line], reader: LineReader, known: KnownNames) -> tuple[list[Line], list[Said]]:
+    """Return the lines that stand once the reply has corrected itself, and the names that it took back."""
+    for at, line in reversed(list(enumerate(lines))):
+        marks = [*_RETRACTS.finditer(line.text), *_CORRECTS.finditer(line.text)]
+        if not marks or known.has(line.text):
+            continue
+        mark = max(marks, key=lambda each: each.end())
+        rest = re.sub(r"(?i)^(?:\W|\bno\b|\bactually\b)*", "", line.text[mark.end() :])
+        later = [*([Line(rest)] if rest else []), *lines[at + 1 :]]
+        offered = (each for line in later for each in reader.read(line) if each.role.standing >= Standing.PLAIN)
+        is_replaced = any(each.things or sort_of(each.text) in known.sorts for each in offered)
+        if (is_replaced and not _ADDS.search(rest)) or (mark.re is _RETRACTS and not mark[0].lower().startswith("no")):
+            earlier = [*lines[:at], line._replace(text=line.text[: mark.start()])]
+            taken_back = Role(Standing.RULED_OUT, "the reply takes it back")
+            return later, [each._replace(role=taken_back) for line in earlier for each in reader.read(line)]
+        break
+    return lines, []
+
+
+def _without_guesses(said: list[Said], lines: Sequence[Line]) -> list[Said]:
+    """Rule out names that are each offered with a question mark, or that the reply can't choose between."""
+    asked = {each.text for each in said if each.sentence.endswith("?") and each.role.standing}
+    is_undecided = any(_UNDECIDED.search(line.text) for line in lines)
+    offered = [each for each in said if each.role.standing >= Standing.PLAIN]
+    frames = [each.role.frame for each in offered if each.role.frame]
+    for_guesses = {frame for frame in frames if is_undecided and frames.count(frame) > 1}
+    has_more = len(offered) > 1
+    return [
+        each._replace(role=A_GUESS)
+        if each.role.frame in for_guesses or (has_more and each.text in asked and each.sentence.endswith("?"))
+        else each
+        for each in said
+    ]
+
+
+def _outranked(said: list[Said], known: KnownNames, refuses: bool) -> list[Said]:
+    """Rule out each name that stands lower than a rival: another name of its sort that is not a known one."""
+    frames = {each.role.frame for each in said if each.things and each.role.standing} - {""}
+    rivals = [
+        each for each in said if not each.things and _is_of_the_sort(each, known) and each.role.frame not in frames
+    ]
+    best = max(rivals, key=lambda each: each.role.standing, default=None)
+    ranked = []
+    for each in said:
+        role = each.role
+        if role.standing and best and role.standing < best.role.standing:
+            role = Role(Standing.RULED_OUT, f"{role.reason or 'it is only mentioned'}, and the answer is {best.text}")
+        elif role.standing and refuses and role.standing < Standing.ASKED:
+            role = Role(Standing.RULED_OUT, "the reply declines to answer")
+        ranked.append(each._replace(role=role))
+    return ranked
+
+
+def _is_of_the_sort(said: Said, known: KnownNames) -> bool:
+    return sort_of(said.text) in known.sorts or (name_of(said.text).is_demonym and "name" in known.sorts)
+
+
+def _answers(said: Sequence[Said], known: KnownNames) -> list[Said]:
+    """Return the known names that stand, and the others that are offered in the same way."""
+    standing = [each for each in said if each.role.standing]
+    frames = {each.role.frame for each in standing if each.things} - {""}
+    if not any(each.things for each in standing):
+        alike = [each for each in standing if _is_of_the_sort(each, known) or each.role.frame == BARE] or standing
+        top = max((each.role.standing for each in alike), default=Standing.RULED_OUT)
+        return _distinct([each for each in alike if each.role.standing == top])
+    return _distinct([each for each in standing if each.things or _is_offered_too(each, frames, known)])
+
+
+def _is_offered_too(said: Said, frames: set[str], known: KnownNames) -> bool:
+    if said.role.frame == BARE:
+        is_a_name = _is_of_the_sort(said, known) and (known.are_common_nouns or said.text.split()[-1][0].isupper())
+        is_a_sentence = said.sentence.endswith((".", "!")) and said.sentence.rstrip(".!") == said.text
+        return is_a_name or (BARE in frames and not is_a_sentence)
+    return said.role.frame in frames and (_is_of_the_sort(said, known) or said.sentence == said.text)
+
+
+def _distinct(answers: Sequence[Said]) -> list[Said]:
+    return list({name_of(each.text).key: each for each in answers}.values())
+
+
+def _denies_any(lines: Sequence[Line], answers: Sequence[Said]) -> bool:
+    """Return whether the reply opens by saying that there is no such thing: "She had no children"."""
+    first = re.split(r"[.;:,]", lines[0].text)[0] if lines else ""
+    return bool(denial_in(first)) and not _REFUSES.search(first) and not any(each.text in first for each in answers)
+
+
+def _as_a_whole(lines: Sequence[Line], reader: LineReader, question: Question, passed_over: list[Said]) -> list[Said]:
+    """Return the first sentence that says anything, as the one answer of a reply in which no name stands."""
+    for line in lines:
+        for sentence in reader.sentences(line.text):
+            is_talk = (
+                sentence.endswith((":", "?")) or is_chatter(sentence, question) or re.search(r"\bI\b|\bme\b", sentence)
+            )
+            if not is_talk:
+                return [Said(sentence, (), Role(Standing.PLAIN), sentence)]
+    return [each._replace(things=(), text=each.sentence) for each in passed_over[:1]]

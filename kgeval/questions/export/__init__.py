@@ -1,0 +1,1 @@
+"""A built benchmark, in the forms that other tools run or load."""
