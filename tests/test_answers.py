@@ -39,7 +39,7 @@ def mark(write):
         ("India\nBharat", "partly correct", 1, 0.5),
         ("Sudan\nPeru", "partly correct", 0.5, 0.5),
         ("Sudan, India, Peru, Chad", "partly correct", 0.5, 1),
-        ("Sudan or Peru", "partly correct", 0.5, 0.5),
+        ("Sudan or Peru", "wrong", 0, 0),
         ("Peru Chad India Mali Togo Cuba", "wrong", 0, 0),
         ("Indiana\nSouth Sudan\nIt is in Peru.", "wrong", 0, 0),
         ("The Mill of Sudan is in Peru, not India.", "wrong", 0, 0),

@@ -9,6 +9,7 @@ A set is one of:
 - JSON Lines of {"text", "claim", "supported"};
 - JSON Lines of {"claim": [s, p, o], "gold": [s, p, o], "states"};
 - JSON Lines of {"question", "gold": [...], "answer", "acceptable"}, or a folder with one such file;
+- JSON Lines of chat-style replies, or a folder of them, as in tests/data/chat-replies;
 - a folder of Wikidata's property labels, aliases and links, as KGTK files.
 
 The first half of a set is the one to tune on, and the second the one to report.
@@ -19,10 +20,10 @@ import csv
 import gzip
 import json
 import random
-import tempfile
 from collections import Counter
 from pathlib import Path
 
+from benchmarks.answer_agreement import answer_agreement
 from benchmarks.match_agreement import pair_matches, planted_matches
 from benchmarks.support_agreement import planted_support, sentence_support
 from benchmarks.wiki_agreement import planted_lines, sentences_found
@@ -147,27 +148,12 @@ def measure_sentences(path, judge, options):
 
 def measure_answers(path, judge, options):
     rows = read_lines(path)
-    with tempfile.TemporaryDirectory() as name:
-        items, answers = Path(name) / "items.jsonl", Path(name) / "answers.jsonl"
-        keys = [{"subject": f"row {number}", "relation": "answer"} for number in range(len(rows))]
-        pairs = list(zip(keys, rows, strict=True))
-        items.write_text(
-            "\n".join(
-                json.dumps({**key, "question": row["question"], "ground_truth": {"the answer": row["gold"]}})
-                for key, row in pairs
-            )
-        )
-        answers.write_text("\n".join(json.dumps({**key, "answer": [row["answer"]]}) for key, row in pairs))
-        report = kgeval.check(answers, items, judge=judge)
-    for row, check in zip(rows, report.checks, strict=True):
-        row["accepted"] = check.outcome == "pass"
+    if "reply" in rows[0]:
+        # These come as two files, of which one is never tuned on.
+        yield "all", len(rows), answer_agreement(rows, judge, options.misses and path.stem != "held-out")
+        return
     for half, part, misses in halves(rows, "question", options):
-        wrong = [row for row in part if not row["acceptable"]]
-        agreed = share(part, lambda row: row["accepted"] == bool(row["acceptable"]))
-        yield half, len(part), {"agreement": agreed, "wrong accepted": share(wrong, lambda row: row["accepted"])}
-        for row in part if misses else ():
-            if row["accepted"] != bool(row["acceptable"]):
-                print("   ", row["accepted"], row["question"], row["gold"], "<=", row["answer"])
+        yield half, len(part), answer_agreement(part, judge, misses)
 
 
 def measure_properties(folder, _, options):

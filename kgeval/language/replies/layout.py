@@ -28,6 +28,8 @@ _FILLERS = re.compile(rf"(?i)\b{any_of('answers.fillers')}\b,?(?: that\b(?! (?:i
 _LABELS = any_of("answers.answer_labels", "answers.final_labels", "answers.aside_labels")
 _LABEL = re.compile(rf"(?i)(?:^|(?<=[.!?] ))({_LABELS})(?: \d)?\s*(?::|$)\s*")
 _ANSWER_LABELS, _FINAL_LABELS = word_set("answers.answer_labels"), word_set("answers.final_labels")
+_ASIDE_LABELS = word_set("answers.aside_labels")
+_NUMBERED_IN_A_LINE = re.compile(r"(?m)(?:^|(?<=: ))\(?1[.)] .+ \(?2[.)] .+")
 
 
 class Line(NamedTuple):
@@ -108,14 +110,21 @@ def _json_lines(value: Any, label: str) -> Iterator[Line]:
     if isinstance(value, dict):
         for key, member in value.items():
             own = " ".join(identifier_words(str(key)))
-            # Under "answer", a "name" is the answer, and a "year" is not.
-            yield from _json_lines(member, label if label and own in word_set("answers.name_labels") else own)
+            yield from _json_lines(member, _inner_label(label, own))
     elif isinstance(value, list):
         for member in value or ["none"]:
             yield from (line._replace(is_item=True) for line in _json_lines(member, label))
     elif not isinstance(value, bool):
         texts = (plain_text(each) for each in str("unknown" if value is None else value).splitlines())
         yield from (Line(text, label) for text in texts if text)
+
+
+def _inner_label(outer: str, own: str) -> str:
+    """Return the label of a key inside another. Under "answer", a "name" is the answer, and a "year" is not."""
+    if outer in _ASIDE_LABELS or (outer and own in word_set("answers.name_labels")):
+        return outer
+    is_alone = not outer or outer in _ANSWER_LABELS | _FINAL_LABELS or own in _ANSWER_LABELS | _ASIDE_LABELS
+    return own if is_alone else f"{outer} {own}"
 
 
 def _text_lines(text: str, is_a_name: Callable[[str], bool]) -> Iterator[Line]:
@@ -152,6 +161,7 @@ def _text_lines(text: str, is_a_name: Callable[[str], bool]) -> Iterator[Line]:
 def _blocks(text: str) -> list[str | list[str]]:
     """Return the lines, with the rows of each table in a list. What follows a question of the reply's own is left."""
     blocks: list[str | list[str]] = []
+    text = _NUMBERED_IN_A_LINE.sub(lambda found: re.sub(r"(?:^|,? (?:and )?)(?=\(?\d\d?[.)] )", "\n", found[0]), text)
     rows = text.strip("\n").splitlines()
     for number, row in enumerate(rows):
         if _goes_on_with_exemplars(rows, number):
@@ -169,9 +179,8 @@ def _goes_on_with_exemplars(rows: Sequence[str], number: int) -> bool:
     """Return whether a model that was shown exemplars starts on a next question here, after a bare answer."""
     if number < 2 or rows[number - 1].strip() or not rows[number].rstrip().endswith("?"):
         return False
-    return not rows[number - 2].rstrip().endswith((":", "!", "?")) and bool(
-        re.match(r"Q\w*:|Wh|How|In|At|On|Of", rows[number])
-    )
+    has_answered = not rows[number - 2].rstrip().endswith((":", "!", "?"))
+    return has_answered and bool(re.match(r"Q\w*:|Wh|How|In |At |On |Of ", rows[number]))
 
 
 def _table_lines(rows: Sequence[str]) -> Iterator[Line]:
@@ -193,5 +202,4 @@ def _narrowed(lines: list[Line]) -> list[Line]:
     for labels in (_FINAL_LABELS, _ANSWER_LABELS):
         if chosen := [line._replace(label="") for line in lines if line.label in labels]:
             return chosen
-    asides = word_set("answers.aside_labels")
-    return [line for line in lines if line.label not in asides]
+    return [line for line in lines if line.label not in _ASIDE_LABELS]

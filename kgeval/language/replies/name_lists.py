@@ -2,28 +2,25 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from kgeval.language.mentions import CAPITALISED
-from kgeval.language.names import name_of
+from kgeval.language.names import FORMS_OF_PLACE, Name, name_of
+from kgeval.language.replies.clauses import BRACKETED, first_verb, is_verb, tokens_of
 from kgeval.language.replies.known_names import KnownNames, Mention
-from kgeval.language.replies.question import Question, relations_of
+from kgeval.language.replies.question import Question, is_small_talk, relations_of
 from kgeval.language.values.figures import figures_in
-from kgeval.language.word_lists import any_of, word_set
-from kgeval.language.words import AUXILIARIES, FUNCTION_WORDS, ends_in_s, is_past, root, words
+from kgeval.language.word_lists import any_of
+from kgeval.language.words import is_past
 
-BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
-MODALS = frozenset({"will", "would", "can", "could", "may", "might", "must", "should"})
-
-_HEDGES = r"(?:maybe|perhaps|possibly|probably|even|else|it (?:could|might|may) be|was it|is it|in|at|by)"
-_BETWEEN = re.compile(
-    rf"""(?i)[\s,;/|"“”?]*(?:(?:{any_of("answers.joining")}(?!\w)|or\b(?:[\s,]+{_HEDGES}\b)*)[\s,"“”]*)*"""
-)
-_RENAMING = re.compile(
-    rf"(?i)\s*(?:\(\s*(?:or |{any_of('answers.renamings')} )?|,? {any_of('answers.renamings')} )(?:the )?"
-)
-_WORD = re.compile(r"[^\W\d_][\w'’-]*")
-_NO_NAMES = FUNCTION_WORDS | word_set("answers.chatter") | word_set("answers.believers")
+_AND = rf"(?:[&/]|\b{any_of('answers.conjunctions')}\b)"
+_OR = r"\bor\b(?:[\s,]+(?:maybe|perhaps|possibly|probably|even|else|it (?:could|might|may) be|was it|in|at|by)\b)*"
+_JOINS = re.compile(rf"(?i){_AND}|\bor\b")
+_BETWEEN = re.compile(rf"""(?i)(?:[\s,;|"“”?]|{_AND}|{_OR}|\b(?:also|then|later|finally|the|an?)\b)*""")
+_RENAMINGS = any_of("answers.renamings")
+_RENAMING = re.compile(rf"(?i)\s*(?:\(\s*(?:or |{_RENAMINGS} )?|,? {_RENAMINGS} )(?:the )?")
+_WORD = re.compile(r"[^\W\d_][\w'’-]*|\S")
 
 
 class NameList(NamedTuple):
@@ -38,53 +35,53 @@ class NameList(NamedTuple):
         return self.members[0].start, self.members[-1].end
 
 
-def is_verb(word: str) -> bool:
-    """Return whether a word in lower case is likely to be a verb."""
-    if word in AUXILIARIES or word in MODALS or is_past(word):
-        return True
-    return ends_in_s(word) and (word in word_set("answers.verbs") or bool(relations_of(f"{word[:-1].rstrip('e')}ed")))
-
-
-def is_chatter(text: str, question: Question) -> bool:
-    """Return whether a phrase has only small talk and words of the question."""
-    return all(word in _NO_NAMES or root(word) in question.roots for word in words(text))
-
-
 def name_lists(sentence: str, known: KnownNames, question: Question) -> list[NameList]:
     """Return the sentence's names, known or not, with those of one list together."""
     mentions = known.mentions_in(sentence)
+    taken = {at for each in mentions for at in range(each.start, each.end)}
     for start, end in _other_names(sentence, known):
-        is_free = all(end <= each.start or each.end <= start for each in mentions)
-        if is_free and not is_chatter(sentence[start:end], question):
+        if taken.isdisjoint(range(start, end)) and not question.is_chatter(sentence[start:end]):
             mentions.append(Mention(start, end))
+            taken.update(range(start, end))
     mentions = _with_renamings(sorted(mentions), sentence)
     outside = BRACKETED.sub(lambda found: " " * len(found[0]), sentence)
-    lists = []
-    for text, own in ((outside, True), (sentence, False)):
-        level = [each for each in mentions if outside[each.start].isspace() != own]
-        lists += [found for run in _runs(level, text) for found in _as_lists(run, text, question)]
-    return sorted(lists)
+    runs = [
+        *((run, outside) for run in _runs([each for each in mentions if outside[each.start] != " "], outside)),
+        *((run, sentence) for run in _runs([each for each in mentions if outside[each.start] == " "], sentence)),
+    ]
+    return sorted(found for run, text in runs for found in _as_lists(run, text, question))
 
 
 def is_an_address(parts: Sequence[str], question: Question) -> bool:
     """Return whether names with only commas between them are one place, as "Passy, Paris, France" is."""
-    names = [name_of(part) for part in parts]
-    countries = [name for name in names if name.country and not name.region]
-    towns = [name for name in names if not name.country and not name.region]
-    if len({name.country for name in countries}) > 1 + (len(towns) == 1) or names[0] in countries:
+    first, *rest = map(name_of, parts)
+    countries = {name.country for name in rest if name.country and not name.region}
+    regions = [name for name in (first, *rest) if name.region and not name.country]
+    if (first.country and not first.region) or len(countries) > 1 or len(regions) > 1:
         return False
-    regions = len(names) - len(towns) - len(countries)
-    return regions < 2 + (names[0] not in towns) and len(towns) <= 1 + question.asks_where
+    towns = [name for name in rest if not _is_a_wide_place(name)]
+    return len(towns) <= int(question.asks_where)
+
+
+def _is_a_wide_place(name: Name) -> bool:
+    is_a_code = name.text.isupper() and len(name.key) < 4
+    has_form = not (FORMS_OF_PLACE - {"city", "town", "village", "port"}).isdisjoint(name.words)
+    return bool(name.country or name.region or is_a_code or has_form or name_of(name.words[-1] if name.words else "").country)
 
 
 def _other_names(sentence: str, known: KnownNames) -> Iterator[tuple[int, int]]:
     if "value" in known.sorts:
         yield from (figure[:2] for figure in figures_in(sentence))
-    if known.are_common_nouns or sentence.islower():
-        yield from _noun_phrases(sentence)
-    for run in CAPITALISED.finditer(sentence):
-        first, _, rest = run[0].partition(" ")
-        start, end = run.start(), run.start() + len(re.sub(r"(?<!\.[A-Z])\.$", "", run[0]))
+    # A reply in lower case gives its names no capitals.
+    if known.are_common_nouns or (sentence.islower() and sentence[0].isalpha()):
+        for is_noun, run in groupby(_WORD.finditer(sentence), lambda word: _may_be_a_noun(word[0])):
+            nouns = list(run)
+            if is_noun:
+                yield nouns[0].start(), nouns[-1].end()
+    for found in CAPITALISED.finditer(sentence):
+        first, _, rest = found[0].partition(" ")
+        ends_sentence = re.search(r"(?<!\.[A-Z])\.$", found[0]) and not sentence[found.end() :].strip()
+        start, end = found.start(), found.end() - bool(ends_sentence)
         # A sentence's first word has a capital whatever it is.
         is_common = not sentence[:start].strip("\"“'( ") and _is_a_common_word(first.lower().rstrip("."))
         if not is_common and not re.fullmatch(r"I(?:['’]\w+)?", first):
@@ -95,87 +92,73 @@ def _other_names(sentence: str, known: KnownNames) -> Iterator[tuple[int, int]]:
 
 def _is_a_common_word(word: str) -> bool:
     plain = re.split("['’]", word)[0]
-    is_listed = plain in _NO_NAMES or plain in word_set("answers.openers") or plain in word_set("answers.secondary")
-    return (
-        is_listed
-        or (plain.endswith("ly") and not name_of(plain).country)
-        or is_past(plain)
-        or bool(relations_of(plain))
-    )
+    return is_small_talk(plain) or is_past(plain) or bool(relations_of(plain))
 
 
-def _noun_phrases(sentence: str) -> Iterator[tuple[int, int]]:
-    run: list[re.Match[str]] = []
-    for word in (*_WORD.finditer(sentence), None):
-        is_noun = word is not None and word[0].islower() and not _is_no_noun(word[0])
-        if run and not (word and is_noun and word.start() == run[-1].end() + 1):
-            yield run[0].start(), run[-1].end()
-            run = []
-        if word and is_noun:
-            run.append(word)
-
-
-def _is_no_noun(word: str) -> bool:
+def _may_be_a_noun(word: str) -> bool:
     plain = re.split("['’]", word)[0]
-    return plain in _NO_NAMES or plain in word_set("answers.openers") or is_verb(plain) or plain.endswith("ly")
+    return plain.islower() and not is_small_talk(plain) and not is_verb(plain)
 
 
 def _with_renamings(mentions: list[Mention], sentence: str) -> list[Mention]:
     """Make one mention of two names for one thing: "Eric Blair (George Orwell)", "Georges Remi, known as Hergé"."""
-    joined: list[Mention] = []
-    for each in mentions:
-        last = joined[-1] if joined else None
-        between = sentence[last.end : each.start] if last else ""
-        is_whole = "(" not in between or sentence[each.end : each.end + 1] == ")"
-        if last and is_whole and _RENAMING.fullmatch(between):
-            joined[-1] = Mention(last.start, each.end + ("(" in between), last.things or each.things)
+    joined = mentions[:1]
+    for each in mentions[1:]:
+        last = joined[-1]
+        between = sentence[last.end : each.start]
+        is_closed = sentence[each.end : each.end + 1] == ")"
+        if _RENAMING.fullmatch(between) and (is_closed or "(" not in between):
+            joined[-1] = Mention(last.start, each.end + 1 if is_closed else each.end, last.things or each.things)
         else:
             joined.append(each)
     return joined
 
 
-def _runs(mentions: Sequence[Mention], text: str) -> Iterator[list[Mention]]:
-    run: list[Mention] = []
-    for each in mentions:
-        between = text[run[-1].end : each.start] if run else ""
-        if run and not (re.search(r"[,;/|&]|\b(?:and|or|plus|well|with)\b", between) and _BETWEEN.fullmatch(between)):
-            yield run
-            run = []
-        run.append(each)
-    if run:
-        yield run
+def _runs(mentions: Sequence[Mention], text: str) -> list[list[Mention]]:
+    """Return the mentions, with those together that only commas and conjunctions part."""
+    runs = [list(mentions[:1])] if mentions else []
+    for last, each in pairwise(mentions):
+        between = text[last.end : each.start]
+        if _BETWEEN.fullmatch(between) and (_JOINS.search(between) or re.search("[,;|]", between)):
+            runs[-1].append(each)
+        else:
+            runs.append([each])
+    return runs
 
 
-def _as_lists(run: list[Mention], text: str, question: Question) -> Iterator[NameList]:
+def _as_lists(run: list[Mention], text: str, question: Question) -> list[NameList]:
     """Tell a list from an address, from a name in apposition, and from a name that opens the next clause."""
-    following = _WORD.match(text, run[-1].end + 1) if text[run[-1].end : run[-1].end + 1] == " " else None
-    has_verb_before = any(map(is_verb, re.findall(r"\b[a-z]+\b", re.split(r"[,;:]|\bbut\b", text[: run[0].start])[-1])))
-    if len(run) > 1 and following and is_verb(following[0]) and (has_verb_before or not _joins(run[-2:], text)):
-        yield from _as_lists(run[:-1], text, question)
-        yield NameList(run[-1:])
-        return
-    gaps = " ".join(text[one.end : other.start] for one, other in zip(run, run[1:], strict=False))
-    if re.search(r"\bor\b", gaps):
-        yield NameList(run, are_alternatives=True)
-    elif len(run) == 1 or _joins(run, text) or sum(bool(each.things) for each in run) > 1:
-        yield NameList([each for at, each in enumerate(run) if each.things or not _places_the_last(run, at, text)])
-    elif re.search(r"\b(?:an?|the)\b", gaps) and len(run) == 2:
-        yield from (NameList([each]) for each in run)
-    elif is_an_address([text[each.start : each.end] for each in run], question):
-        things = next((each.things for each in run if each.things), ())
-        yield NameList([Mention(run[0].start, run[-1].end, things)])
-    else:
-        yield NameList(run)
+    gaps = [text[one.end : other.start] for one, other in pairwise(run)]
+    if not gaps:
+        return [NameList(run)]
+    lead = re.split(r"[,;:]|\bbut\b", text[max(0, run[0].start - 200) : run[0].start])[-1]
+    following = tokens_of(text[run[-1].end : run[-1].end + 40])[:1]
+    is_before_a_verb = following != ["'s"] and first_verb(following) == 0 and not following[0].endswith("ing")
+    if is_before_a_verb and (first_verb(tokens_of(lead)) is not None or not _JOINS.search(gaps[-1])):
+        return [*_as_lists(run[:-1], text, question), NameList(run[-1:])]
+    if any(re.search(r"\bor\b", gap) for gap in gaps):
+        return [NameList(run, are_alternatives=True)]
+    if any(map(_JOINS.search, gaps)) or len({each.things for each in run} - {()}) > 1:
+        pairs = zip(pairwise(run), gaps, strict=True)
+        return [NameList([run[0], *(each for (last, each), gap in pairs if not _places(last, gap, each, text))])]
+    if any(re.search(r"\b(?:an?|the)\b|;", gap) for gap in gaps):
+        return [NameList([each]) for each in run]
+    if re.search(r"(?i)\b(?:in|at) (?:the )?$", lead) and question.asks_where and not name_of(_text(run[0], text)).country:
+        return [_as_one(run)]
+    return [_as_one(run) if is_an_address([_text(each, text) for each in run], question) else NameList(run)]
 
 
-def _joins(run: Sequence[Mention], text: str) -> bool:
-    gaps = (text[one.end : other.start] for one, other in zip(run, run[1:], strict=False))
-    return any(re.search(r"[&/]|\b(?:and|or|plus|well|with)\b", gap) for gap in gaps)
+def _as_one(run: Sequence[Mention]) -> NameList:
+    things = next((each.things for each in run if each.things), ())
+    return NameList([Mention(run[0].start, run[-1].end, things)])
 
 
-def _places_the_last(run: Sequence[Mention], at: int, text: str) -> bool:
+def _places(last: Mention, gap: str, mention: Mention, text: str) -> bool:
     """Return whether a member of a list only says where the one before it is: "Lyon, France and Bern"."""
-    if at == 0 or text[run[at - 1].end : run[at].start].strip() != ",":
-        return False
-    before, own = (name_of(text[each.start : each.end]) for each in run[at - 1 : at + 1])
-    return bool(own.country or own.region) and not (before.country or before.region or own.is_demonym)
+    before, own = name_of(_text(last, text)), name_of(_text(mention, text))
+    is_wider = (own.country or own.region) and not (before.country or before.region or own.is_demonym)
+    return gap.strip() == "," and not mention.things and bool(is_wider)
+
+
+def _text(mention: Mention, text: str) -> str:
+    return text[mention.start : mention.end]

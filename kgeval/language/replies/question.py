@@ -4,17 +4,18 @@ import re
 from enum import Enum, auto
 from functools import cached_property, lru_cache
 
+from kgeval.language.names import name_of
 from kgeval.language.negation import denial_in
 from kgeval.language.predicates.lexicon import Sense, bundled_lexicon
 from kgeval.language.predicates.wordings import wording_of
 from kgeval.language.word_lists import word_set
-from kgeval.language.words import FUNCTION_WORDS, PREPOSITIONS, root, words
+from kgeval.language.words import FUNCTION_WORDS, PREPOSITIONS, fold, root, words
 
 # These relations say nothing of a name's role: any answer may be "in" a place, or "be" a thing.
 _VAGUE = frozenset({"located in", "place in", "type", "name", "part of", "related to", "start date", "date"})
 _LIFE_PLACES = frozenset({"birth place", "death place", "burial place"})
 _OF_A_COUNTRY = frozenset({"citizenship", "origin", "origin country", "country"})
-_WANTED_KIND = re.compile(r"(?i)\b(?:which|what) ((?:(?!(?:is|was|are|were|do|does|did|has|have|of)\b)\w+ ?){1,2})")
+_SMALL_TALK = FUNCTION_WORDS.union(*(word_set(f"answers.{each}") for each in ("chatter", "openers", "believers")))
 _OPEN = re.compile(r"(?i)\W*(?:why|how (?!many|much|long|old|tall|high|far|big)|tell|describe|explain|summari[sz]e)")
 _WH_WORD = re.compile(r"(?i)\b(?:who|whom|whose|what|which|where|when|how|name|list)\b")
 
@@ -35,9 +36,13 @@ class Question:
         """`relation` is the label of what is asked for, and `subject` the name of what it is asked about."""
         self.text, self.relation, self.subject = text, relation, subject
 
-    @cached_property
-    def roots(self) -> frozenset[str]:
-        return frozenset(map(root, words(f"{self.text} {self.subject}")))
+    def has(self, *said: str) -> bool:
+        """Return whether any of these words is one of the question's, in any form."""
+        return any(root(fold(word)) in self._roots for word in said)
+
+    def is_chatter(self, text: str) -> bool:
+        """Return whether a phrase has only small talk and words of the question."""
+        return all(is_small_talk(word) or self.has(word) for word in words(text))
 
     @cached_property
     def is_open(self) -> bool:
@@ -55,8 +60,11 @@ class Question:
 
     @cached_property
     def asks_where(self) -> bool:
-        places = "where place location city town village country state county region area island site venue"
-        return not set(places.split()).isdisjoint(words(f"{self._frame} {self.relation}"))
+        return not word_set("answers.places").isdisjoint(words(f"{self._frame} {self.relation}"))
+
+    @cached_property
+    def asks_who(self) -> bool:
+        return not {"who", "whom"}.isdisjoint(words(self._frame))
 
     @cached_property
     def asks_for_a_country(self) -> bool:
@@ -68,10 +76,6 @@ class Question:
         """Whether its words allow only one answer."""
         is_single = any(bundled_lexicon().is_single(Sense(name)) for name in self._relations)
         return is_single or bool(re.match(r"(?i)when\b|(?:what|who) (?:is|was) the\b", self.text))
-
-    def names_its_kind(self, word: str) -> bool:
-        """Return whether a word is the "city" of "Which city is its capital?"."""
-        return root(word) in self._kind
 
     def cue(self, word: str, preposition: str = "") -> Cue:
         """Return what a word of the reply says, with the preposition that follows it."""
@@ -90,15 +94,14 @@ class Question:
         return Cue.APART if is_apart or is_another_stay else Cue.OTHER
 
     @cached_property
+    def _roots(self) -> frozenset[str]:
+        return frozenset(map(root, words(f"{self.text} {self.subject}")))
+
+    @cached_property
     def _frame(self) -> str:
         """The question without the names in it."""
         text = self.text.replace(self.subject, " ") if self.subject else self.text
         return re.sub(r"(?<=\s)[^\W\d_a-z][\w'’-]*", " ", text)
-
-    @cached_property
-    def _kind(self) -> frozenset[str]:
-        found = _WANTED_KIND.search(self._frame)
-        return frozenset(map(root, words(found[1]))) if found else frozenset()
 
     @cached_property
     def _cues(self) -> frozenset[str]:
@@ -107,7 +110,10 @@ class Question:
 
     @cached_property
     def _relations(self) -> frozenset[str]:
-        found = set(relations_of(self.relation.lower()) if self.relation else ())
+        """The relations that its label names; or else any that one of its words may name."""
+        if self.relation and (labelled := relations_of(self.relation.lower())):
+            return labelled
+        found: set[str] = set()
         said = words(self._frame)
         for word, following in zip(said, [*said[1:], ""], strict=False):
             if word not in FUNCTION_WORDS:
@@ -130,6 +136,12 @@ def relations_of(word: str, preposition: str = "") -> frozenset[str]:
         if senses := bundled_lexicon().senses(wording_of(text)):
             return frozenset(sense.relation for sense in senses) - _VAGUE
     return frozenset()
+
+
+def is_small_talk(word: str) -> bool:
+    """Return whether a word in lower case is one that no answer consists of."""
+    is_an_adverb = len(word) > 5 and word.endswith("ly") and not name_of(word).country and not name_of(word).region
+    return word in _SMALL_TALK or is_an_adverb or word.removesuffix("s") in ("it", "that", "here", "there")
 
 
 def is_an_associate(word: str) -> bool:

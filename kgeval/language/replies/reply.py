@@ -1,6 +1,7 @@
 """Which of the names in a reply are its answers."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,7 +11,6 @@ from kgeval.language.names import name_of
 from kgeval.language.negation import denial_in
 from kgeval.language.replies.known_names import KnownNames, sort_of
 from kgeval.language.replies.layout import Line, lines_of, plain_text
-from kgeval.language.replies.name_lists import is_chatter
 from kgeval.language.replies.question import Question
 from kgeval.language.replies.roles import Role, Standing
 from kgeval.language.replies.statements import A_GUESS, BARE, LineReader, Said
@@ -23,6 +23,7 @@ _RETRACTS = re.compile(rf"(?i)\b{any_of('answers.retractions')}\b|(?<=[.,—–�
 _CORRECTS = re.compile(rf"(?i)\b{any_of('answers.corrections')}\b|(?<=[.—–…] )(?:actually|sorry)[,:]")
 _ADDS = re.compile(rf"(?i)\b{any_of('answers.additions')}\b")
 _UNDECIDED = re.compile(r"(?i)\b(?:sure|say|know|remember|recall|tell|certain) which\b|\bone of (?:these|those)\b")
+_IS_TALK = re.compile(r":$|\w \w+ .*\?$|\b(?:me|you|your)\b")
 
 
 class Reading(NamedTuple):
@@ -44,19 +45,17 @@ def read_reply(texts: Sequence[str], things: Sequence[Sequence[str]], question: 
     lines, withdrawn = _after_corrections([line for line in lines if line not in abstentions], reader, known)
     said = [each for line in lines for each in reader.read(line)]
     refuses = any(_REFUSES.search(line.text) and not known.has(line.text) for line in lines)
-    said = _outranked(_without_guesses(said, lines), known, refuses)
+    said = _outranked(_without_guesses(said, lines, len(things) == 1 and question.asks_for_one), known, refuses)
 
     answers = _answers(said, known)
     given = {thing for each in answers for thing in each.things}
     passed_over = [each for each in (*withdrawn, *said) if each.things and given.isdisjoint(each.things)]
-    if answers and not given and not things and _denies_any(lines, answers):
+    if not things and _denies_any(lines, answers):
         return Reading([], passed_over, says_none=True)
     if answers or refuses:
         return Reading(answers, passed_over)
-    if not things and _denies_any(lines, answers):
-        return Reading([], passed_over, says_none=True)
     says_none = not lines and all(words(line.text) in (["none"], ["no", "answer"]) for line in abstentions)
-    return Reading(_as_a_whole(lines, reader, question, passed_over), passed_over, says_none)
+    return Reading(_as_a_whole(lines, reader, question), passed_over, says_none)
 
 
 def missing_from(reply: str, things: Sequence[Sequence[str]], question: Question) -> dict[int, str]:
@@ -92,20 +91,19 @@ def _after_corrections(lines: list[Line], reader: LineReader, known: KnownNames)
     return lines, []
 
 
-def _without_guesses(said: list[Said], lines: Sequence[Line]) -> list[Said]:
-    """Rule out names that are each offered with a question mark, or that the reply can't choose between."""
-    asked = {each.text for each in said if each.sentence.endswith("?") and each.role.standing}
-    is_undecided = any(_UNDECIDED.search(line.text) for line in lines)
+def _without_guesses(said: list[Said], lines: Sequence[Line], takes_one: bool) -> list[Said]:
+    """Rule out the names that are each offered with a question mark, and a list that should have been one name."""
     offered = [each for each in said if each.role.standing >= Standing.PLAIN]
-    frames = [each.role.frame for each in offered if each.role.frame]
-    for_guesses = {frame for frame in frames if is_undecided and frames.count(frame) > 1}
-    has_more = len(offered) > 1
-    return [
-        each._replace(role=A_GUESS)
-        if each.role.frame in for_guesses or (has_more and each.text in asked and each.sentence.endswith("?"))
-        else each
-        for each in said
-    ]
+    offered = list({each.things or each.text: each for each in offered}.values())
+    sizes = Counter((each.role.frame, sort_of(each.text)) for each in offered if each.role.frame)
+    is_undecided = any(_UNDECIDED.search(line.text) for line in lines)
+
+    def is_a_guess(name: Said) -> bool:
+        size = sizes[name.role.frame, sort_of(name.text)]
+        is_asked = name.sentence.endswith("?") and len(offered) > 1
+        return bool(name.role.standing) and (is_asked or (is_undecided and size > 1) or (takes_one and size > 2))
+
+    return [each._replace(role=A_GUESS) if is_a_guess(each) else each for each in said]
 
 
 def _outranked(said: list[Said], known: KnownNames, refuses: bool) -> list[Said]:
@@ -145,7 +143,8 @@ def _is_offered_too(said: Said, frames: set[str], known: KnownNames) -> bool:
     if said.role.frame == BARE:
         is_a_name = _is_of_the_sort(said, known) and (known.are_common_nouns or said.text.split()[-1][0].isupper())
         is_a_sentence = said.sentence.endswith((".", "!")) and said.sentence.rstrip(".!") == said.text
-        return is_a_name or (BARE in frames and not is_a_sentence)
+        is_a_greeting = said.sentence.endswith("!") and is_a_sentence
+        return (is_a_name and not is_a_greeting) or (BARE in frames and not is_a_sentence)
     return said.role.frame in frames and (_is_of_the_sort(said, known) or said.sentence == said.text)
 
 
@@ -159,13 +158,9 @@ def _denies_any(lines: Sequence[Line], answers: Sequence[Said]) -> bool:
     return bool(denial_in(first)) and not _REFUSES.search(first) and not any(each.text in first for each in answers)
 
 
-def _as_a_whole(lines: Sequence[Line], reader: LineReader, question: Question, passed_over: list[Said]) -> list[Said]:
+def _as_a_whole(lines: Sequence[Line], reader: LineReader, question: Question) -> list[Said]:
     """Return the first sentence that says anything, as the one answer of a reply in which no name stands."""
-    for line in lines:
-        for sentence in reader.sentences(line.text):
-            is_talk = (
-                sentence.endswith((":", "?")) or is_chatter(sentence, question) or re.search(r"\bI\b|\bme\b", sentence)
-            )
-            if not is_talk:
-                return [Said(sentence, (), Role(Standing.PLAIN), sentence)]
-    return [each._replace(things=(), text=each.sentence) for each in passed_over[:1]]
+    sentences = [each for line in lines for each in reader.sentences(line.text) if not _IS_TALK.search(each)]
+    telling = [each for each in sentences if not question.is_chatter(each)]
+    plain = [each for each in sentences if not each.endswith("!")]
+    return [Said(each, (), Role(Standing.PLAIN), each) for each in (telling or plain)[:1]]

@@ -1,0 +1,28 @@
+"""A reply is graded by its answer, and not by the words around it."""
+
+from argparse import Namespace
+
+import pytest
+from benchmarks import agreement
+from benchmarks.answer_agreement import graded
+from support import ROOT
+
+import kgeval
+
+REPLIES = ROOT / "tests" / "data" / "chat-replies"
+VERDICTS = {"+": "correct", "~": "partly correct", "-": "wrong", "0": "abstained"}
+
+
+def cases():
+    for line in (REPLIES / "cases.txt").read_text(encoding="utf-8").splitlines():
+        if line.startswith("?"):
+            question, relation, answers = (part.strip() for part in line[1:].split("|"))
+            objects = [each.split("/") for each in answers.split(";") if each]
+        elif line[:1] in VERDICTS:
+            yield pytest.param((question, relation, objects, line[2:].replace("\\n", "\n")), VERDICTS[line[0]], id=line)
+
+
+@pytest.mark.parametrize(("case", "verdict"), list(cases()))
+def test_a_reply(case, verdict):
+    (result,) = graded([case])
+    assert result.verdict == verdict, result.message
