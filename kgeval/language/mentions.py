@@ -12,7 +12,7 @@ from kgeval.language.word_lists import any_of, word_set
 from kgeval.language.words import AUXILIARIES, FUNCTION_WORDS, PRONOUNS, ends_in_s, fold, is_past, stem, words
 
 CAPITALISED = re.compile(
-    r"(?<![\w'’])[^\W\d_a-z][\w.&'’+-]*(?: (?:(?:of the|of|de|da|van|von|the|for) )?[^\W\d_a-z][\w.&'’+-]*)*"
+    r"(?<![\w'’])[^\W\d_a-z][\w.&'’+-]*(?: (?:(?:of the|of|de|da|du|del|di|van|von|the|for) )?[^\W\d_a-z][\w.&'’+-]*)*"
 )
 _NAME_BEFORE = re.compile(rf"(?:\b[A-Z][\w'’]*[ -]|\b[A-Z]\. ?|\b(?i:{any_of('names.institutions')}) of (?:the )?)+$")
 _NAME_AFTER = re.compile(r"(?:[ -](?!I\b)[A-Z]\w*\+?)*(?:-\d+| \d{1,3}(?![\d%]|[.,]\d| [a-z]))?")

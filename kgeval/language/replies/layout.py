@@ -21,8 +21,8 @@ _JSON_START = re.compile(r"""(?:\{|\[)\s*(?:["'{]|\w+\s*:|\]|\d[\d.]*\s*[,\]]\s*
 _BULLET = re.compile(r"\s*(?:[-*+•‣◦▪·–]\s+|•|\(?(?:\d{1,2}|(?P<letter>[A-Ha-h])(?=\)))[.)]\s+|(?i:step) \d+[:.]\s*)")
 _OPTION = re.compile(r"(?m)^\W{0,4}([A-H])[.):]\**\s+(.+)$")
 _CHOICE = re.compile(r"(?i:answer|option|choice)(?: is|:)?[\s*:]*\(?([A-H])\b(?![.'’]\s?\w| [a-z])")
-_RULE = re.compile(r"[\s|:=*_-]*|\s*(?:```|~~~)\w*\s*|\s*\[\^?\d+\]:? .*")
-_CITATION = re.compile(r" ?(?:\[\^?\d{1,3}(?:, ?\d+)*\]|【[^【】]*】)")
+_RULE = re.compile(r"[\s|:=*_-]*|\s*(?:```|~~~)\w*\s*|\s*(?:\[\^?\d+\]:?|[¹²³⁴-⁹]) .*")
+_CITATION = re.compile(r" ?(?:\[\^?\d{1,3}(?:, ?\d+)*\]|【[^【】]*】|(?<=[^\W\d]{3})[¹²³⁴-⁹]+)")
 _PICTOGRAPHS = re.compile("[\U0001f000-\U0001faff\u2600-\u27bf\u2b00-\u2bff\ufe0f\u200d]+")
 _FILLERS = re.compile(rf"(?i)\b{any_of('answers.fillers')}\b,?(?: that\b(?! (?:is|was|would)\b|['’]))?")
 _LABELS = any_of("answers.answer_labels", "answers.final_labels", "answers.aside_labels")
@@ -56,7 +56,9 @@ def plain_text(text: str) -> str:
     text = _PICTOGRAPHS.sub(" ; ", _CITATION.sub("", _LATEX.sub(r"\1", text)))
     if re.search(r"[*_`\[<~&\\]", text) and text.count("[") < MAX_OPEN_BRACKETS:
         text = "".join(_shown(re.sub(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]", r"\1", text)))
-    return " ".join(_FILLERS.sub("", text).split()).strip(" ;,*")
+    text = re.sub(r"(?i)\b(any(?:one|thing|where)) but\b", r"\1 except", text)
+    text = re.sub(r"(?:\.{3}|…) (?=[A-Z])", ". ", _FILLERS.sub("", text))
+    return re.sub(r" ?[,;] ?(?:but |and )?(?=[.!]$)", "", " ".join(text.split())).strip(" ;,*")
 
 
 def _shown(markdown: str) -> Iterator[str]:
@@ -83,6 +85,8 @@ def _marked_answer(text: str) -> str:
         return "\n".join(tagged)
     if boxed := _BOXED.findall(text):
         return str(boxed[-1]).replace("\\ ", " ")
+    if ticked := [row for row in text.splitlines() if re.search("[✅✓✔☑]", row) and _BULLET.match(row)]:
+        return "\n".join(ticked)
     options, chosen = dict(_OPTION.findall(text)), _CHOICE.findall(text)
     if len(options) > 1 and chosen and chosen[-1] in options:
         return str(options[chosen[-1]])
@@ -123,7 +127,7 @@ def _inner_label(outer: str, own: str) -> str:
     """Return the label of a key inside another. Under "answer", a "name" is the answer, and a "year" is not."""
     if outer in _ASIDE_LABELS or (outer and own in word_set("answers.name_labels")):
         return outer
-    is_alone = not outer or outer in _ANSWER_LABELS | _FINAL_LABELS or own in _ANSWER_LABELS | _ASIDE_LABELS
+    is_alone = not outer or own in _ANSWER_LABELS | _ASIDE_LABELS
     return own if is_alone else f"{outer} {own}"
 
 

@@ -14,7 +14,7 @@ from kgeval.language.words import FUNCTION_WORDS, PREPOSITIONS, fold, root, word
 # These relations say nothing of a name's role: any answer may be "in" a place, or "be" a thing.
 _VAGUE = frozenset({"located in", "place in", "type", "name", "part of", "related to", "start date", "date"})
 _LIFE_PLACES = frozenset({"birth place", "death place", "burial place"})
-_OF_A_COUNTRY = frozenset({"citizenship", "origin", "origin country", "country"})
+_OF_A_COUNTRY = frozenset({"citizenship", "origin", "origin country", "country", "continent"})
 _SMALL_TALK = FUNCTION_WORDS.union(*(word_set(f"answers.{each}") for each in ("chatter", "openers", "believers")))
 _OPEN = re.compile(r"(?i)\W*(?:why|how (?!many|much|long|old|tall|high|far|big)|tell|describe|explain|summari[sz]e)")
 _WH_WORD = re.compile(r"(?i)\b(?:who|whom|whose|what|which|where|when|how|name|list)\b")
@@ -67,6 +67,20 @@ class Question:
         return not {"who", "whom"}.isdisjoint(words(self._frame))
 
     @cached_property
+    def asks_for_the_subject(self) -> bool:
+        """Whether its answer is the subject of its verb, as in "Who wrote it?"."""
+        return bool(re.match(r"(?i)who (?!(?:is|was|are|were|did|does|do|has|have)\b)", self.text))
+
+    @cached_property
+    def asks_for_a_parent(self) -> bool:
+        """Whether "the daughter of A and B" gives one answer, and not two."""
+        return len(self._relations & {"father", "mother"}) == 1
+
+    @cached_property
+    def years(self) -> list[str]:
+        return re.findall(r"\b\d{4}\b", self._frame)
+
+    @cached_property
     def asks_for_a_country(self) -> bool:
         """Whether "She is Polish" answers it."""
         return not _OF_A_COUNTRY.isdisjoint(self._relations) and "residence" not in self._relations
@@ -77,9 +91,23 @@ class Question:
         is_single = any(bundled_lexicon().is_single(Sense(name)) for name in self._relations)
         return is_single or bool(re.match(r"(?i)when\b|(?:what|who) (?:is|was) the\b", self.text))
 
+    def fits(self, preposition: str) -> bool:
+        """Return whether its answer may follow a preposition. Who founded it is not "in" anything."""
+        if preposition in words(f"{self._frame} {self.relation}"):
+            return True
+        if self.asks_who:
+            return preposition not in ("in", "at", "on", "during", "near", "for", "after", "since")
+        if preposition == "to":
+            return not self._relations & _LIFE_PLACES
+        return preposition not in ("by", "with", "for") or "where" not in words(self._frame)
+
+    def asks_with(self, word: str) -> bool:
+        """Return whether a word, in any case, is one by which the question asks, and no part of a name in it."""
+        return root(fold(word)) in self._cues
+
     def cue(self, word: str, preposition: str = "") -> Cue:
         """Return what a word of the reply says, with the preposition that follows it."""
-        if root(word) in self._cues:
+        if self.asks_with(word):
             return Cue.ASKED
         relations = relations_of(word, preposition)
         if relations & self._related or any(_wider(each) & self._relations for each in relations):
@@ -90,7 +118,7 @@ class Question:
             return Cue.UNKNOWN
         pairs = [(Sense(one), Sense(other)) for one in relations for other in self._relations]
         is_apart = any(bundled_lexicon().keeps_apart(*pair) for pair in pairs)
-        is_another_stay = bool(self._relations & _LIFE_PLACES) and preposition in ("in", "at", "to")
+        is_another_stay = self._relations & _LIFE_PLACES and relations & word_set("answers.stays")
         return Cue.APART if is_apart or is_another_stay else Cue.OTHER
 
     @cached_property
@@ -101,7 +129,7 @@ class Question:
     def _frame(self) -> str:
         """The question without the names in it."""
         text = self.text.replace(self.subject, " ") if self.subject else self.text
-        return re.sub(r"(?<=\s)[^\W\d_a-z][\w'’-]*", " ", text)
+        return re.sub(r"(?<=\s)(?![A-Z]{3}\b)[^\W\d_a-z][\w'’-]*", " ", text)
 
     @cached_property
     def _cues(self) -> frozenset[str]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from kgeval.io.replies import answer_in
 from kgeval.language.mentions import gives
 from kgeval.language.names import name_of
-from kgeval.language.negation import denial_in
+from kgeval.language.negation import denial_before, denial_in, hedge_in
 from kgeval.language.replies.known_names import KnownNames, sort_of
 from kgeval.language.replies.layout import Line, lines_of, plain_text
 from kgeval.language.replies.question import Question
@@ -19,10 +19,16 @@ from kgeval.language.words import words
 
 _ABSTAINS = re.compile(rf"(?i)\W*{any_of('answers.abstentions')}\W*")
 _REFUSES = re.compile(rf"(?i)\b{any_of('answers.inabilities')}\b")
+_DISCLAIMER = re.compile(
+    rf"{_REFUSES.pattern}[^.;]{{0,60}}?\b{any_of('answers.disclaiming')}\b[^.;]{{0,80}}?\bbut\b"
+)
+_DOUBTS = re.compile(r"(?i)\b(?:i['’]m |i am )?not (?:\S+ )?(?:sure|certain|confident)\b")
 _RETRACTS = re.compile(rf"(?i)\b{any_of('answers.retractions')}\b|(?<=[.,—–…?] )no[,—–](?! (?:not|wait)\b)")
 _CORRECTS = re.compile(rf"(?i)\b{any_of('answers.corrections')}\b|(?<=[.—–…] )(?:actually|sorry)[,:]")
+_SETTLES = re.compile(rf"(?i)\b{any_of('answers.settling')}\b")
+_CONCLUDES = re.compile(r"(?:^|(?<=[.!?] ))(?:So|Therefore|Thus|Hence)\b,?(?=[^.!?]*[.!]?$)")
 _ADDS = re.compile(rf"(?i)\b{any_of('answers.additions')}\b")
-_UNDECIDED = re.compile(r"(?i)\b(?:sure|say|know|remember|recall|tell|certain) which\b|\bone of (?:these|those)\b")
+_UNDECIDED = re.compile(r"(?i)\b(?:sure|say|know|remember|recall|tell|certain) which\b|\bone of (?:these|those)\b|\btorn between\b")
 _IS_TALK = re.compile(r":$|\w \w+ .*\?$|\b(?:me|you|your)\b")
 
 
@@ -44,15 +50,15 @@ def read_reply(texts: Sequence[str], things: Sequence[Sequence[str]], question: 
     abstentions = [line for line in lines if _ABSTAINS.fullmatch(line.text) and not known.has(line.text.strip("."))]
     lines, withdrawn = _after_corrections([line for line in lines if line not in abstentions], reader, known)
     said = [each for line in lines for each in reader.read(line)]
-    refuses = any(_REFUSES.search(line.text) and not known.has(line.text) for line in lines)
-    said = _outranked(_without_guesses(said, lines, len(things) == 1 and question.asks_for_one), known, refuses)
+    least = max((_least_standing(line.text) for line in lines if not known.has(line.text)), default=Standing.ASIDE)
+    said = _outranked(_without_guesses(said, lines, len(things) == 1 and question.asks_for_one), known, least)
 
     answers = _answers(said, known)
     given = {thing for each in answers for thing in each.things}
     passed_over = [each for each in (*withdrawn, *said) if each.things and given.isdisjoint(each.things)]
     if not things and _denies_any(lines, answers):
         return Reading([], passed_over, says_none=True)
-    if answers or refuses:
+    if answers or least > Standing.ASIDE:
         return Reading(answers, passed_over)
     says_none = not lines and all(words(line.text) in (["none"], ["no", "answer"]) for line in abstentions)
     return Reading(_as_a_whole(lines, reader, question), passed_over, says_none)
@@ -75,13 +81,18 @@ def missing_from(reply: str, things: Sequence[Sequence[str]], question: Question
 def _after_corrections(lines: list[Line], reader: LineReader, known: KnownNames) -> tuple[list[Line], list[Said]]:
     """Return the lines that stand once the reply has corrected itself, and the names that it took back."""
     for at, line in reversed(list(enumerate(lines))):
-        marks = [*_RETRACTS.finditer(line.text), *_CORRECTS.finditer(line.text)]
+        marks = [*_RETRACTS.finditer(line.text), *_CORRECTS.finditer(line.text), *_SETTLES.finditer(line.text)]
+        if len(known.things) == 1 and at == len(lines) - 1:
+            marks += _CONCLUDES.finditer(line.text)
         if not marks or known.has(line.text):
             continue
         mark = max(marks, key=lambda each: each.end())
         rest = re.sub(r"(?i)^(?:\W|\bno\b|\bactually\b)*", "", line.text[mark.end() :])
         later = [*([Line(rest)] if rest else []), *lines[at + 1 :]]
-        offered = (each for line in later for each in reader.read(line) if each.role.standing >= Standing.PLAIN)
+        least = Standing.ASKED if mark.re in (_SETTLES, _CONCLUDES) else Standing.PLAIN
+        offered = (each for line in later for each in reader.read(line) if each.role.standing >= least)
+        if mark.re is _SETTLES and denial_before(line.text, mark.start()) + hedge_in(line.text[: mark.start()][-30:]):
+            break
         is_replaced = any(each.things or sort_of(each.text) in known.sorts for each in offered)
         if (is_replaced and not _ADDS.search(rest)) or (mark.re is _RETRACTS and not mark[0].lower().startswith("no")):
             earlier = [*lines[:at], line._replace(text=line.text[: mark.start()])]
@@ -89,6 +100,14 @@ def _after_corrections(lines: list[Line], reader: LineReader, known: KnownNames)
             return later, [each._replace(role=taken_back) for line in earlier for each in reader.read(line)]
         break
     return lines, []
+
+
+def _least_standing(text: str) -> Standing:
+    """Return how high a name must stand to be an answer, in a reply that has this line. A refusal raises that."""
+    text = _DISCLAIMER.sub("", text)
+    if _REFUSES.search(_DOUBTS.sub("", text)):
+        return Standing.ASKED
+    return Standing.PLAIN if _DOUBTS.search(text) else Standing.ASIDE
 
 
 def _without_guesses(said: list[Said], lines: Sequence[Line], takes_one: bool) -> list[Said]:
@@ -106,32 +125,43 @@ def _without_guesses(said: list[Said], lines: Sequence[Line], takes_one: bool) -
     return [each._replace(role=A_GUESS) if is_a_guess(each) else each for each in said]
 
 
-def _outranked(said: list[Said], known: KnownNames, refuses: bool) -> list[Said]:
-    """Rule out each name that stands lower than a rival: another name of its sort that is not a known one."""
+def _outranked(said: list[Said], known: KnownNames, least: Standing) -> list[Said]:
+    """Rule out each name that stands lower than a rival: another name of its sort that is not a known one.
+
+    A rival that is not in the role asked about wins only over a later name, and only where one answer is wanted.
+    """
     frames = {each.role.frame for each in said if each.things and each.role.standing} - {""}
-    rivals = [
-        each for each in said if not each.things and _is_of_the_sort(each, known) and each.role.frame not in frames
-    ]
-    best = max(rivals, key=lambda each: each.role.standing, default=None)
+
+    def is_a_rival(name: Said) -> bool:
+        return not name.things and _is_of_the_sort(name, known) and name.role.frame not in frames
+
+    best = next((each for each in said if is_a_rival(each) and each.role.standing == Standing.ASKED), None)
+    has_answered = any(each.role.standing >= Standing.PLAIN and not each.is_belittled for each in said)
     ranked = []
     for each in said:
         role = each.role
         if role.standing and best and role.standing < best.role.standing:
             role = Role(Standing.RULED_OUT, f"{role.reason or 'it is only mentioned'}, and the answer is {best.text}")
-        elif role.standing and refuses and role.standing < Standing.ASKED:
+        elif role.standing and role.standing < least:
             role = Role(Standing.RULED_OUT, "the reply declines to answer")
+        elif role.standing and each.is_belittled and has_answered and role.standing < Standing.ASKED:
+            role = Role(Standing.RULED_OUT, "the reply sets it apart from its answer")
+        elif not best and role.standing == Standing.PLAIN and len(known.things) == 1 and is_a_rival(each):
+            best = each
         ranked.append(each._replace(role=role))
     return ranked
 
 
 def _is_of_the_sort(said: Said, known: KnownNames) -> bool:
-    return sort_of(said.text) in known.sorts or (name_of(said.text).is_demonym and "name" in known.sorts)
+    return sort_of(said.text) in known.sorts or (name_of(said.text).is_demonym and "country" in known.sorts)
 
 
 def _answers(said: Sequence[Said], known: KnownNames) -> list[Said]:
     """Return the known names that stand, and the others that are offered in the same way."""
     standing = [each for each in said if each.role.standing]
-    frames = {each.role.frame for each in standing if each.things} - {""}
+    # A name that the reply gives as its answer may come up again in a list of other things.
+    highest = {each.things: each.role.standing for each in sorted(standing, key=lambda each: each.role.standing)}
+    frames = {each.role.frame for each in standing if each.things and each.role.standing == highest[each.things]} - {""}
     if not any(each.things for each in standing):
         alike = [each for each in standing if _is_of_the_sort(each, known) or each.role.frame == BARE] or standing
         top = max((each.role.standing for each in alike), default=Standing.RULED_OUT)
@@ -140,12 +170,14 @@ def _answers(said: Sequence[Said], known: KnownNames) -> list[Said]:
 
 
 def _is_offered_too(said: Said, frames: set[str], known: KnownNames) -> bool:
-    if said.role.frame == BARE:
-        is_a_name = _is_of_the_sort(said, known) and (known.are_common_nouns or said.text.split()[-1][0].isupper())
-        is_a_sentence = said.sentence.endswith((".", "!")) and said.sentence.rstrip(".!") == said.text
-        is_a_greeting = said.sentence.endswith("!") and is_a_sentence
-        return (is_a_name and not is_a_greeting) or (BARE in frames and not is_a_sentence)
-    return said.role.frame in frames and (_is_of_the_sort(said, known) or said.sentence == said.text)
+    """Return whether a name that is not known is an answer too, beside known ones that have these frames."""
+    if said.role.frame != BARE:
+        stands_alone = said.sentence.startswith(said.text)
+        return said.role.frame in frames and (_is_of_the_sort(said, known) or stands_alone)
+    if said.sentence.removesuffix("!") == said.text != said.sentence:
+        # "G'day!"
+        return False
+    return _is_of_the_sort(said, known) or (BARE in frames and said.sentence.removesuffix(".") != said.text) or said.sentence == said.text
 
 
 def _distinct(answers: Sequence[Said]) -> list[Said]:

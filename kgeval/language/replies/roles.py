@@ -11,18 +11,28 @@ from kgeval.language.replies.clauses import (
     Clause,
     clause_around,
     first_verb,
+    is_verb,
     is_verb_at,
     tokens_of,
 )
-from kgeval.language.replies.question import Cue, Question, is_an_associate
+from kgeval.language.replies.question import Cue, Question, is_an_associate, relations_of
 from kgeval.language.word_lists import any_of, word_set
 from kgeval.language.words import ARTICLES, FUNCTION_WORDS, PREPOSITIONS, is_past, root, words
 
 _HEARSAY = re.compile(rf"(?i)\b{any_of('answers.believers')}\b(?: [\w'’]+){{0,3}}? {any_of('answers.believing')}\b")
 _CONTRAST = re.compile(r"(?i)\b(?:but|however|actually|really|yet)\b")
-_MISBELIEF = re.compile(r"(?i)^(?:al)?though\b|^while\b|\b(?:misconception|myth|mistaken for|confused with)\b")
+_MISBELIEF = re.compile(r"(?i)^(?:al)?though\b|^while\b")
+_MYTH = re.compile(r"(?i)\b(?:misconception|myth that|mistaken for|misattributed)\b")
+_GIVEN_UP = re.compile(rf"(?i)\b{any_of('answers.second_thoughts')}\b")
 _COMPARED = re.compile(rf"(?i)\b{any_of('answers.comparing')}(?: the)? $")
 _WHERE_IT_WAS = re.compile(r",? (?:where|when|in which) ")
+_FALLS_SHORT = re.compile(rf" (?:was |had |just |only )?(?P<words>{any_of('answers.falling_short')})\b")
+_DISPLACED = re.compile(rf"\b(?P<words>{any_of('answers.displacing')}) (?:the )?$")
+_ADVICE = re.compile(rf"(?i)\W*(?:(?:you|i|i['’]d|please|could|can|should|might|may|want|to) )*{any_of('answers.advising')}\b")
+_IN_THE_PRESENT = re.compile(r"\b(?:now|today|currently|since|nowadays)\b|(?:;|\bbut\b).* (?:is|are)\b")
+_WHO = re.compile(r",? who ")
+_LEFT_BEHIND = re.compile(rf"(?i)\b(?:{any_of('negation.changes')}|switched|relocated)\b.*\bfrom (?:the )?$")
+_ANTECEDENT = re.compile(r"([A-Z][\w'’-]+),? (?:who|which|whose)\b")
 _BYGONE, _SECONDARY = word_set("answers.bygone"), word_set("answers.secondary")
 _ADVERBS, _LOCATING = word_set("answers.adverbs"), word_set("answers.locating")
 
@@ -64,8 +74,19 @@ def role_in(sentence: str, start: int, end: int, question: Question) -> Role:
         there = _by_what_precedes(tokens_of(" " + clause.tail[relative.end() :].partition(",")[0]), question)
         if there.standing == Standing.ASKED and there.frame not in ("", "is"):
             return there._replace(frame="")
+    if relative := _WHO.match(sentence, end):
+        # "Nolan, who directed it".
+        its_own = _by_what_follows(_up_to(",", tokens_of(" " + sentence[relative.end() : end + 200])), question)
+        if its_own.standing == Standing.ASKED and not _set_apart(sentence, end, clause, question):
+            return its_own._replace(frame="")
     limits = (_set_apart(sentence, end, clause, question), _of_another_subject(clause, question))
     role = _governed(clause, question)
+    last = [word for word in clause.before if word not in ARTICLES][-1:]
+    is_an_object = question.asks_for_the_subject and "by" not in clause.before and role.frame[:1] not in ("", "_")
+    is_of_the_answer = is_an_object and role.frame != "is" and not {"he", "she", "they"}.isdisjoint(clause.before[:1])
+    if is_of_the_answer or (PREPOSITIONS.intersection(last) and not question.fits(last[0])):
+        # It is where the thing was done, or what else the same person did.
+        role = min(role, IN_A_REMARK)
     return min([role, *filter(None, limits)], key=lambda each: each.standing)
 
 
@@ -79,7 +100,7 @@ def role_under(label: str, question: Question) -> Role:
     is_short = len(said) < 4
     if (is_short and Cue.APART in cues) or not (_BYGONE | _SECONDARY).isdisjoint(own):
         return Role(Standing.RULED_OUT if Cue.APART in cues else Standing.ASIDE, reason, label)
-    if Cue.ASKED in cues:
+    if Cue.ASKED in cues or "answer" in said:
         return Role(Standing.ASKED, frame=label)
     return Role(Standing.ASIDE if is_short and Cue.OTHER in cues else Standing.PLAIN, reason, label)
 
@@ -90,24 +111,54 @@ def taken_back(sentence: str, start: int, end: int, question: Question) -> str:
     is_only_past = stance.denial.lower() in ("formerly", "used to") and question.is_about_the_past
     if stance.denial and not question.expects_denial and not is_only_past:
         return f'it is denied ("{stance.denial}")'
-    return f'it is hedged ("{stance.hedge}")' if stance.hedge else ""
+    is_hedged = stance.hedge and stance.hedge.lower() not in word_set("answers.hearsay")
+    return f'it is hedged ("{stance.hedge}")' if is_hedged else ""
+
+
+def is_belittled(sentence: str, start: int, end: int) -> bool:
+    """Return whether a name is the subject of a clause such as "Engels only paid the printer"."""
+    clause = clause_around(sentence, start, end)
+    return first_verb(clause.before) is None and not word_set("answers.belittling").isdisjoint(clause.after[:4])
 
 
 def _set_apart(sentence: str, end: int, clause: Clause, question: Question) -> Role | None:
     """Return the role of a name that is only a point of comparison, what others believe, or what once was."""
     if (compared := _COMPARED.search(clause.lead)) and not question.has(*words(compared[0])[:1]):
         return Role(Standing.RULED_OUT, f'it goes with "{compared[0].strip()}"')
+    if _GIVEN_UP.search(clause.lead) or _MYTH.search(f"{clause.lead} {clause.tail}"):
+        return Role(Standing.RULED_OUT, "it is a belief that the reply gives up")
     if _HEARSAY.search(f"{clause.lead} it {clause.tail}"):
         is_corrected = _CONTRAST.search(sentence, end) or _MISBELIEF.search(sentence)
-        return Role(Standing.RULED_OUT if is_corrected else Standing.ASIDE, "it is what others believe")
-    near = {*clause.before[-8:], *_up_to_a_comma(clause.after)}
+        return Role(Standing.ASIDE if is_corrected else Standing.PLAIN, "it is what others believe")
+    if _LEFT_BEHIND.search(clause.lead):
+        return Role(Standing.RULED_OUT, "it is what was left behind")
+    if found := _FALLS_SHORT.match(clause.tail) or _DISPLACED.search(clause.lead):
+        if not any(question.cue(word) is Cue.ASKED for word in words(found["words"])[:1]):
+            return Role(Standing.RULED_OUT, f'it goes with "{found["words"]}"')
+    if re.match(r" (?:was |is )?(?:only|merely) ", clause.tail):
+        return Role(Standing.PLAIN, "it had only a lesser part")
+    if _ADVICE.match(clause.lead):
+        return Role(Standing.ASIDE, "it is only where to look")
+    year = re.match(r" (?:\w+ ){0,2}?in (\d{4})\b", clause.tail)
+    if year and question.years and year[1] not in question.years:
+        return Role(Standing.ASIDE, f"it goes with {year[1]}")
+    near = {*_up_to("and", clause.before[:-9:-1]), *_up_to("and", _up_to(",", clause.after))}
+    if "first" in clause.before[-3:-1] and is_past(clause.before[-2]) and not question.has("first"):
+        near.add("originally")
     if dated := [word for word in sorted(near & _BYGONE) if not question.has(word)]:
         return Role(Standing.ASIDE, f'it goes with "{dated[0]}"')
+    verbs = [word for word in (*clause.before, *clause.after[:1]) if is_verb(word)][:1]
+    was_so = any(word in ("was", "were") or word.endswith("ed") for word in verbs) and not question.is_about_the_past
+    if was_so and _IN_THE_PRESENT.search(sentence, end) and not _IN_THE_PRESENT.search(" ".join(near)):
+        return Role(Standing.PLAIN, "it is in the past")
     return None
 
 
 def _of_another_subject(clause: Clause, question: Question) -> Role | None:
     """Return the role of a name whose clause is about someone else: "Her husband is from", "Pierre was born in"."""
+    antecedent = _ANTECEDENT.findall(clause.lead)[-1:]
+    if antecedent and not question.has(*antecedent) and not {"he", "she"}.intersection(clause.before):
+        return Role(Standing.PLAIN, f"it is said of {antecedent[0]}")
     said = tokens_of(" " + clause.lead)
     lowered = [word.lower() for word in said]
     verb = first_verb(said)
@@ -115,7 +166,8 @@ def _of_another_subject(clause: Clause, question: Question) -> Role | None:
         return None
     for at, word in enumerate(said[:verb]):
         is_owned = not POSSESSIVES.isdisjoint(lowered[:at]) or lowered[:at] == ["the"]
-        if is_owned and word.islower() and is_an_associate(word):
+        is_the_head = at + 1 == verb or not said[at + 1].islower() or said[at + 1] in FUNCTION_WORDS | _ADVERBS
+        if is_owned and is_the_head and word.islower() and is_an_associate(word):
             is_asked_about = question.cue(word) is Cue.ASKED or question.has(word)
             return None if is_asked_about else Role(Standing.RULED_OUT, f"it is said of the {word}")
     name = [word for word in said[:verb] if word.lower() not in ARTICLES | _ADVERBS]
@@ -127,8 +179,8 @@ def _of_another_subject(clause: Clause, question: Question) -> Role | None:
 
 def _governed(clause: Clause, question: Question) -> Role:
     """Return the role that the nearest verb or noun gives: the one after a name that is the subject, else before."""
-    before, after = clause.before, _up_to_a_comma(clause.after)
-    segment = _up_to_a_comma(before[::-1])[::-1]
+    before, after = clause.before, _up_to(",", clause.after)
+    segment = _up_to(",", before[::-1])[::-1]
     has_verb_before = first_verb(segment) is not None
     verb = [word for word in after if word not in _ADVERBS and not word.endswith("ly")][:1]
     is_before_a_verb = first_verb(verb) == 0 or any(question.cue(each) is Cue.ASKED for each in verb if each.islower())
@@ -156,7 +208,7 @@ def _by_what_follows(after: list[str], question: Question) -> Role:
     """Return the role of a name that is the subject."""
     first: Role | None = None
     for at, word in enumerate(after):
-        if word in FUNCTION_WORDS or word in LINKING or not word.islower():
+        if _is_passed_over(word, question):
             continue
         # Past its first verb, only "wrote and directed" and "serves as the capital" still speak of the name.
         if first and not {"and", "as"}.intersection(after[max(0, at - 2) : at]):
@@ -165,7 +217,14 @@ def _by_what_follows(after: list[str], question: Question) -> Role:
         if role.standing == Standing.ASKED:
             if _is_of_another(after[at + 1 :], question, is_object=True):
                 return Role(Standing.ASIDE, f'it goes with "{word}" for something else')
+            if not is_verb_at(after, at) and after[at + 1 : at + 2] and relations_of(after[at + 1]) and not question.has(after[at + 1]) and after[at + 1] not in FUNCTION_WORDS and after[at + 1].islower():
+                # The "state" of "state capital".
+                return Role(Standing.PLAIN)
+            if "by" in after[at + 1 : at + 4] and is_past(word) and not question.has("by"):
+                return Role(Standing.PLAIN)
             return role._replace(frame=f"_ {root(word)}")
+        if not first and after[at - 1] in POSSESSIVES and is_an_associate(word) and after[0] in LINKING - {"'s"}:
+            return Role(Standing.RULED_OUT, f"it is the name of the {word}")
         if is_verb_at(after, at) or role.standing < Standing.PLAIN:
             first = first or role
     return first or Role(Standing.PLAIN)
@@ -176,7 +235,7 @@ def _by_what_precedes(before: list[str], question: Question, is_parallel: bool =
     is_attached = not is_parallel and not (PREPOSITIONS - {"by", "of", "as"}).intersection(before[-1:])
     for at in reversed(range(len(before))):
         word = before[at]
-        if word in FUNCTION_WORDS or word in LINKING or word in _ADVERBS or not word.islower():
+        if _is_passed_over(word, question):
             continue
         if word in _LOCATING and question.cue(word) is not Cue.ASKED:
             continue
@@ -193,7 +252,7 @@ def _by_what_precedes(before: list[str], question: Question, is_parallel: bool =
                 return max(role, _given_by([before[at - 2], *before[at + 1 :]], 0, question))
             return role
         if before[at - 1 : at] != ["of"]:
-            if is_attached and role.reason:
+            if is_attached and role.reason and (role.standing < Standing.PLAIN or before[-1] == "by"):
                 return Role(Standing.ASIDE, role.reason)
             is_attached = is_attached and word.endswith("ly")
     return _by_a_linking_verb(before, question)
@@ -202,17 +261,25 @@ def _by_what_precedes(before: list[str], question: Question, is_parallel: bool =
 def _by_a_linking_verb(before: list[str], question: Question) -> Role:
     """Return the role of the name in "It is Paris", "That would be Paris" or "Baghdad lies on the Tigris"."""
     content = [word for word in before if word not in LINKING | _LOCATING]
-    is_placed = not PREPOSITIONS.difference(("by", "of")).isdisjoint(before[-2:])
-    if content == before or not question.is_chatter(" ".join(content)) or (is_placed and question.asks_who):
+    if content == before or before[-1:] == ["from"] or not question.is_chatter(" ".join(content)):
         return Role(Standing.PLAIN)
     return Role(Standing.ASKED, frame="is" if before[-1] in LINKING | {"also"} else "")
 
 
+def _is_passed_over(word: str, question: Question) -> bool:
+    """Return whether a word gives no role: a function word, or part of a name."""
+    if word in FUNCTION_WORDS or word in LINKING or word in _ADVERBS:
+        return True
+    return not word.islower() and not question.asks_with(word)
+
+
 def _given_by(said: list[str], at: int, question: Question) -> Role:
     """Return the role that one word gives."""
-    word = said[at]
+    word = said[at].lower()
     preposition = next((each for each in said[at + 1 : at + 3] if each in PREPOSITIONS), "")
-    cue = Cue.ASKED if word == "answer" else question.cue(word.removeprefix("co-"), preposition)
+    whole = f"{word} {said[at + 1]}" if said[at + 1 : at + 2] in (["up"], ["away"]) else word.removeprefix("co-")
+    is_its_answer = word == "answer" or (word in ("say", "guess", "bet") and not {"i", "I", "my"}.isdisjoint(said[:at]))
+    cue = Cue.ASKED if is_its_answer else question.cue(whole, preposition)
     if cue is Cue.ASKED:
         modifier = said[at - 1] if at and not is_past(word) else ""
         if _changes_the_role(modifier, question):
@@ -246,5 +313,5 @@ def _is_of_another(following: list[str], question: Question, is_object: bool) ->
     return bool(rest) and rest[0] in names and not any(question.has(*words(name)) for name in names)
 
 
-def _up_to_a_comma(said: list[str]) -> list[str]:
-    return said[: said.index(",")] if "," in said else said
+def _up_to(stop: str, said: list[str]) -> list[str]:
+    return said[: said.index(stop)] if stop in said else said
