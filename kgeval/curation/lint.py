@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 from kgeval.curation.faults import Fault, claim_gold_faults, wiki_gold_faults
+from kgeval.curation.question_faults import question_findings
 from kgeval.errors import KgevalError
 from kgeval.io.structured import StructuredFile
 from kgeval.io.text import optional_path
@@ -23,7 +24,9 @@ from kgeval.read.registry import is_table_gold, read_gold
 def lint_gold(gold: AnyPath, *, docs: AnyPath | None = None) -> list[Finding]:
     suite = read_gold(Path(gold))
     if isinstance(suite, QuestionSet):
-        raise KgevalError("is a set of questions", "`kgeval questions audit` looks for their faults.", gold)
+        if docs is not None:
+            raise KgevalError("--docs does not apply to a set of questions", "Leave it out.")
+        return question_findings(suite)
     read = read_sources if isinstance(suite, WikiSuite) else read_documents
     documents = read(optional_path(docs) or suite.corpus)
     lines = {} if is_table_gold(suite.gold_file) else _lines(StructuredFile(suite.gold_file))

@@ -52,6 +52,8 @@ class Knowledge(Struct):
     # Of items and of properties.
     names: dict[str, Names] = {}
     revisions: dict[str, int] = {}
+    # How many Wikimedia sites have a page on each subject.
+    sitelinks: dict[str, int] = {}
 
     def named(self, key: str) -> Names:
         if key in self.names or kind_of(key) == "entity":

@@ -10,11 +10,11 @@ from kgeval.graph.claim_records import claim_record
 from kgeval.graph.iris import iri, node
 from kgeval.graph.records import TRUE, DocumentRecords, Record, identity
 from kgeval.graph.trig import Property
-from kgeval.language.values.dates import parse_period
 from kgeval.model.claims import Anchor, AssessedClaim, Claim
 from kgeval.model.grouping import grouped
 from kgeval.model.terms import Term
 from kgeval.questions.knowledge import NAMELESS, Knowledge, Names, Statement
+from kgeval.questions.times import period_of
 from kgeval.questions.values import kind_of, value_of
 
 SOURCE = "wikidata"
@@ -31,6 +31,7 @@ class Listing(Struct, frozen=True, omit_defaults=True, gc=False):
     titles: list[str]
     statements: list[Statement]
     revision: int | None = None
+    sitelinks: int | None = None
 
 
 def documents(known: Knowledge) -> Iterator[DocumentRecords]:
@@ -39,7 +40,8 @@ def documents(known: Knowledge) -> Iterator[DocumentRecords]:
     for subject, statements in sorted(known.statements.items()):
         revision = known.revisions.get(subject)
         records = [statement_record(subject, statement, revision) for statement in statements]
-        listing = Listing(subject, titles[subject], sorted(statements, key=lambda each: each.pid), revision)
+        in_order = sorted(statements, key=lambda each: each.pid)
+        listing = Listing(subject, titles[subject], in_order, revision, known.sitelinks.get(subject))
         yield DocumentRecords(subject, [*records, _listing(listing)])
     for entity, names in sorted(known.names.items()):
         if names != NAMELESS:
@@ -52,8 +54,8 @@ def statement_record(subject: str, statement: Statement, revision: int | None) -
         Term(f"wd:{subject}", "node"),
         predicate,
         target,
-        valid_from=parse_period(statement.start) if statement.start else None,
-        valid_to=parse_period(statement.end) if statement.end else None,
+        valid_from=period_of(statement.start),
+        valid_to=period_of(statement.end),
         superseded=not statement.best,
         file=subject,
     )

@@ -55,6 +55,7 @@ def recall(folder: Path) -> Knowledge:
             {qid: reader.statements(listing) for qid, listing in listings.items()},
             reader.names(),
             {qid: listing.revision for qid, listing in listings.items() if listing.revision is not None},
+            {qid: listing.sitelinks for qid, listing in listings.items() if listing.sitelinks is not None},
         )
 
     return _using(folder, read)

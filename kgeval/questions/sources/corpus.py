@@ -1,6 +1,7 @@
 """Wikipedia titles and their domains, from CSV or nested JSON."""
 
 import logging
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -21,10 +22,11 @@ _NOT_A_DOMAIN = "Contents"
 _log = logging.getLogger(__name__)
 
 
-class Article(Struct, frozen=True):
+class Article(Struct, frozen=True, omit_defaults=True):
     title: str
     category_path: tuple[str, ...]
     category: str
+    popularity: float | None = None
 
 
 def read_corpus(path: Path) -> list[Article]:
@@ -64,7 +66,16 @@ def _from_table(path: Path) -> Iterator[Article]:
         elif not category:
             raise KgevalError(f"'{title}' has no category", "Give it one, or remove the row.", path, line)
         else:
-            yield Article(title, (category,), category)
+            yield Article(title, (category,), category, _popularity(cells.get("popularity", ""), path, line))
+
+
+def _popularity(written: str, path: Path, line: int | None) -> float | None:
+    if not written.strip():
+        return None
+    if not re.fullmatch(r"[0-9]{1,18}(?:\.[0-9]+)?", written.strip()):
+        remedy = "Write a number with no separators, such as 12500, or leave the cell empty."
+        raise KgevalError(f"the popularity '{written}' is not a number", remedy, path, line)
+    return float(written)
 
 
 def _from_tree(tree: dict[str, Any], path: Path) -> Iterator[Article]:

@@ -61,7 +61,7 @@ def read_snapshot(files: Mapping[str, Path], base: Knowledge) -> Knowledge:
         labels = _read_property_labels(files["pid2label"])
         for pid in {statement.pid for each in known.statements.values() for statement in each}:
             names[pid] = replace(names[pid], labels=(label,) if (label := labels.get(pid)) else ())
-    return Knowledge(subjects, known.statements, names, known.revisions)
+    return replace(known, subjects=subjects, names=names)
 
 
 def read_title_index(path: Path) -> dict[str, str]:

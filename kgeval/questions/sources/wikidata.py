@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import TypeVar
 
+from msgspec.structs import replace
 from pyoxigraph import Literal
 
 from kgeval.errors import KgevalError
@@ -46,7 +47,7 @@ class Wikidata:
         ask = partial(self._about, queries, convert=subject_from)
         found = self._fetch(" and ".join(queries), qids, Subject, ask)
         return {
-            qid: Subject([each for each in subject.statements if kind_of(each.object) in kinds], subject.revision)
+            qid: replace(subject, statements=[each for each in subject.statements if kind_of(each.object) in kinds])
             for qid, subject in found.items()
         }
 

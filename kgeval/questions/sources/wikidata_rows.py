@@ -8,18 +8,19 @@ from msgspec import Struct
 
 from kgeval.model.grouping import grouped
 from kgeval.questions.knowledge import UNKNOWN_TIME, Names, Statement
+from kgeval.questions.times import DAY, YEAR, time_text
 from kgeval.questions.values import NO_VALUE, date_key, quantity_key
 
 Row = dict[str, dict[str, str]]
 
 _TIME = re.compile(r"\+?(-?\d+)-(\d\d)-(\d\d)")
-_DAY, _MONTH, _YEAR, _DECADE = 11, 10, 9, 8
 _GREGORIAN, _NO_UNIT = "Q1985727", "Q199"
 
 
 class Subject(Struct, frozen=True):
     statements: list[Statement]
     revision: int | None
+    sitelinks: int | None = None
 
 
 class Entity(Struct, frozen=True):
@@ -37,8 +38,10 @@ def subject_from(rows: list[Row]) -> Subject:
     preferred = {entity_id(row["property"]) for row, *_ in groups if _rank(row) == "preferred"}
     statements = {_statement(each, key, preferred) for each in groups if (key := _object(each))}
     revision = max((int(row["revision"]["value"]) for row in rows if "revision" in row), default=None)
+    sitelinks = max((int(row["sitelinks"]["value"]) for row in rows if "sitelinks" in row), default=None)
     # RDF has lost the order of the statements, so any fixed one will do.
-    return Subject(sorted(statements, key=lambda each: (each.pid, len(each.object), each.object, str(each))), revision)
+    ordered = sorted(statements, key=lambda each: (each.pid, len(each.object), each.object, str(each)))
+    return Subject(ordered, revision, sitelinks)
 
 
 def entity_from(rows: list[Row]) -> Entity:
@@ -69,8 +72,8 @@ def _object(rows: list[Row]) -> str | None:
         (year, _, _), text = times[0]
         precision = int(row["datePrecision"]["value"])
         # The RDF moves a Julian day into the Gregorian calendar, so it is not the day that any source gives.
-        is_moved = precision >= _DAY and entity_id(row["calendar"]) != _GREGORIAN
-        if precision >= _YEAR and 1 <= year <= 9999 and not is_moved:
+        is_moved = precision >= DAY and _is_julian(row, "date")
+        if precision >= YEAR and 1 <= year <= 9999 and not is_moved:
             return date_key(text)
     return None
 
@@ -99,11 +102,11 @@ def _times(rows: list[Row], column: str) -> list[tuple[tuple[int, int, int], str
         term = row.get(column) or (row.get("anyEnd") if column == "end" else None)
         if term and (found := _TIME.match(term["value"])):
             year, month, day = map(int, found.groups())
-            precision = int(row[f"{column}Precision"]["value"]) if column in row else _DAY
-            text = f"{year:04}" if year >= 0 else f"{year:05}"
-            if precision >= _MONTH:
-                text += f"-{found[2]}"
-            if precision >= _DAY:
-                text += f"-{found[3]}"
-            times.append(((year, month, day), f"{year // 10}0s" if precision == _DECADE and year > 999 else text))
+            precision = int(row[f"{column}Precision"]["value"]) if column in row else DAY
+            times.append(((year, month, day), time_text(year, month, day, precision, _is_julian(row, column))))
     return times
+
+
+def _is_julian(row: Row, column: str) -> bool:
+    calendar = row.get(f"{column}Calendar")
+    return calendar is not None and entity_id(calendar) != _GREGORIAN

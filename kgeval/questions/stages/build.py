@@ -1,7 +1,7 @@
 """Turn the selected items into questions, with their gold and exemplars."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -40,6 +40,7 @@ class Item(Struct, omit_defaults=True, gc=False):
     id: str = ""
     pid: str = ""
     ended_answers: dict[str, list[str]] = {}
+    popularity: float | None = None
 
 
 def run(workspace: Workspace) -> Summary:
@@ -55,8 +56,9 @@ def build(workspace: Workspace) -> Summary:
         return templates[item.relation].replace(SUBJECT, item.subject_title)
 
     exemplars, known = _exemplars(workspace, selected, question), workspace.knowledge
+    popularity = _popularity(workspace)
     items = (
-        _item(item, question(item), exemplars[item.category, item.relation_label].block_for(item), known)
+        _item(item, question(item), exemplars[item.category, item.relation_label].block_for(item), known, popularity)
         for item in selected
     )
     with workspace.writing("build") as path:
@@ -121,7 +123,15 @@ def _cardinalities(path: Path, labels: set[str]) -> tuple[set[str], set[str]]:
     return single, several
 
 
-def _item(item: Selected, question: str, examples: str, known: Knowledge) -> Item:
+def _popularity(workspace: Workspace) -> Mapping[str, float]:
+    """Return each subject's popularity: the corpus's figures if it has any, and else the numbers of sitelinks."""
+    known = workspace.knowledge
+    listed = (each for each in workspace.corpus if each.title in known.subjects)
+    own = {known.subjects[each.title]: each.popularity for each in listed if each.popularity is not None}
+    return own or known.sitelinks
+
+
+def _item(item: Selected, question: str, examples: str, known: Knowledge, popularity: Mapping[str, float]) -> Item:
     objects = tuple(key for key in item.object if key != NO_VALUE)
     return Item(
         item.subject,
@@ -135,4 +145,5 @@ def _item(item: Selected, question: str, examples: str, known: Knowledge) -> Ite
         f"{item.subject}-{item.relation}",
         item.relation,
         {qid: forms for qid in item.ended_objects if (forms := known.named(qid).forms)},
+        popularity.get(item.subject),
     )

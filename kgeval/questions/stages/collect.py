@@ -52,6 +52,8 @@ def _fetch(wikidata: Wikidata, titles: Sequence[str]) -> tuple[Knowledge, dict[s
         known.statements[qid] = list(dict.fromkeys(merged))
         if subject.revision is not None:
             known.revisions[qid] = subject.revision
+        if subject.sitelinks is not None:
+            known.sitelinks[qid] = subject.sitelinks
     known.names = {entity: entities[entity].names for entity in known.entities()}
     empty = {title: _NO_STATEMENTS for title, qid in qids.items() if not known.statements[qid]}
     return known, {title: found.reason for title, found in resolutions.items() if not found.qid} | empty

@@ -26,7 +26,8 @@ def repro_check(workspace: Workspace, against: Path) -> Summary:
         _difference((), f"column {name}", name in own_columns, name in other_columns)
         for name in sorted((own_columns ^ other_columns) & _MUSART_COLUMNS)
     ]
-    compared = own_columns & other_columns
+    # Popularity drifts from day to day, and changes no question.
+    compared = (own_columns & other_columns) - {"popularity"}
     if "id" in compared:
         # Both are kgeval's, and a build with no ended answer has no such column.
         compared.add("ended_answers")
