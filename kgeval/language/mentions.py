@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from kgeval.language.compare import Closeness, compare_names, is_same
 from kgeval.language.names import name_of
@@ -73,13 +74,20 @@ def places_of(wanted: str, text: str) -> list[tuple[int, int]]:
     parts = list(name_of(wanted).words)
     if not parts or (not wanted.isascii() and re.search("[\u3040-\u9fff]", wanted)):
         return [found.span() for found in re.finditer(re.escape(wanted), text)]
-    spans = [
+    said, spans = _words_with_places(text)
+    starts = (at for at, word in enumerate(said) if word == parts[0] and said[at : at + len(parts)] == parts)
+    return [(spans[at][0], spans[at + len(parts) - 1][1]) for at in starts]
+
+
+@lru_cache(maxsize=16)
+def _words_with_places(text: str) -> tuple[list[str], list[tuple[int, int]]]:
+    """Return a text's words, and the place of each. One text is searched for many names in turn."""
+    found = [
         (word, token.span())
         for token in re.finditer(r"\w(?:[\w.'’&+#-]*[\w+#])?(?<!['’]s)|&", text)
         for word in words(token[0].replace("&", " and ").replace("+", " plus" if "++" not in token[0] else "+"))
     ]
-    starts = (at for at in range(len(spans)) if [word for word, _ in spans[at : at + len(parts)]] == parts)
-    return [(spans[at][1][0], spans[at + len(parts) - 1][1][1]) for at in starts]
+    return [word for word, _ in found], [span for _, span in found]
 
 
 def cites(text: str, token: str) -> bool:

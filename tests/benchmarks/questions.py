@@ -1,6 +1,6 @@
-"""Time saliency, select and build on a synthetic snapshot, and saliency against scikit-network's loop.
+"""Time a synthetic snapshot's load against Oxigraph's bulk loader, its build, and saliency against scikit-network.
 
-python tests/benchmarks/questions.py [--subjects N] [--folder DIR]
+python tests/benchmarks/questions.py [--subjects N] [--folder DIR] [--load-only]
 """
 
 import argparse
@@ -63,6 +63,28 @@ def timed(folder, command):
     print(
         f"{command}: {seconds:.1f} s ({processor:.1f} s of CPU), {usage.ru_maxrss / 1024:.0f} MB; {counts}", flush=True
     )
+    return seconds, processor
+
+
+def compare_loading(folder, own):
+    """Time the bulk loader alone, on a file that already has the quads which collect put into the store."""
+    from pyoxigraph import RdfFormat, Store
+
+    from kgeval.graph.store.folder import with_store
+
+    dump = folder / "store.nq"
+    with_store(folder / "output" / "store", lambda store: store.dump(dump, RdfFormat.N_QUADS))
+    with tempfile.TemporaryDirectory(dir=folder) as scratch:
+        started = time.perf_counter(), time.process_time()
+        store = Store(scratch)
+        store.bulk_load(path=dump, format=RdfFormat.N_QUADS, lenient=True)
+        store.flush()
+        seconds, processor = time.perf_counter() - started[0], time.process_time() - started[1]
+        quads = len(store)
+        del store
+    dump.unlink()
+    print(f"the bulk loader, on the same {quads:,} quads: {seconds:.1f} s ({processor:.1f} s of CPU)")
+    print(f"collect takes {own[0] / seconds:.2f} times as long ({own[1] / processor:.2f} times the CPU)", flush=True)
 
 
 def compare_saliency(folder):
@@ -100,14 +122,16 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--subjects", type=int, default=25_000)
     parser.add_argument("--folder", type=Path, help="keep the snapshot and the store here")
+    parser.add_argument("--load-only", action="store_true")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = options.folder or Path(scratch)
         folder.mkdir(exist_ok=True)
         write_snapshot(folder, options.subjects)
-        for command in ("collect", "run"):
-            timed(folder, command)
-        compare_saliency(folder)
+        compare_loading(folder, timed(folder, "collect"))
+        if not options.load_only:
+            timed(folder, "run")
+            compare_saliency(folder)
 
 
 if __name__ == "__main__":

@@ -1,11 +1,12 @@
 """Which of the things that we know of a phrase names, and where a sentence names them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from kgeval.language.compare import Closeness, is_same
+from kgeval.language.compare import Closeness, is_same, readings
 from kgeval.language.mentions import CAPITALISED, gives, is_beside, mentions_of, places_of
 from kgeval.language.names import name_of
 from kgeval.language.replies.question import Cue, Question, is_an_associate, is_small_talk
@@ -62,7 +63,21 @@ class KnownNames:
         return text.casefold() in self._written
 
     def named_exactly(self, phrase: str) -> tuple[int, ...]:
-        return tuple(at for at, names in enumerate(self.things) if any(is_form_of(phrase, name) for name in names))
+        """Return the things of which a phrase is a name, with no word added or dropped."""
+        keys = [key for text in readings(phrase.strip()) for key in _keys_of(text)]
+        alike = {pair for key in (*keys, None) for pair in self._by_key.get(key, ())}
+        return tuple(sorted({at for at, name in alike if is_form_of(phrase, name)}))
+
+    @cached_property
+    def _by_key(self) -> dict[Hashable, list[tuple[int, str]]]:
+        """Each name with its thing, under its keys. A value has too many spellings for that, and is under None."""
+        index = defaultdict(list)
+        for at, names in enumerate(self.things):
+            for name in names:
+                is_a_value = parse_value(name) or name.lower() in ("true", "false", "yes", "no")
+                for key in [None] if is_a_value else _keys_of(name):
+                    index[key].append((at, name))
+        return index
 
     def named_by(self, phrase: str) -> tuple[int, ...]:
         """Return the things that a phrase names, which may have words around the name, or lack a qualifier."""
@@ -154,6 +169,11 @@ class KnownNames:
         return not FUNCTION_WORDS.issuperset(words(alias)) and not _has_another_given_name(alias, text, names)
 
 
+def _keys_of(text: str) -> list[Hashable]:
+    """Return keys of which two forms of one name share at least one."""
+    return [*name_of(text).spellings, name_of(text).bag]
+
+
 def _without_a_part_or_kind(phrase: str) -> str:
     """Return the country in "northern Peru", and the language in "Brazilian Portuguese"."""
     first, _, rest = phrase.partition(" ")
@@ -168,7 +188,7 @@ def _without_a_part_or_kind(phrase: str) -> str:
 
 def _has_another_given_name(alias: str, text: str, names: Sequence[str]) -> bool:
     """Return whether the alias is a surname, and the text has it only after a given name that is not its bearer's."""
-    if not any(f" {alias.casefold()} " in f"{name.casefold()} " for name in names):
+    if alias.casefold() not in text.casefold() or not any(f" {alias.casefold()} " in f"{name.casefold()} " for name in names):
         return False
     own = {word for name in names for word in words(name)} | word_set("answers.titles")
     before = [" ".join(words(each)) for each in re.findall(rf"(?:\b([A-Z]\w+) )?(?i:{re.escape(alias)})\b", text)]

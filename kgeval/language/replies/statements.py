@@ -52,8 +52,14 @@ class LineReader:
     def __init__(self, known: KnownNames, question: Question) -> None:
         self._known, self._question = known, question
         self._bare = BareNames(known, question)
+        self._read: dict[Line, list[Said]] = {}
 
-    def read(self, line: Line) -> Iterator[Said]:
+    def read(self, line: Line) -> list[Said]:
+        if line not in self._read:
+            self._read[line] = list(self._names_on(line))
+        return self._read[line]
+
+    def _names_on(self, line: Line) -> Iterator[Said]:
         role = self._role_of(line)
         if self._known.has(line.text):
             yield Said(line.text, self._known.named_exactly(line.text), role, line.text)
