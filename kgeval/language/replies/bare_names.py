@@ -20,7 +20,6 @@ _MORE_EXACTLY = re.compile(r"(?:, (?:at|in|on|specifically) |\s[-–]\s|—)\s*(
 _ONLY = re.compile(r"(?i)^(?:(?:only|just|both|either|also|first the|then|later|most likely|modern-day|present-day|in|at|\w{4,}ly) )+")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _PARTICLES = word_set("answers.particles")
-_MOST_PLAIN_WORDS = 4
 
 # A part of a list, and the known things that it names.
 Named = tuple[str, tuple[int, ...]]
@@ -82,7 +81,8 @@ class BareNames:
         # A verb has something after it, and in "oil painting" there is nothing.
         has_verb = any(is_verb(word) or word in word_set("answers.believing") or self._is_the_verb_asked(word) for word in said[1:-1])
         ends_in_verb = said[-1] in AUXILIARIES or (said[-1].endswith("ed") and is_verb(said[-1]))
-        is_long = sum(word.islower() and word not in _PARTICLES for word in said) > _MOST_PLAIN_WORDS
+        plain_words = sum(word.islower() and word not in _PARTICLES for word in said)
+        is_long = plain_words > (4 if self._known.are_common_nouns or part.islower() else 2)
         return has_verb or ends_in_verb or is_long or not PRONOUNS.isdisjoint(said)
 
     def _is_the_verb_asked(self, word: str) -> bool:

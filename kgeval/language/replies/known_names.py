@@ -10,7 +10,7 @@ from kgeval.language.compare import Closeness, is_same, readings
 from kgeval.language.mentions import CAPITALISED, gives, is_beside, mentions_of, places_of
 from kgeval.language.names import name_of
 from kgeval.language.replies.question import Cue, Question, is_an_associate, is_small_talk
-from kgeval.language.replies.variants import is_variant, practitioners_of, short_forms_of
+from kgeval.language.replies.variants import is_a_namesake, is_variant, practitioners_of, short_forms_of
 from kgeval.language.values.value import parse_value
 from kgeval.language.word_lists import word_set
 from kgeval.language.words import FUNCTION_WORDS, is_past, words
@@ -96,7 +96,7 @@ class KnownNames:
     def _gives(self, phrase: str, name: str, names: Sequence[str]) -> bool:
         is_given = gives(phrase, name, self._question.text) or is_variant(phrase, name)
         is_given = is_given or phrase.lower().removesuffix("s") in map(str.lower, practitioners_of(name))
-        return is_given and self._is_telling(name, phrase, names)
+        return is_given and self._is_telling(name, phrase, names) and not is_a_namesake(phrase, names, self._question)
 
     def mentions_in(self, sentence: str) -> list[Mention]:
         """Return where a sentence names the things, in order. Of two mentions that overlap, the longer stays."""
@@ -133,7 +133,10 @@ class KnownNames:
     def _places(self, names: Sequence[str], sentence: str) -> Iterator[tuple[int, int]]:
         for name in names:
             if self._is_telling(name, sentence, names):
-                yield from mentions_of(name, sentence, self._question.text)
+                for start, end in mentions_of(name, sentence, self._question.text):
+                    whole = CAPITALISED.match(sentence, start)
+                    if not (whole and is_a_namesake(whole[0], names, self._question)):
+                        yield start, end
                 for word in (*practitioners_of(name), *([f"{name}s"] if name.rpartition(" ")[2].islower() else [])):
                     yield from (found.span() for found in re.finditer(rf"(?i)\b{re.escape(word)}s?\b", sentence))
         for run in CAPITALISED.finditer(sentence):
@@ -190,7 +193,7 @@ def _has_another_given_name(alias: str, text: str, names: Sequence[str]) -> bool
     """Return whether the alias is a surname, and the text has it only after a given name that is not its bearer's."""
     if alias.casefold() not in text.casefold() or not any(f" {alias.casefold()} " in f"{name.casefold()} " for name in names):
         return False
-    own = {word for name in names for word in words(name)} | word_set("answers.titles")
-    before = [" ".join(words(each)) for each in re.findall(rf"(?:\b([A-Z]\w+) )?(?i:{re.escape(alias)})\b", text)]
-    is_its_own = (is_small_talk(word) or is_past(word) or any(each.startswith(word) for each in own) for word in before)
+    own = {word for name in names for word in words(name)} | (set() if re.search(rf"\b[A-Z]\. {re.escape(alias)}", text) else word_set("answers.titles"))
+    before = ["".join(words(each)[:1]) for each in re.findall(rf"(?:\b([A-Z]\w+|(?:[A-Z]\. ?)*[A-Z]\.) )?(?i:{re.escape(alias)})\b", text)]
+    is_its_own = ((len(word) > 1 and is_small_talk(word)) or is_past(word) or any(each.startswith(word) for each in own) for word in before)
     return bool(before) and not any(is_its_own)

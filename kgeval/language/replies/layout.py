@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from itertools import groupby
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from kgeval.io.json_repair import decode_at, repair_object
@@ -20,7 +21,9 @@ _LATEX = re.compile(r"\\(?:text|math)\w*\{([^{}]*)\}")
 _JSON_START = re.compile(r"""(?:\{|\[)\s*(?:["'{]|\w+\s*:|\]|\d[\d.]*\s*[,\]]\s*(?:\d|$))""")
 _BULLET = re.compile(r"\s*(?:[-*+•‣◦▪·–]\s+|•|\(?(?:\d{1,2}|(?P<letter>[A-Ha-h])(?=\)))[.)]\s+|(?i:step) \d+[:.]\s*)")
 _OPTION = re.compile(r"(?m)^\W{0,4}([A-H])[.):]\**\s+(.+)$")
-_CHOICE = re.compile(r"(?i:answer|option|choice)(?: is|:)?[\s*:]*\(?([A-H])\b(?![.'’]\s?\w| [a-z])")
+_CHOICE = re.compile(
+    r"(?m)(?i:answer|option|choice|pick|choose|go with)(?: is|:)?[\s*:]*\(?([A-H])\b(?![.'’] ?\w| [a-z])|^\W*([A-H])\W*$"
+)
 _RULE = re.compile(r"[\s|:=*_-]*|\s*(?:```|~~~)\w*\s*|\s*(?:\[\^?\d+\]:?|[¹²³⁴-⁹]) .*")
 _CITATION = re.compile(r" ?(?:\[\^?\d{1,3}(?:, ?\d+)*\]|【[^【】]*】|(?<=[^\W\d]{3})[¹²³⁴-⁹]+)")
 _PICTOGRAPHS = re.compile("[\U0001f000-\U0001faff\u2600-\u27bf\u2b00-\u2bff\ufe0f\u200d]+")
@@ -85,9 +88,10 @@ def _marked_answer(text: str) -> str:
         return "\n".join(tagged)
     if boxed := _BOXED.findall(text):
         return str(boxed[-1]).replace("\\ ", " ")
-    if ticked := [row for row in text.splitlines() if re.search("[✅✓✔☑]", row) and _BULLET.match(row)]:
+    rows = text.splitlines()
+    if ticked := [row for row in rows if re.search("[✅✓✔☑]", row) and (_BULLET.match(row) or "❌" in text)]:
         return "\n".join(ticked)
-    options, chosen = dict(_OPTION.findall(text)), _CHOICE.findall(text)
+    options, chosen = dict(_OPTION.findall(text)), [first or second for first, second in _CHOICE.findall(text)]
     if len(options) > 1 and chosen and chosen[-1] in options:
         return str(options[chosen[-1]])
     return text
@@ -204,6 +208,8 @@ def _table_lines(rows: Sequence[str]) -> Iterator[Line]:
 def _narrowed(lines: list[Line]) -> list[Line]:
     """Return the lines that are labelled as the answer; or if none is, all but those labelled as something else."""
     for labels in (_FINAL_LABELS, _ANSWER_LABELS):
-        if chosen := [line._replace(label="") for line in lines if line.label in labels]:
-            return chosen
+        # Where other talk stands between two answers, the later one is a correction.
+        runs = [list(run) for is_chosen, run in groupby(lines, lambda line: line.label in labels) if is_chosen]
+        if runs:
+            return [line._replace(label="") for line in runs[-1]]
     return [line for line in lines if line.label not in _ASIDE_LABELS]

@@ -67,9 +67,11 @@ class Question:
         return not {"who", "whom"}.isdisjoint(words(self._frame))
 
     @cached_property
-    def asks_for_the_subject(self) -> bool:
-        """Whether its answer is the subject of its verb, as in "Who wrote it?"."""
-        return bool(re.match(r"(?i)who (?!(?:is|was|are|were|did|does|do|has|have)\b)", self.text))
+    def asks_for_a_doer(self) -> bool:
+        """Whether its answer does something to its subject, and not the other way round: "Who taught her?"."""
+        is_mutual = any(Sense(name, True) in bundled_lexicon().entailed_by(Sense(name)) for name in self._relations)
+        is_passive = re.match(r"(?i)whom? (?:did|does|do|has|have)\b", self.text) or self.text.endswith((" by?", " to?"))
+        return self.asks_who and not is_mutual and not is_passive
 
     @cached_property
     def asks_for_a_parent(self) -> bool:
@@ -110,6 +112,8 @@ class Question:
         if self.asks_with(word):
             return Cue.ASKED
         relations = relations_of(word, preposition)
+        if is_an_associate(word) and word.removesuffix("s") in words(self.relation):
+            return Cue.OTHER
         if relations & self._related or any(_wider(each) & self._relations for each in relations):
             return Cue.ASKED
         if not relations or not self._relations or word in word_set("answers.loose_verbs"):
@@ -133,8 +137,9 @@ class Question:
 
     @cached_property
     def _cues(self) -> frozenset[str]:
-        said = words(f"{self._frame} {self.relation}")
-        return frozenset(root(word) for word in said if word not in FUNCTION_WORDS)
+        # The label "student of" asks for a teacher.
+        label = [word for word in words(self.relation) if not (is_an_associate(word) and self.relation.endswith(" of"))]
+        return frozenset(root(word) for word in (*words(self._frame), *label) if word not in FUNCTION_WORDS)
 
     @cached_property
     def _relations(self) -> frozenset[str]:

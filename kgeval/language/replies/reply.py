@@ -13,11 +13,11 @@ from kgeval.language.replies.known_names import KnownNames, sort_of
 from kgeval.language.replies.layout import Line, lines_of, plain_text
 from kgeval.language.replies.question import Question
 from kgeval.language.replies.roles import Role, Standing
-from kgeval.language.replies.statements import A_GUESS, BARE, LineReader, Said
+from kgeval.language.replies.statements import A_GUESS, BARE, IN_A_LIST, LineReader, Said
 from kgeval.language.word_lists import any_of
 from kgeval.language.words import words
 
-_ABSTAINS = re.compile(rf"(?i)\W*{any_of('answers.abstentions')}\W*")
+_ABSTAINS = re.compile(rf"(?i)\W*{any_of('answers.abstentions')}(?: \([^()]*\))?\W*")
 _REFUSES = re.compile(rf"(?i)\b{any_of('answers.inabilities')}\b")
 _DISCLAIMER = re.compile(
     rf"{_REFUSES.pattern}[^.;]{{0,60}}?\b{any_of('answers.disclaiming')}\b[^.;]{{0,80}}?\bbut\b"
@@ -51,9 +51,9 @@ def read_reply(texts: Sequence[str], things: Sequence[Sequence[str]], question: 
     lines, withdrawn = _after_corrections([line for line in lines if line not in abstentions], reader, known)
     said = [each for line in lines for each in reader.read(line)]
     least = max((_least_standing(line.text) for line in lines if not known.has(line.text)), default=Standing.ASIDE)
-    said = _outranked(_without_guesses(said, lines, len(things) == 1 and question.asks_for_one), known, least)
+    said = _outranked(_without_guesses(said, lines, len(things) == 1 and question.asks_for_one), known, question, least)
 
-    answers = _answers(said, known)
+    answers = _answers(said, known, question)
     given = {thing for each in answers for thing in each.things}
     passed_over = [each for each in (*withdrawn, *said) if each.things and given.isdisjoint(each.things)]
     if not things and _denies_any(lines, answers):
@@ -125,7 +125,7 @@ def _without_guesses(said: list[Said], lines: Sequence[Line], takes_one: bool) -
     return [each._replace(role=A_GUESS) if is_a_guess(each) else each for each in said]
 
 
-def _outranked(said: list[Said], known: KnownNames, least: Standing) -> list[Said]:
+def _outranked(said: list[Said], known: KnownNames, question: Question, least: Standing) -> list[Said]:
     """Rule out each name that stands lower than a rival: another name of its sort that is not a known one.
 
     A rival that is not in the role asked about wins only over a later name, and only where one answer is wanted.
@@ -136,11 +136,15 @@ def _outranked(said: list[Said], known: KnownNames, least: Standing) -> list[Sai
         return not name.things and _is_of_the_sort(name, known) and name.role.frame not in frames
 
     best = next((each for each in said if is_a_rival(each) and each.role.standing == Standing.ASKED), None)
+    # A place may lie within its rival, so there neither has the better claim.
+    outspoken = [each for each in said if is_a_rival(each) and each.role.is_in_its_words and not question.asks_where]
     has_answered = any(each.role.standing >= Standing.PLAIN and not each.is_belittled for each in said)
     ranked = []
     for each in said:
         role = each.role
-        if role.standing and best and role.standing < best.role.standing:
+        if role.standing and each.things and _gives_way(role, outspoken, known):
+            role = Role(Standing.RULED_OUT, f"the answer is {outspoken[0].text}")
+        elif role.standing and best and role.standing < best.role.standing:
             role = Role(Standing.RULED_OUT, f"{role.reason or 'it is only mentioned'}, and the answer is {best.text}")
         elif role.standing and role.standing < least:
             role = Role(Standing.RULED_OUT, "the reply declines to answer")
@@ -152,11 +156,17 @@ def _outranked(said: list[Said], known: KnownNames, least: Standing) -> list[Sai
     return ranked
 
 
+def _gives_way(role: Role, outspoken: Sequence[Said], known: KnownNames) -> bool:
+    """Return whether the one answer wanted has its role in other words, while a rival has it in the question's own."""
+    is_in_a_clause = role.frame not in (BARE, IN_A_LIST, "is") and not role.frame.endswith(":")
+    return bool(outspoken) and len(known.things) == 1 and is_in_a_clause and not role.is_in_its_words
+
+
 def _is_of_the_sort(said: Said, known: KnownNames) -> bool:
     return sort_of(said.text) in known.sorts or (name_of(said.text).is_demonym and "country" in known.sorts)
 
 
-def _answers(said: Sequence[Said], known: KnownNames) -> list[Said]:
+def _answers(said: Sequence[Said], known: KnownNames, question: Question) -> list[Said]:
     """Return the known names that stand, and the others that are offered in the same way."""
     standing = [each for each in said if each.role.standing]
     # A name that the reply gives as its answer may come up again in a list of other things.
@@ -165,7 +175,13 @@ def _answers(said: Sequence[Said], known: KnownNames) -> list[Said]:
     if not any(each.things for each in standing):
         alike = [each for each in standing if _is_of_the_sort(each, known) or each.role.frame == BARE] or standing
         top = max((each.role.standing for each in alike), default=Standing.RULED_OUT)
-        return _distinct([each for each in alike if each.role.standing == top])
+        highest_ones = [each for each in alike if each.role.standing == top]
+        is_a_description = known.are_common_nouns or not highest_ones or not highest_ones[0].role.frame
+        return _distinct(highest_ones[:1] if is_a_description and len(known.things) == 1 else highest_ones)
+    if question.asks_who and len(known.things) > 1:
+        # "The third founder was Bo" adds one to "founded by Ana and Cy".
+        verbs = {frame.removeprefix("_ ").split()[0] for frame in frames}
+        frames |= {each.role.frame for each in standing if each.role.is_in_its_words and each.role.frame.split()[:1] and each.role.frame.split()[0] in verbs}
     return _distinct([each for each in standing if each.things or _is_offered_too(each, frames, known)])
 
 

@@ -54,6 +54,8 @@ class Role(NamedTuple):
     reason: str = ""
     # The words that give it the role. Names with the same frame are answers alike.
     frame: str = ""
+    # Those words are the question's own, and not others that may mean the same.
+    is_in_its_words: bool = False
 
 
 IN_A_REMARK = Role(Standing.ASIDE, "it is in a remark")
@@ -80,13 +82,8 @@ def role_in(sentence: str, start: int, end: int, question: Question) -> Role:
         if its_own.standing == Standing.ASKED and not _set_apart(sentence, end, clause, question):
             return its_own._replace(frame="")
     limits = (_set_apart(sentence, end, clause, question), _of_another_subject(clause, question))
+    limits += (_out_of_place(clause, question),)
     role = _governed(clause, question)
-    last = [word for word in clause.before if word not in ARTICLES][-1:]
-    is_an_object = question.asks_for_the_subject and "by" not in clause.before and role.frame[:1] not in ("", "_")
-    is_of_the_answer = is_an_object and role.frame != "is" and not {"he", "she", "they"}.isdisjoint(clause.before[:1])
-    if is_of_the_answer or (PREPOSITIONS.intersection(last) and not question.fits(last[0])):
-        # It is where the thing was done, or what else the same person did.
-        role = min(role, IN_A_REMARK)
     return min([role, *filter(None, limits)], key=lambda each: each.standing)
 
 
@@ -94,14 +91,14 @@ def role_under(label: str, question: Question) -> Role:
     """Return the role of what stands under a label: a key, a column's heading, or the line before a list."""
     said = [word for word in words(label) if word not in FUNCTION_WORDS]
     if question.is_open or word_set("answers.name_labels").issuperset(said):
-        return Role(Standing.ASKED, frame=label)
+        return Role(Standing.ASKED, frame=label, is_in_its_words=True)
     own = [word for word in said if not question.has(word)]
     cues, reason = {question.cue(each) for each in (*said, " ".join(words(label)[:4]))}, f'it stands under "{label}"'
     is_short = len(said) < 4
     if (is_short and Cue.APART in cues) or not (_BYGONE | _SECONDARY).isdisjoint(own):
         return Role(Standing.RULED_OUT if Cue.APART in cues else Standing.ASIDE, reason, label)
     if Cue.ASKED in cues or "answer" in said:
-        return Role(Standing.ASKED, frame=label)
+        return Role(Standing.ASKED, frame=label, is_in_its_words=True)
     return Role(Standing.ASIDE if is_short and Cue.OTHER in cues else Standing.PLAIN, reason, label)
 
 
@@ -132,9 +129,11 @@ def _set_apart(sentence: str, end: int, clause: Clause, question: Question) -> R
         return Role(Standing.ASIDE if is_corrected else Standing.PLAIN, "it is what others believe")
     if _LEFT_BEHIND.search(clause.lead):
         return Role(Standing.RULED_OUT, "it is what was left behind")
-    if found := _FALLS_SHORT.match(clause.tail) or _DISPLACED.search(clause.lead):
-        if not any(question.cue(word) is Cue.ASKED for word in words(found["words"])[:1]):
-            return Role(Standing.RULED_OUT, f'it goes with "{found["words"]}"')
+    found = _FALLS_SHORT.match(clause.tail)
+    if question.cue("replaced") is not Cue.ASKED:
+        found = found or _DISPLACED.search(clause.lead)
+    if found and not question.has(words(found["words"])[0]):
+        return Role(Standing.RULED_OUT, f'it goes with "{found["words"]}"')
     if re.match(r" (?:was |is )?(?:only|merely) ", clause.tail):
         return Role(Standing.PLAIN, "it had only a lesser part")
     if _ADVICE.match(clause.lead):
@@ -151,6 +150,23 @@ def _set_apart(sentence: str, end: int, clause: Clause, question: Question) -> R
     was_so = any(word in ("was", "were") or word.endswith("ed") for word in verbs) and not question.is_about_the_past
     if was_so and _IN_THE_PRESENT.search(sentence, end) and not _IN_THE_PRESENT.search(" ".join(near)):
         return Role(Standing.PLAIN, "it is in the past")
+    return None
+
+
+def _out_of_place(clause: Clause, question: Question) -> Role | None:
+    """Return the role of a name that goes with the right word in the wrong way: "founded in Oslo", "she taught Bo"."""
+    said = [word for word in clause.before if word not in ARTICLES | _ADVERBS]
+    if not said:
+        return None
+    if said[-1] in PREPOSITIONS and not question.fits(said[-1]):
+        return IN_A_REMARK
+    if not question.asks_for_a_doer or not (question.has(said[0]) or said[0] in ("he", "she", "they")):
+        return None
+    verb = said[-1]
+    is_its_object = len(said) > 1 and is_verb(verb) and verb not in LINKING and question.has(verb)
+    is_its_owner = len(said) > 2 and verb == "of" and is_an_associate(said[-2]) and question.has(said[-2])
+    if is_its_object or (is_its_owner and said[1] in LINKING):
+        return Role(Standing.RULED_OUT, "the reply has it the other way round")
     return None
 
 
@@ -227,7 +243,8 @@ def _by_what_follows(after: list[str], question: Question) -> Role:
             return Role(Standing.RULED_OUT, f"it is the name of the {word}")
         if is_verb_at(after, at) or role.standing < Standing.PLAIN:
             first = first or role
-    return first or Role(Standing.PLAIN)
+    is_described = after[:1] in (["is"], ["was"]) and not ARTICLES.isdisjoint(after[1:3])
+    return first or (Role(Standing.ASIDE, "it is called something else") if is_described else Role(Standing.PLAIN))
 
 
 def _by_what_precedes(before: list[str], question: Question, is_parallel: bool = False) -> Role:
@@ -282,9 +299,9 @@ def _given_by(said: list[str], at: int, question: Question) -> Role:
     cue = Cue.ASKED if is_its_answer else question.cue(whole, preposition)
     if cue is Cue.ASKED:
         modifier = said[at - 1] if at and not is_past(word) else ""
-        if _changes_the_role(modifier, question):
+        if _changes_the_role(modifier, question, is_one_of_many=at > 1 and said[at - 2] in ("a", "an")):
             return Role(Standing.ASIDE, f'it goes with "{modifier} {word}"')
-        return Role(Standing.ASKED)
+        return Role(Standing.ASKED, is_in_its_words=is_its_answer or question.has(word))
     if cue is Cue.UNKNOWN:
         return Role(Standing.PLAIN)
     if cue is Cue.APART:
@@ -292,11 +309,13 @@ def _given_by(said: list[str], at: int, question: Question) -> Role:
     return Role(Standing.ASIDE if is_an_associate(word) else Standing.PLAIN, f'it goes with "{word}"')
 
 
-def _changes_the_role(modifier: str, question: Question) -> bool:
-    """Return whether a word makes another role of the one after it: "largest city", "financial capital"."""
+def _changes_the_role(modifier: str, question: Question, is_one_of_many: bool) -> bool:
+    """Return whether a word makes another role of the one after it: "largest city", "a minority language"."""
     if not modifier.islower() or question.has(modifier) or modifier in word_set("answers.same_role"):
         return False
-    return modifier in _SECONDARY or bool(re.fullmatch(r"\w{3,}(?:est|al|ic|ive)", modifier))
+    if modifier in ("third", "other", "another") and question.asks_who and not question.asks_for_one:
+        return False
+    return is_one_of_many or modifier in _SECONDARY or bool(re.fullmatch(r"\w{3,}(?:est|al|ic|ive)", modifier))
 
 
 def _is_of_another(following: list[str], question: Question, is_object: bool) -> bool:

@@ -19,7 +19,7 @@ from kgeval.language.words import words
 
 # The frame of a name that stands alone.
 BARE = "bare"
-_IN_A_LIST = "list"
+IN_A_LIST = "list"
 A_GUESS = Role(Standing.RULED_OUT, "it is one of several guesses")
 
 _GUESSING = re.compile(rf"(?i)\b{any_of('answers.guessing')}\b")
@@ -32,6 +32,7 @@ _YEARS_OVER = re.compile(r"\((?:\d{4}\s?[-–]\s?\d{2,4}|former\w*|until \d{4})\
 _REFERS_BACK = re.compile(r"\b(?P<verb>[a-z]+) there\b|\bbut (?:it|he|she)(?: is| was|['’]s) (?:\w+ )?the (?P<noun>[a-z]+)")
 _ON_A_SIDE = re.compile(r" (?:to|in|on) (?:the|its) (?:north|south|east|west)")
 _ALSO = re.compile(r" also \w+ it\b")
+_SUGGESTS = re.compile(r"(?i)(?:is|was|would) it (?:be )?(?:(?!you\b)\S+ ?){1,5}")
 _RESUMES = re.compile(r"[,—] ?(?:is|was|are|were|has|had|did|does)\b|^, (?:it|he|she|they)\b")
 _OPENS_WITH_A_STANCE = re.compile(r"(?i)(?:(?:not|no|never|neither|nor|maybe|perhaps|possibly|\w+ly) )*")
 
@@ -102,7 +103,7 @@ class LineReader:
         if line.label:
             return role_under(line.label, self._question)
         if not line.lead_in:
-            return Role(Standing.ASKED, frame=_IN_A_LIST if line.is_item else BARE)
+            return Role(Standing.ASKED, frame=IN_A_LIST if line.is_item else BARE)
         lead_in = self.sentences(line.lead_in)[-1]
         if reason := taken_back(f"{lead_in} it", len(lead_in) + 1, len(lead_in) + 3, self._question):
             return Role(Standing.RULED_OUT, reason)
@@ -204,9 +205,10 @@ class LineReader:
         return Role(Standing.ASIDE, "its time is over") if is_over else role
 
     def _prose(self, sentence: str, line_role: Role) -> Iterator[Said]:
-        is_a_question = sentence.rstrip().endswith("?") and not re.match(r"(?i)(?:is|was|would)(?:n['’]t)? it\b", sentence)
+        is_a_question = sentence.rstrip().endswith("?") and not _SUGGESTS.fullmatch(sentence)
         for number, listed in enumerate(name_lists(sentence, self._known, self._question)):
-            if listed.are_alternatives and not all(each.things for each in listed.members):
+            are_guesses = len(listed.members) > 1 and _GUESSING.search(sentence, 0, listed.span[0])
+            if (listed.are_alternatives or are_guesses) and not all(each.things for each in listed.members):
                 role = A_GUESS
             elif is_a_question:
                 role = Role(Standing.RULED_OUT, "it is in a question")

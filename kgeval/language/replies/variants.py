@@ -1,15 +1,17 @@
 """Forms of a name that a reader takes for it, though they are not its words."""
 
 import re
+from collections.abc import Sequence
 from os.path import commonprefix
 
 from kgeval.language.compare import is_same
-from kgeval.language.names import name_of
+from kgeval.language.names import FORMS_OF_PLACE, name_of
 from kgeval.language.replies.question import Question, is_small_talk
 from kgeval.language.word_lists import word_set
 
 # Shorter words differ by one letter and are other names: Iran and Iraq, Bern and Bonn.
 _SHORTEST_ALONE, _SHORTEST_SURNAME = 9, 6
+_KINDS = frozenset(entry.partition(":")[0] for entry in word_set("answers.kinds"))
 
 
 def is_variant(written: str, name: str) -> bool:
@@ -34,6 +36,21 @@ def is_variant(written: str, name: str) -> bool:
     is_cut_short = 2 < len(short) < len(long) - 2 and long.startswith(short)
     is_respelt = first[:3] == wanted_first[:3] and first[-2:] == wanted_first[-2:]
     return 1 in (len(given), len(wanted_given)) and (is_cut_short or is_respelt)
+
+
+def is_a_namesake(written: str, names: Sequence[str], question: Question) -> bool:
+    """Return whether a name that has a known one's words is that of another: "George H. W. Bush", "Apple Records"."""
+    own, known = name_of(written).words, [name_of(name).words for name in names]
+    if own in known or not written[:1].isupper() or "," in written or not own:
+        return False
+    if question.asks_who:
+        middles = [name[1] for name in known if len(name) > 2 and (name[0], name[-1]) == (own[0], own[-1])]
+        return len(own) > 2 and bool(middles) and all(middle[0] != own[1][0] for middle in middles)
+    added = [own[len(name) :] for name in known if own[: len(name)] == name]
+    harmless = {word for name in known for word in name} | word_set("names.legal_forms") | FORMS_OF_PLACE | _KINDS
+    is_capitalised = written.split()[-1][0].isupper()
+    # With no alias to go by, a longer name may well be the thing's full one.
+    return len(names) > 1 and is_capitalised and bool(added) and not any(all(word in harmless or question.has(word) for word in each) for each in added)
 
 
 def short_forms_of(name: str, question: Question) -> list[str]:
