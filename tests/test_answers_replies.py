@@ -1,13 +1,9 @@
 """A reply is graded by its answer, and not by the words around it."""
 
-from argparse import Namespace
 
 import pytest
-from benchmarks import agreement
 from benchmarks.answer_agreement import graded
 from support import ROOT
-
-import kgeval
 
 REPLIES = ROOT / "tests" / "data" / "chat-replies"
 VERDICTS = {"+": "correct", "~": "partly correct", "-": "wrong", "0": "abstained"}

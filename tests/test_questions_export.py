@@ -37,7 +37,9 @@ def project(tmp_path_factory):
 def replies(project):
     items = lines(project.items_file)
     golds = ([names[-1] for names in item["ground_truth"].values()] for item in items)
-    return {item["question"]: FORMS[at % len(FORMS)](gold) for at, (item, gold) in enumerate(zip(items, golds, strict=True))}
+    return {
+        item["question"]: FORMS[at % len(FORMS)](gold) for at, (item, gold) in enumerate(zip(items, golds, strict=True))
+    }
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,7 @@ from itertools import islice, product
 from kgeval.io.replies import answer_in
 from kgeval.language.replies.known_names import is_form_of
 from kgeval.language.replies.question import Question
-from kgeval.language.replies.reply import read_reply
+from kgeval.language.replies.reply import Reading, read_reply
 from kgeval.language.replies.statements import Said
 from kgeval.language.values.value import parse_value
 from kgeval.limits import MAX_REPLY_CHARACTERS
@@ -40,7 +40,17 @@ def align_answer(item: QuestionItem, given: GivenAnswer, judge_kinds: frozenset[
         says_none=reading.says_none,
         is_outdated=is_outdated,
         requests=tuple(islice(requests, _MOST_REQUESTS)),
+        review=_review(item, reading, answers) if "answer" in judge_kinds and not is_outdated else None,
     )
+
+
+def _review(item: QuestionItem, reading: Reading, answers: Sequence[Answer]) -> tuple[Answer, JudgeRequest] | None:
+    """Return a question's one object, as the reply names it, if the rules are not sure of its role there."""
+    if len(item.objects) != 1 or not reading.doubtful_text:
+        return None
+    outranked = (_answer(each, item) for each in reading.passed_over if each.is_outranked)
+    named = next((each for each in (*answers, *outranked) if each.options), None)
+    return named and (named, JudgeRequest("answer", reading.doubtful_text, named.text, item.question))
 
 
 def _answer(said: Said, item: QuestionItem) -> Answer:

@@ -6,22 +6,20 @@ from importlib.util import find_spec
 from typing import Any, TypeVar
 
 from kgeval.errors import KgevalError, missing_extra
-from kgeval.judges import local_lines, local_matches, local_support
+from kgeval.judges import local_answers, local_lines, local_matches, local_support
 from kgeval.judges.entailment import TOO_LONG, EntailmentModel, ModelName, Pair
 from kgeval.model.chat import estimated_tokens
 from kgeval.model.judging import JudgeRequest, JudgeResponse, MatchRequest, ModelRequest, RequestKind, SupportRequest
 
 DEFAULT_MODEL = ModelName("MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", "6f5cf0a2b59cabb106aca4c287eed12e357e90eb")
-# Ruling on claims takes a larger model than comparing two short answers does.
+# Ruling on claims and answers takes a larger model than finding that a quote contradicts its claim does.
 CLAIMS_MODEL = ModelName(
     "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli", "b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7"
 )
 
-# The least probability of entailment for one answer to give another.
-_SAME_ANSWER = 0.5
 # A quote is a fragment, and seldom entails its claim. So an anchor is refused only if it contradicts it.
 _CONTRADICTED = 0.97
-# Names the method for answers and anchors in the cache. Change it with the two thresholds above, or with `_pair`.
+# Names the method for anchors in the cache. Change it with the threshold above, or with `_pair`.
 _METHOD = "a3ecf79255ea3bc9"
 _PART = 128
 Request = TypeVar("Request", bound=ModelRequest)
@@ -40,7 +38,7 @@ class LocalJudge:
         self.signature: dict[str, Any] = {"model": self.name, "prompt": _METHOD, **self._model.version}
         # The default model's verdicts were cached before it was pinned, and are those of the same commit.
         self.cache_key = self.signature if model else {"model": self.name, "prompt": _METHOD}
-        method = _digest(local_support.METHOD + local_matches.METHOD + local_lines.METHOD)
+        method = _digest(local_support.METHOD + local_matches.METHOD + local_lines.METHOD + local_answers.METHOD)
         self.claims_signature = {"model": self.claims_name, "prompt": method, **self._claims_model.version}
 
     def obstacle(self) -> KgevalError | None:
@@ -55,12 +53,15 @@ class LocalJudge:
         return estimated_tokens("".join(texts))
 
     def rule(self, calls: Sequence[Sequence[ModelRequest]]) -> Iterator[tuple[ModelRequest, JudgeResponse]]:
-        if short := [each for (each,) in calls if isinstance(each, JudgeRequest)]:
-            yield from _in_parts(_rule_on_short_texts, short, EntailmentModel(self._model))
+        short = [each for (each,) in calls if isinstance(each, JudgeRequest)]
+        answers = [each for each in short if each.kind == "answer"]
+        if anchors := [each for each in short if each.kind != "answer"]:
+            yield from _in_parts(_rule_on_anchors, anchors, EntailmentModel(self._model))
         matches = [each for (each,) in calls if isinstance(each, MatchRequest)]
         support = [each for (each,) in calls if isinstance(each, SupportRequest)]
-        if matches or support:
+        if answers or matches or support:
             model = EntailmentModel(self._claims_model, quick=True)
+            yield from _in_parts(local_answers.rule_on_answers, answers, model)
             yield from _in_parts(local_matches.rule_on_matches, matches, model)
             yield from _in_parts(
                 local_support.rule_on_support, [each for each in support if each.form == "claim"], model
@@ -79,18 +80,15 @@ def _in_parts(
         yield from zip(part, rule(part, model), strict=True)
 
 
-def _rule_on_short_texts(requests: Sequence[JudgeRequest], model: EntailmentModel) -> Iterator[JudgeResponse]:
+def _rule_on_anchors(requests: Sequence[JudgeRequest], model: EntailmentModel) -> Iterator[JudgeResponse]:
     fitting = {each for each in requests if model.fits(_pair(each))}
     model.read(map(_pair, fitting))
     for request in requests:
         if request not in fitting:
             yield TOO_LONG
-        elif request.kind == "supports":
+        else:
             contradicts = model[_pair(request)].contradicts
             yield JudgeResponse(contradicts < _CONTRADICTED, f"contradiction {contradicts:.2f}")
-        else:
-            entails = model[_pair(request)].entails
-            yield JudgeResponse(entails >= _SAME_ANSWER, f"entailment {entails:.2f}")
 
 
 def _digest(text: str) -> str:
@@ -101,6 +99,5 @@ def _pair(request: JudgeRequest | MatchRequest) -> Pair:
     if isinstance(request, MatchRequest):
         return request.given, request.wanted
     if request.kind == "answer":
-        asked = request.context.strip().rstrip("?")
-        return f"{asked}? {request.given}", f"{asked}? {request.wanted}"
+        return local_answers.pair_of(request)
     return request.context or request.given, request.wanted

@@ -85,6 +85,11 @@ class AnswerAlignment(Struct, frozen=True, kw_only=True):
     is_outdated: bool = False
     # The pairs of an answer and an object that the rules left open, each by its index.
     requests: tuple[tuple[int, int, JudgeRequest], ...] = ()
+    # The gold object as the reply names it, among the answers or passed over, if the judge may put it in the other.
+    review: tuple[Answer, JudgeRequest] | None = None
+
+    def all_requests(self) -> list[JudgeRequest]:
+        return [request for *_, request in (*self.requests, *filter(None, [self.review]))]
 
 
 class PairedAnswer(Struct, frozen=True):

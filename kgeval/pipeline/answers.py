@@ -43,7 +43,7 @@ def evaluate_answers(request: CheckRequest, questions: QuestionSet, judge: Judge
 
     grader = _Grader(request, questions.is_lm_kbc)
     aligned = {item: grader.align(item, answer, judge) for item, answer in tracked("Aligning", given.items())}
-    judged = judge.ask_all(asked for each in aligned.values() for *_, asked in each.requests)
+    judged = judge.ask_all(asked for each in aligned.values() for asked in each.all_requests())
     marked = {
         item: grader.mark(item, given.get(item), aligned.get(item, AnswerAlignment()), judged)
         for item in tracked("Checking", questions.items)

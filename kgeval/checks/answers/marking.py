@@ -10,12 +10,16 @@ from kgeval.graph.answer_graph import AnswerGraph
 from kgeval.model.answers import AnswerAlignment, GivenAnswer, PairedAnswer, QuestionItem
 from kgeval.model.judging import Judged
 
+# How sure a judge must be to take a name for the answer that the rules took for context.
+_SURE = 0.8
+
 
 def with_judged_answers(aligned: AnswerAlignment, judged: Judged) -> tuple[AnswerAlignment, str | None]:
     """Return the alignment with the matches that the judge made, and why the reply is unscored if it is."""
     answers = list(aligned.answers)
     for index in dict.fromkeys(index for index, _, _ in aligned.requests):
-        asked = [((place, request.wanted), request) for own, place, request in aligned.requests if own == index]
+        own = ((place, request) for answer, place, request in aligned.requests if answer == index)
+        asked = [((place, each.wanted), each) for place, each in own if not judged.responses[each].is_unsure]
         accepted, failure = judge_outcome(asked, judged)
         if failure is not None:
             return aligned, failure
@@ -23,8 +27,25 @@ def with_judged_answers(aligned: AnswerAlignment, judged: Judged) -> tuple[Answe
             (_, name), why = accepted[0]
             options = tuple(place for (place, _), _ in accepted)
             reason = f"the judge takes it for {name} ({why})"
-            answers[index] = replace(answers[index], options=options, reason=reason, matched_by=str(judged.name))
-    return replace(aligned, answers=tuple(answers)), None
+            answers[index] = replace(answers[index], options=options, reason=reason, matched_by=str(judged.claims_name))
+    return _reviewed(replace(aligned, answers=tuple(answers)), judged), None
+
+
+def _reviewed(aligned: AnswerAlignment, judged: Judged) -> AnswerAlignment:
+    """Let the judge say whether the gold's name is the reply's answer. Where it fails to, the rules stand."""
+    if aligned.review is None:
+        return aligned
+    named, request = aligned.review
+    response, is_an_answer = judged.responses[request], named in aligned.answers
+    if is_an_answer and response.yes is False:
+        refused = replace(named, options=(), reason=f"the judge finds that it is not the answer ({response.reason})")
+        others = tuple(each for each in aligned.answers if each != named)
+        return replace(aligned, answers=others or (replace(refused, text=named.quote),), passed_over=(refused,))
+    if not is_an_answer and response.yes and (response.probability or 1) >= _SURE:
+        reason = f"the judge finds that it is the answer ({response.reason})"
+        taken = replace(named, reason=reason, matched_by=str(judged.claims_name))
+        return replace(aligned, answers=(taken,), passed_over=())
+    return aligned
 
 
 def mark_answer(item: QuestionItem, given: GivenAnswer, aligned: AnswerAlignment, graph: AnswerGraph) -> Marks:

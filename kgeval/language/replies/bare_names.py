@@ -17,7 +17,9 @@ from kgeval.language.words import ARTICLES, AUXILIARIES, FUNCTION_WORDS, PRONOUN
 _SEPARATOR = re.compile(rf"(?<!\d),|,(?! ?\d)|;| ?/ ?(?!\d)| [|&+] |(?<![\w-])(?:or|{any_of('answers.conjunctions')}) ")
 _ANOTHER_NAME = re.compile(rf"(?i)(?:\(|, ){any_of('answers.renamings')} (?:the )?([^(),;]+)|\(([^(),;]+)\)")
 _MORE_EXACTLY = re.compile(r"(?:, (?:at|in|on|specifically) |\s[-–]\s|—)\s*(?:at |in )?(?:the )?([^(),;.]+)")
-_ONLY = re.compile(r"(?i)^(?:(?:only|just|both|either|also|first the|then|later|most likely|modern-day|present-day|in|at|\w{4,}ly) )+")
+_ONLY = re.compile(
+    r"(?i)^(?:(?:only|just|both|either|also|first the|then|later|most likely|modern-day|present-day|in|at|\w{4,}ly) )+"
+)
 _LETTERS = re.compile(r"[^\W\d_]+")
 _PARTICLES = word_set("answers.particles")
 
@@ -57,7 +59,12 @@ class BareNames:
             part = _SEPARATOR.split(text[comma.end() :])[0].strip(" .!")
             is_an_epithet = part.startswith("the ") and not _SEPARATOR.search(outside, comma.end())
             is_a_name = self.looks_like_a_name(part) and not is_an_epithet
-            if part and not is_a_name and not (len(part.split()) < 4 and self._known.named_by(part)) and not parse_value(text[: comma.end()] + part):
+            if (
+                part
+                and not is_a_name
+                and not (len(part.split()) < 4 and self._known.named_by(part))
+                and not parse_value(text[: comma.end()] + part)
+            ):
                 return comma.start()
         return len(text)
 
@@ -79,7 +86,10 @@ class BareNames:
         if self._known.has(part) or len(said) < 2:
             return False
         # A verb has something after it, and in "oil painting" there is nothing.
-        has_verb = any(is_verb(word) or word in word_set("answers.believing") or self._is_the_verb_asked(word) for word in said[1:-1])
+        has_verb = any(
+            is_verb(word) or word in word_set("answers.believing") or self._is_the_verb_asked(word)
+            for word in said[1:-1]
+        )
         ends_in_verb = said[-1] in AUXILIARIES or (said[-1].endswith("ed") and is_verb(said[-1]))
         plain_words = sum(word.islower() and word not in _PARTICLES for word in said)
         is_long = plain_words > (4 if self._known.are_common_nouns or part.islower() else 2)
@@ -126,7 +136,9 @@ class BareNames:
         """Return whether the later parts only say where the first is, or which it is: "King's College, Cambridge"."""
         plain = [BRACKETED.sub("", part).strip() for part in parts]
         is_qualified = len(plain) == 2 and self._known.named_by(plain[0]) and not name_of(plain[1]).country
-        is_qualified = is_qualified or (len(plain) == 2 and plain[0].startswith("The ") and not plain[1].startswith("the "))
+        is_qualified = is_qualified or (
+            len(plain) == 2 and plain[0].startswith("The ") and not plain[1].startswith("the ")
+        )
         return bool(is_qualified and not self._known.are_common_nouns) or is_an_address(plain, self._question)
 
     def _with_surnames(self, parts: list[str]) -> list[str]:

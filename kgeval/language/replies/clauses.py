@@ -72,7 +72,7 @@ def is_verb_at(said: list[str], at: int) -> bool:
     if previous in ARTICLES or previous in POSSESSIVES - {"'s"} or not is_verb(said[at]):
         return False
     is_a_plural = ends_in_s(said[at]) and (previous in PREPOSITIONS or name_of(previous or "_").is_demonym)
-    return not is_a_plural and said[at] != "'s" or previous in ("it", "that", "he", "she")
+    return (not is_a_plural and said[at] != "'s") or previous in ("it", "that", "he", "she")
 
 
 def first_verb(said: list[str]) -> int | None:

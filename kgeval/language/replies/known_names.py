@@ -45,7 +45,9 @@ class KnownNames:
 
     def __init__(self, things: Sequence[Sequence[str]], question: Question) -> None:
         self._question = question
-        self.things = [[*(short for name in names[-1:] for short in short_forms_of(name, question)), *names] for names in things]
+        self.things = [
+            [*(short for name in names[-1:] for short in short_forms_of(name, question)), *names] for names in things
+        ]
         self.names = [name for names in self.things for name in names]
         self._written = {name.casefold() for name in self.names}
 
@@ -91,7 +93,9 @@ class KnownNames:
         if first and last.islower() and self._question.asks_with(last) and first[-1].istitle():
             # "The Persian language".
             return self.named_by(" ".join(first))
-        return tuple(at for at, names in enumerate(self.things) if any(self._gives(rest, name, names) for name in names))
+        return tuple(
+            at for at, names in enumerate(self.things) if any(self._gives(rest, name, names) for name in names)
+        )
 
     def _gives(self, phrase: str, name: str, names: Sequence[str]) -> bool:
         is_given = gives(phrase, name, self._question.text) or is_variant(phrase, name)
@@ -104,7 +108,11 @@ class KnownNames:
         first = sentence.partition(" ")[0]
         if first.isascii() and (is_small_talk(first.lower()) or is_past(first.lower())):
             # Its capital would make it part of the name that follows.
-            sentence = sentence if any(name.startswith(first) for name in self.names) else first.lower() + sentence[len(first) :]
+            sentence = (
+                sentence
+                if any(name.startswith(first) for name in self.names)
+                else first.lower() + sentence[len(first) :]
+            )
         subjects = places_of(self._question.subject, sentence) if self._question.subject else []
         for at, names in enumerate(self.things):
             for start, end in dict.fromkeys(self._places(names, sentence)):
@@ -191,9 +199,19 @@ def _without_a_part_or_kind(phrase: str) -> str:
 
 def _has_another_given_name(alias: str, text: str, names: Sequence[str]) -> bool:
     """Return whether the alias is a surname, and the text has it only after a given name that is not its bearer's."""
-    if alias.casefold() not in text.casefold() or not any(f" {alias.casefold()} " in f"{name.casefold()} " for name in names):
+    if alias.casefold() not in text.casefold() or not any(
+        f" {alias.casefold()} " in f"{name.casefold()} " for name in names
+    ):
         return False
-    own = {word for name in names for word in words(name)} | (set() if re.search(rf"\b[A-Z]\. {re.escape(alias)}", text) else word_set("answers.titles"))
-    before = ["".join(words(each)[:1]) for each in re.findall(rf"(?:\b([A-Z]\w+|(?:[A-Z]\. ?)*[A-Z]\.) )?(?i:{re.escape(alias)})\b", text)]
-    is_its_own = ((len(word) > 1 and is_small_talk(word)) or is_past(word) or any(each.startswith(word) for each in own) for word in before)
+    own = {word for name in names for word in words(name)} | (
+        set() if re.search(rf"\b[A-Z]\. {re.escape(alias)}", text) else word_set("answers.titles")
+    )
+    before = [
+        "".join(words(each)[:1])
+        for each in re.findall(rf"(?:\b([A-Z]\w+|(?:[A-Z]\. ?)*[A-Z]\.) )?(?i:{re.escape(alias)})\b", text)
+    ]
+    is_its_own = (
+        (len(word) > 1 and is_small_talk(word)) or is_past(word) or any(each.startswith(word) for each in own)
+        for word in before
+    )
     return bool(before) and not any(is_its_own)

@@ -80,7 +80,9 @@ def is_an_address(parts: Sequence[str], question: Question) -> bool:
 def _is_a_wide_place(name: Name) -> bool:
     is_a_code = name.text.isupper() and len(name.key) < 4
     has_form = not (FORMS_OF_PLACE - {"city", "town", "village", "port"}).isdisjoint(name.words)
-    return bool(name.country or name.region or is_a_code or has_form or name_of(name.words[-1] if name.words else "").country)
+    return bool(
+        name.country or name.region or is_a_code or has_form or name_of(name.words[-1] if name.words else "").country
+    )
 
 
 def _other_names(sentence: str, known: KnownNames) -> Iterator[tuple[int, int]]:
@@ -140,7 +142,11 @@ def _runs(mentions: Sequence[Mention], text: str, question: Question) -> list[li
     marks = "[,;|]" if text.count(";") > 1 else "[,|]"
     for last, each in pairwise(mentions):
         between = text[last.end : each.start]
-        if not is_attributive(each, text, question) and _BETWEEN.fullmatch(between) and (_JOINS.search(between) or re.search(marks, between)):
+        if (
+            not is_attributive(each, text, question)
+            and _BETWEEN.fullmatch(between)
+            and (_JOINS.search(between) or re.search(marks, between))
+        ):
             runs[-1].append(each)
         else:
             runs.append([each])
@@ -156,8 +162,10 @@ def _as_lists(run: list[Mention], text: str, question: Question) -> list[NameLis
     following = tokens_of(text[run[-1].end : run[-1].end + 40])[:1]
     is_before_a_verb = following != ["'s"] and first_verb(following) == 0 and not following[0].endswith("ing")
     # In "German in Zurich and French in Geneva", Zurich and French are no list.
-    is_parallel = PREPOSITIONS.intersection(following) & set(tokens_of(lead)[-1:]) and run[-1].things and not run[0].things
-    if is_parallel or is_before_a_verb and (first_verb(tokens_of(lead)) is not None or not _JOINS.search(gaps[-1])):
+    is_parallel = (
+        PREPOSITIONS.intersection(following) & set(tokens_of(lead)[-1:]) and run[-1].things and not run[0].things
+    )
+    if is_parallel or (is_before_a_verb and (first_verb(tokens_of(lead)) is not None or not _JOINS.search(gaps[-1]))):
         return [*_as_lists(run[:-1], text, question), NameList(run[-1:])]
     if any(re.search(r"\bor\b", gap) for gap in gaps):
         return [NameList(run, are_alternatives=True)]
@@ -171,7 +179,11 @@ def _as_lists(run: list[Mention], text: str, question: Question) -> list[NameLis
     if len(run) == 2 and any(sort_of(_text(each, text)) != "country" for each in run):
         # One name, and what it is or where it is.
         return [_as_one(run)]
-    if re.search(r"(?i)\b(?:in|at) (?:the )?$", lead) and question.asks_where and not name_of(_text(run[0], text)).country:
+    if (
+        re.search(r"(?i)\b(?:in|at) (?:the )?$", lead)
+        and question.asks_where
+        and not name_of(_text(run[0], text)).country
+    ):
         return [_as_one(run)]
     return [_as_one(run) if is_an_address([_text(each, text) for each in run], question) else NameList(run)]
 

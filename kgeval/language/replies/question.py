@@ -70,7 +70,9 @@ class Question:
     def asks_for_a_doer(self) -> bool:
         """Whether its answer does something to its subject, and not the other way round: "Who taught her?"."""
         is_mutual = any(Sense(name, True) in bundled_lexicon().entailed_by(Sense(name)) for name in self._relations)
-        is_passive = re.match(r"(?i)whom? (?:did|does|do|has|have)\b", self.text) or self.text.endswith((" by?", " to?"))
+        is_passive = re.match(r"(?i)whom? (?:did|does|do|has|have)\b", self.text) or self.text.endswith(
+            (" by?", " to?")
+        )
         return self.asks_who and not is_mutual and not is_passive
 
     @cached_property

@@ -19,16 +19,16 @@ from kgeval.language.words import words
 
 _ABSTAINS = re.compile(rf"(?i)\W*{any_of('answers.abstentions')}(?: \([^()]*\))?\W*")
 _REFUSES = re.compile(rf"(?i)\b{any_of('answers.inabilities')}\b")
-_DISCLAIMER = re.compile(
-    rf"{_REFUSES.pattern}[^.;]{{0,60}}?\b{any_of('answers.disclaiming')}\b[^.;]{{0,80}}?\bbut\b"
-)
+_DISCLAIMER = re.compile(rf"{_REFUSES.pattern}[^.;]{{0,60}}?\b{any_of('answers.disclaiming')}\b[^.;]{{0,80}}?\bbut\b")
 _DOUBTS = re.compile(r"(?i)\b(?:i['’]m |i am )?not (?:\S+ )?(?:sure|certain|confident)\b")
 _RETRACTS = re.compile(rf"(?i)\b{any_of('answers.retractions')}\b|(?<=[.,—–…?] )no[,—–](?! (?:not|wait)\b)")
 _CORRECTS = re.compile(rf"(?i)\b{any_of('answers.corrections')}\b|(?<=[.—–…] )(?:actually|sorry)[,:]")
 _SETTLES = re.compile(rf"(?i)\b{any_of('answers.settling')}\b")
 _CONCLUDES = re.compile(r"(?:^|(?<=[.!?] ))(?:So|Therefore|Thus|Hence)\b,?(?=[^.!?]*[.!]?$)")
 _ADDS = re.compile(rf"(?i)\b{any_of('answers.additions')}\b")
-_UNDECIDED = re.compile(r"(?i)\b(?:sure|say|know|remember|recall|tell|certain) which\b|\bone of (?:these|those)\b|\btorn between\b")
+_UNDECIDED = re.compile(
+    r"(?i)\b(?:sure|say|know|remember|recall|tell|certain) which\b|\bone of (?:these|those)\b|\btorn between\b"
+)
 _IS_TALK = re.compile(r":$|\w \w+ .*\?$|\b(?:me|you|your)\b")
 
 
@@ -40,6 +40,8 @@ class Reading(NamedTuple):
     passed_over: list[Said]
     # It says that there is no answer, which is not the same as giving none.
     says_none: bool = False
+    # The reply as plain text, if it is one whose answer the rules may have mistaken for context, or the reverse.
+    doubtful_text: str = ""
 
 
 def read_reply(texts: Sequence[str], things: Sequence[Sequence[str]], question: Question) -> Reading:
@@ -59,7 +61,7 @@ def read_reply(texts: Sequence[str], things: Sequence[Sequence[str]], question: 
     if not things and _denies_any(lines, answers):
         return Reading([], passed_over, says_none=True)
     if answers or least > Standing.ASIDE:
-        return Reading(answers, passed_over)
+        return Reading(answers, passed_over, doubtful_text=_text_of(lines) if _is_doubtful(said) else "")
     says_none = not lines and all(words(line.text) in (["none"], ["no", "answer"]) for line in abstentions)
     return Reading(_as_a_whole(lines, reader, question), passed_over, says_none)
 
@@ -100,6 +102,17 @@ def _after_corrections(lines: list[Line], reader: LineReader, known: KnownNames)
             return later, [each._replace(role=taken_back) for line in earlier for each in reader.read(line)]
         break
     return lines, []
+
+
+def _is_doubtful(said: Sequence[Said]) -> bool:
+    """Return whether a known name's role is unclear, or had to be told from that of other names."""
+    has_others = any(not each.things for each in said)
+    own = [each for each in said if each.things and (each.role.standing or each.is_outranked)]
+    return bool(own) and (has_others or all(each.role.standing < Standing.ASKED for each in own))
+
+
+def _text_of(lines: Sequence[Line]) -> str:
+    return "\n".join(f"{line.label}: {line.text}" if line.label else line.text for line in lines)
 
 
 def _least_standing(text: str) -> Standing:
@@ -152,7 +165,7 @@ def _outranked(said: list[Said], known: KnownNames, question: Question, least: S
             role = Role(Standing.RULED_OUT, "the reply sets it apart from its answer")
         elif not best and role.standing == Standing.PLAIN and len(known.things) == 1 and is_a_rival(each):
             best = each
-        ranked.append(each._replace(role=role))
+        ranked.append(each._replace(role=role, is_outranked=role != each.role and "the answer is" in role.reason))
     return ranked
 
 
@@ -181,7 +194,11 @@ def _answers(said: Sequence[Said], known: KnownNames, question: Question) -> lis
     if question.asks_who and len(known.things) > 1:
         # "The third founder was Bo" adds one to "founded by Ana and Cy".
         verbs = {frame.removeprefix("_ ").split()[0] for frame in frames}
-        frames |= {each.role.frame for each in standing if each.role.is_in_its_words and each.role.frame.split()[:1] and each.role.frame.split()[0] in verbs}
+        frames |= {
+            each.role.frame
+            for each in standing
+            if each.role.is_in_its_words and each.role.frame.split()[:1] and each.role.frame.split()[0] in verbs
+        }
     return _distinct([each for each in standing if each.things or _is_offered_too(each, frames, known)])
 
 
@@ -193,7 +210,11 @@ def _is_offered_too(said: Said, frames: set[str], known: KnownNames) -> bool:
     if said.sentence.removesuffix("!") == said.text != said.sentence:
         # "G'day!"
         return False
-    return _is_of_the_sort(said, known) or (BARE in frames and said.sentence.removesuffix(".") != said.text) or said.sentence == said.text
+    return (
+        _is_of_the_sort(said, known)
+        or (BARE in frames and said.sentence.removesuffix(".") != said.text)
+        or said.sentence == said.text
+    )
 
 
 def _distinct(answers: Sequence[Said]) -> list[Said]:

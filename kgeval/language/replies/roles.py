@@ -28,7 +28,9 @@ _COMPARED = re.compile(rf"(?i)\b{any_of('answers.comparing')}(?: the)? $")
 _WHERE_IT_WAS = re.compile(r",? (?:where|when|in which) ")
 _FALLS_SHORT = re.compile(rf" (?:was |had |just |only )?(?P<words>{any_of('answers.falling_short')})\b")
 _DISPLACED = re.compile(rf"\b(?P<words>{any_of('answers.displacing')}) (?:the )?$")
-_ADVICE = re.compile(rf"(?i)\W*(?:(?:you|i|i['’]d|please|could|can|should|might|may|want|to) )*{any_of('answers.advising')}\b")
+_ADVICE = re.compile(
+    rf"(?i)\W*(?:(?:you|i|i['’]d|please|could|can|should|might|may|want|to) )*{any_of('answers.advising')}\b"
+)
 _IN_THE_PRESENT = re.compile(r"\b(?:now|today|currently|since|nowadays)\b|(?:;|\bbut\b).* (?:is|are)\b")
 _WHO = re.compile(r",? who ")
 _LEFT_BEHIND = re.compile(rf"(?i)\b(?:{any_of('negation.changes')}|switched|relocated)\b.*\bfrom (?:the )?$")
@@ -163,7 +165,7 @@ def _out_of_place(clause: Clause, question: Question) -> Role | None:
     if not question.asks_for_a_doer or not (question.has(said[0]) or said[0] in ("he", "she", "they")):
         return None
     verb = said[-1]
-    is_its_object = len(said) > 1 and is_verb(verb) and verb not in LINKING and question.has(verb)
+    is_its_object = len(said) > 1 and (is_verb(verb) or said[-2] == "to") and verb not in LINKING and question.has(verb)
     is_its_owner = len(said) > 2 and verb == "of" and is_an_associate(said[-2]) and question.has(said[-2])
     if is_its_object or (is_its_owner and said[1] in LINKING):
         return Role(Standing.RULED_OUT, "the reply has it the other way round")
@@ -233,7 +235,14 @@ def _by_what_follows(after: list[str], question: Question) -> Role:
         if role.standing == Standing.ASKED:
             if _is_of_another(after[at + 1 :], question, is_object=True):
                 return Role(Standing.ASIDE, f'it goes with "{word}" for something else')
-            if not is_verb_at(after, at) and after[at + 1 : at + 2] and relations_of(after[at + 1]) and not question.has(after[at + 1]) and after[at + 1] not in FUNCTION_WORDS and after[at + 1].islower():
+            if (
+                not is_verb_at(after, at)
+                and after[at + 1 : at + 2]
+                and relations_of(after[at + 1])
+                and not question.has(after[at + 1])
+                and after[at + 1] not in FUNCTION_WORDS
+                and after[at + 1].islower()
+            ):
                 # The "state" of "state capital".
                 return Role(Standing.PLAIN)
             if "by" in after[at + 1 : at + 4] and is_past(word) and not question.has("by"):
@@ -243,7 +252,7 @@ def _by_what_follows(after: list[str], question: Question) -> Role:
             return Role(Standing.RULED_OUT, f"it is the name of the {word}")
         if is_verb_at(after, at) or role.standing < Standing.PLAIN:
             first = first or role
-    is_described = after[:1] in (["is"], ["was"]) and not ARTICLES.isdisjoint(after[1:3])
+    is_described = after[:1] in (["is"], ["was"]) and not ARTICLES.isdisjoint(after[1:2])
     return first or (Role(Standing.ASIDE, "it is called something else") if is_described else Role(Standing.PLAIN))
 
 
@@ -262,7 +271,8 @@ def _by_what_precedes(before: list[str], question: Question, is_parallel: bool =
                 return Role(Standing.ASIDE, f'it goes with "{word}" for something else')
             between = before[at + 1 : at + 2] if is_parallel else before[at + 1 :]
             joints = [each for each in between if each in PREPOSITIONS or (not is_parallel and each not in ARTICLES)]
-            return role._replace(frame=" ".join([root(word), *joints]))
+            is_near = role.is_in_its_words and len(joints) < 3
+            return Role(Standing.ASKED, frame=" ".join([root(word), *joints]), is_in_its_words=is_near)
         if is_verb_at(before, at):
             if at > 1 and before[at - 1] == "and" and is_verb_at(before, at - 2):
                 # "Born and raised in".

@@ -29,7 +29,9 @@ _REMARK = re.compile(
 )
 _IN_A_LIST_OF_NOUNS = re.compile(r", (?:an? |the |\w+ing\b)")
 _YEARS_OVER = re.compile(r"\((?:\d{4}\s?[-–]\s?\d{2,4}|former\w*|until \d{4})\)")
-_REFERS_BACK = re.compile(r"\b(?P<verb>[a-z]+) there\b|\bbut (?:it|he|she)(?: is| was|['’]s) (?:\w+ )?the (?P<noun>[a-z]+)")
+_REFERS_BACK = re.compile(
+    r"\b(?P<verb>[a-z]+) there\b|\bbut (?:it|he|she)(?: is| was|['’]s) (?:\w+ )?the (?P<noun>[a-z]+)"
+)
 _ON_A_SIDE = re.compile(r" (?:to|in|on) (?:the|its) (?:north|south|east|west)")
 _ALSO = re.compile(r" also \w+ it\b")
 _SUGGESTS = re.compile(r"(?i)(?:is|was|would) it (?:be )?(?:(?!you\b)\S+ ?){1,5}")
@@ -47,6 +49,8 @@ class Said(NamedTuple):
     sentence: str
     # Its clause sets it apart from any other answers: "Engels only paid the printer".
     is_belittled: bool = False
+    # It is ruled out only because another name stands higher.
+    is_outranked: bool = False
 
 
 class LineReader:
@@ -188,7 +192,9 @@ class LineReader:
         if any(each.things for each in inner):
             yield from inner
         else:
-            yield Said(part, (), min(role, Role(Standing.ASIDE, frame="" if role.frame == BARE else role.frame)), sentence)
+            yield Said(
+                part, (), min(role, Role(Standing.ASIDE, frame="" if role.frame == BARE else role.frame)), sentence
+            )
 
     def _with_its_stance(self, part: str, sentence: str, role: Role) -> Role:
         if self._known.has(sentence.rstrip(".!")) or part not in sentence:

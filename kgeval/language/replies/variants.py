@@ -40,17 +40,16 @@ def is_variant(written: str, name: str) -> bool:
 
 def is_a_namesake(written: str, names: Sequence[str], question: Question) -> bool:
     """Return whether a name that has a known one's words is that of another: "George H. W. Bush", "Apple Records"."""
-    own, known = name_of(written).words, [name_of(name).words for name in names]
-    if own in known or not written[:1].isupper() or "," in written or not own:
+    own, known = name_of(re.split(r"['’]s\b", written)[0]).words, [name_of(name).words for name in names]
+    if own in known or not all(word[0].isupper() for word in written.split()) or re.search("[,(]", written):
         return False
     if question.asks_who:
-        middles = [name[1] for name in known if len(name) > 2 and (name[0], name[-1]) == (own[0], own[-1])]
+        middles = [name[1] for name in known if len(name) > 2 and name[:1] + name[-1:] == own[:1] + own[-1:]]
         return len(own) > 2 and bool(middles) and all(middle[0] != own[1][0] for middle in middles)
-    added = [own[len(name) :] for name in known if own[: len(name)] == name]
     harmless = {word for name in known for word in name} | word_set("names.legal_forms") | FORMS_OF_PLACE | _KINDS
-    is_capitalised = written.split()[-1][0].isupper()
+    additions = [set(own[len(name) :]) - harmless for name in known if own[: len(name)] == name]
     # With no alias to go by, a longer name may well be the thing's full one.
-    return len(names) > 1 and is_capitalised and bool(added) and not any(all(word in harmless or question.has(word) for word in each) for each in added)
+    return len(names) > 1 and bool(additions) and all(each and not question.has(*each) for each in additions)
 
 
 def short_forms_of(name: str, question: Question) -> list[str]:
