@@ -33,12 +33,13 @@ class VerdictCache:
                 ).fetchone()
             )
 
-    def find(self, questions: Iterable[ModelRequest]) -> dict[ModelRequest, JudgeResponse]:
+    def find(self, questions: Iterable[ModelRequest], earlier: bool = False) -> dict[ModelRequest, JudgeResponse]:
+        """With `earlier`, look for verdicts on answers where release 1.0 kept them: with those on anchors."""
         if not self._path.exists():
             return {}
         with self._connection() as database:
             select = "SELECT ruling FROM verdicts WHERE judge = ? AND question = ?"
-            rows = {each: database.execute(select, self._key(each)).fetchone() for each in questions}
+            rows = {each: database.execute(select, self._key(each, earlier)).fetchone() for each in questions}
         return {question: msgspec.json.decode(row[0], type=JudgeResponse) for question, row in rows.items() if row}
 
     def keep(
@@ -52,8 +53,8 @@ class VerdictCache:
                     database.execute("INSERT OR IGNORE INTO verdicts VALUES (?, ?, ?)", row)
                 yield question, ruling
 
-    def _key(self, request: ModelRequest) -> tuple[str, str]:
-        if isinstance(request, JudgeRequest):
+    def _key(self, request: ModelRequest, earlier: bool = False) -> tuple[str, str]:
+        if isinstance(request, JudgeRequest) and (earlier or request.kind != "answer"):
             return self._judge, _digest(request)
         return self._claims_judge, _digest(
             replace(request, earlier=()) if isinstance(request, MatchRequest) else request

@@ -10,22 +10,20 @@ from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 from kgeval.errors import KgevalError, missing_extra
-from kgeval.judges import local_lines, local_matches, local_support
+from kgeval.judges import local_answers, local_lines, local_matches, local_support
 from kgeval.judges.entailment import TOO_LONG, EntailmentModel, ModelName, Pair
 from kgeval.model.chat import estimated_tokens
 from kgeval.model.judging import JudgeRequest, JudgeResponse, MatchRequest, ModelRequest, RequestKind, SupportRequest
 
 DEFAULT_MODEL = ModelName("MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", "6f5cf0a2b59cabb106aca4c287eed12e357e90eb")
-# Ruling on claims takes a larger model than comparing two short answers does.
+# Ruling on claims and answers takes a larger model than finding that a quote contradicts its claim does.
 CLAIMS_MODEL = ModelName(
     "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli", "b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7"
 )
 
-# The least probability of entailment for one answer to give another.
-_SAME_ANSWER = 0.5
 # A quote is a fragment, and seldom entails its claim. So an anchor is refused only if it contradicts it.
 _CONTRADICTED = 0.97
-# Names the method for answers and anchors in the cache. Change it with the two thresholds above, or with `_pair`.
+# Names the method for anchors in the cache. Change it with the threshold above, or with `_pair`.
 _METHOD = "a3ecf79255ea3bc9"
 # Requests are ruled on a part at a time, so that progress shows, a killed run keeps what it has, and workers can share.
 _PART = 64
@@ -59,7 +57,7 @@ class LocalJudge:
         self.signature: dict[str, Any] = {"model": self.name, "prompt": _METHOD, **self._model.version}
         # The default model's verdicts were cached before it was pinned, and are those of the same commit.
         self.cache_key = self.signature if model else {"model": self.name, "prompt": _METHOD}
-        method = _digest(local_support.METHOD + local_matches.METHOD + local_lines.METHOD)
+        method = _digest(local_support.METHOD + local_matches.METHOD + local_lines.METHOD + local_answers.METHOD)
         self.claims_signature = {"model": self.claims_name, "prompt": method, **self._claims_model.version}
 
     def obstacle(self) -> KgevalError | None:
@@ -93,12 +91,15 @@ class LocalJudge:
 
     def _parts(self, calls: Sequence[Sequence[ModelRequest]]) -> list[_Part]:
         short = [each for (each,) in calls if isinstance(each, JudgeRequest)]
+        anchors = [each for each in short if each.kind != "answer"]
+        answers = [each for each in short if each.kind == "answer"]
         matches = [each for (each,) in calls if isinstance(each, MatchRequest)]
         support = [each for (each,) in calls if isinstance(each, SupportRequest)]
         claims = [each for each in support if each.form == "claim"]
         lines = [each for each in support if each.form != "claim"]
         kinds = (
-            _Part(_rule_on_short_texts, short, self._model, is_quick=False),
+            _Part(_rule_on_anchors, anchors, self._model, is_quick=False),
+            _Part(local_answers.rule_on_answers, answers, self._claims_model, is_quick=True),
             _Part(local_matches.rule_on_matches, matches, self._claims_model, is_quick=True),
             _Part(local_support.rule_on_support, claims, self._claims_model, is_quick=True),
             _Part(local_lines.rule_on_lines, lines, self._claims_model, is_quick=True),
@@ -140,18 +141,15 @@ def _missing_libraries() -> KgevalError | None:
     return None if find_spec("torch") and find_spec("transformers") else missing_extra("--judge local", "local")
 
 
-def _rule_on_short_texts(requests: Sequence[JudgeRequest], model: EntailmentModel) -> Iterator[JudgeResponse]:
+def _rule_on_anchors(requests: Sequence[JudgeRequest], model: EntailmentModel) -> Iterator[JudgeResponse]:
     fitting = {each for each in requests if model.fits(_pair(each))}
     model.read(map(_pair, fitting))
     for request in requests:
         if request not in fitting:
             yield TOO_LONG
-        elif request.kind == "supports":
+        else:
             contradicts = model[_pair(request)].contradicts
             yield JudgeResponse(contradicts < _CONTRADICTED, f"contradiction {contradicts:.2f}")
-        else:
-            entails = model[_pair(request)].entails
-            yield JudgeResponse(entails >= _SAME_ANSWER, f"entailment {entails:.2f}")
 
 
 def _digest(text: str) -> str:
@@ -162,6 +160,5 @@ def _pair(request: JudgeRequest | MatchRequest) -> Pair:
     if isinstance(request, MatchRequest):
         return request.given, request.wanted
     if request.kind == "answer":
-        asked = request.context.strip().rstrip("?")
-        return f"{asked}? {request.given}", f"{asked}? {request.wanted}"
+        return local_answers.pair_of(request)
     return request.context or request.given, request.wanted

@@ -35,7 +35,7 @@ class Judge(Protocol):
     reads_sections: bool
     # Whether it is the model that gave the verdicts on matches which release 1.0 cached.
     gave_earlier_verdicts: bool
-    # All that its verdicts depend on: those on answers and anchors, and those on claims.
+    # All that its verdicts depend on: those on anchors and rubrics, and those on claims and answers.
     signature: dict[str, Any]
     claims_signature: dict[str, Any]
     cache_key: dict[str, Any]
@@ -100,11 +100,13 @@ class JudgeRunner:
             self._call(judge, calls, cluster)
         return Judged(judge.name, self.kinds, self._responses, judge.claims_name)
 
-    def _earlier_verdicts(self, requests: Iterable[ModelRequest]) -> dict[ModelRequest, JudgeResponse]:
-        """Return the verdicts that release 1.0 cached on the same matches, which it asked about in other words."""
+    def _earlier_verdicts(self, requests: Sequence[ModelRequest]) -> dict[ModelRequest, JudgeResponse]:
+        """Return the verdicts that release 1.0 cached on the same answers, and on the same matches in other words."""
         matches = [each for each in requests if isinstance(each, MatchRequest) and each.earlier]
         cached = Judged(responses=self._cache.find(question for each in matches for question in each.earlier))
-        return {each: cached.response(*each.earlier) for each in matches if cached.responses.keys() >= {*each.earlier}}
+        found = self._cache.find((each for each in requests if each.kind == "answer"), earlier=True)
+        known = (each for each in matches if cached.responses.keys() >= {*each.earlier})
+        return found | {each: cached.response(*each.earlier) for each in known}
 
     def _call(self, judge: Judge, calls: list[list[ModelRequest]], cluster: Workers | None) -> None:
         asked = [request for call in calls for request in call]
@@ -112,7 +114,7 @@ class JudgeRunner:
             if any(map(_was_always_asked, asked)):
                 raise error
             # A cache from a release that asked less still replays all that it has.
-            _log.warning("%d questions about claims are left to the rules, since %s", len(asked), error)
+            _log.warning("%d questions are left to the rules, since %s", len(asked), error)
             self._responses |= dict.fromkeys(asked, NOT_AT_HAND)
             return
         with progress("Judging", len(asked)) as advance:
@@ -157,7 +159,9 @@ def _urgency(request: ModelRequest) -> int:
 
 
 def _was_always_asked(request: ModelRequest) -> bool:
-    return isinstance(request, JudgeRequest) or (isinstance(request, MatchRequest) and bool(request.earlier))
+    if isinstance(request, JudgeRequest):
+        return request.kind != "answer"
+    return isinstance(request, MatchRequest) and bool(request.earlier)
 
 
 def _judge_for(settings: JudgeSettings) -> Judge | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from kgeval.language.compare import Closeness, compare_names, is_same
 from kgeval.language.names import name_of
@@ -11,8 +12,8 @@ from kgeval.language.values.value import parse_value
 from kgeval.language.word_lists import any_of, word_set
 from kgeval.language.words import AUXILIARIES, FUNCTION_WORDS, PRONOUNS, ends_in_s, fold, is_past, stem, words
 
-_CAPITALISED = re.compile(
-    r"(?<![\w'’])[^\W\d_a-z][\w.&'’+-]*(?: (?:(?:of the|of|de|da|van|von|the|for) )?[^\W\d_a-z][\w.&'’+-]*)*"
+CAPITALISED = re.compile(
+    r"(?<![\w'’])[^\W\d_a-z][\w.&'’+-]*(?: (?:(?:of the|of|de|da|du|del|di|van|von|the|for) )?[^\W\d_a-z][\w.&'’+-]*)*"
 )
 _NAME_BEFORE = re.compile(rf"(?:\b[A-Z][\w'’]*[ -]|\b[A-Z]\. ?|\b(?i:{any_of('names.institutions')}) of (?:the )?)+$")
 _NAME_AFTER = re.compile(r"(?:[ -](?!I\b)[A-Z]\w*\+?)*(?:-\d+| \d{1,3}(?![\d%]|[.,]\d| [a-z]))?")
@@ -38,7 +39,7 @@ def gives(text: str, wanted: str, question: str = "") -> bool:
     expects_denial = bool(denial_in(question))
     for start, end in mentions_of(wanted, text, question):
         stance = stance_at(text, start, end)
-        if (expects_denial or not stance.denial) and not stance.hedge and not _is_beside(text, start, end):
+        if (expects_denial or not stance.denial) and not stance.hedge and not is_beside(text, start, end):
             return True
     return False
 
@@ -55,7 +56,7 @@ def mentions_of(wanted: str, text: str, question: str = "") -> Iterator[tuple[in
     for start, end in places_of(wanted, text):
         if is_value or is_same(_whole_name(text, start, end, wanted), wanted):
             yield start, end
-    for run in () if is_value else _CAPITALISED.finditer(text):
+    for run in () if is_value else CAPITALISED.finditer(text):
         other = re.sub(r"['’]s$|(?<!\.[A-Z])\.$", "", run[0])
         # "Paris" is short for "Paris, France", but not where it goes on to another region.
         if name_of(wanted).parts[1] and _ITS_REGION.match(text, run.end()):
@@ -73,13 +74,20 @@ def places_of(wanted: str, text: str) -> list[tuple[int, int]]:
     parts = list(name_of(wanted).words)
     if not parts or (not wanted.isascii() and re.search("[\u3040-\u9fff]", wanted)):
         return [found.span() for found in re.finditer(re.escape(wanted), text)]
-    spans = [
+    said, spans = _words_with_places(text)
+    starts = (at for at, word in enumerate(said) if word == parts[0] and said[at : at + len(parts)] == parts)
+    return [(spans[at][0], spans[at + len(parts) - 1][1]) for at in starts]
+
+
+@lru_cache(maxsize=16)
+def _words_with_places(text: str) -> tuple[list[str], list[tuple[int, int]]]:
+    """Return a text's words, and the place of each. One text is searched for many names in turn."""
+    found = [
         (word, token.span())
         for token in re.finditer(r"\w(?:[\w.'’&+#-]*[\w+#])?(?<!['’]s)|&", text)
         for word in words(token[0].replace("&", " and ").replace("+", " plus" if "++" not in token[0] else "+"))
     ]
-    starts = (at for at in range(len(spans)) if [word for word, _ in spans[at : at + len(parts)]] == parts)
-    return [(spans[at][1][0], spans[at + len(parts) - 1][1][1]) for at in starts]
+    return [word for word, _ in found], [span for _, span in found]
 
 
 def cites(text: str, token: str) -> bool:
@@ -136,7 +144,7 @@ def _only_repeats(short: str, wanted: str, question: str) -> bool:
     return set(map(stem, given.content)) <= {*map(stem, words(question)), *map(stem, word_set("names.too_general"))}
 
 
-def _is_beside(text: str, start: int, end: int) -> bool:
+def is_beside(text: str, start: int, end: int) -> bool:
     """Return whether the text speaks of something that only stands in a relation to the mention."""
     lead = text[max(0, start - 40) : start]
     is_bound = (

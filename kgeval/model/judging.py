@@ -84,7 +84,7 @@ class Judged(Struct, frozen=True):
     name: str | None = None
     kinds: frozenset[RequestKind] = frozenset()
     responses: dict[ModelRequest, JudgeResponse] = {}
-    # The local judge has a larger model for claims, which rules on their support and their matches.
+    # The local judge has a larger model for claims, which rules on their support, their matches, and answers.
     claims_name: str | None = None
 
     def only(self, requests: Iterable[ModelRequest]) -> "Judged":
