@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import pytest
 from pypdf import PdfReader
 from selenium import webdriver
-from selenium_axe_python import Axe
+from support import heavy_part
 
 MARKUP = '</pre></div><img src=x onerror="document.title=1"><script>document.title=1</script> & {{ 7*7 }}'
 QUIET = (
@@ -79,9 +79,9 @@ def screen(browser, width, scheme="light"):
 
 def accessibility_faults(browser):
     """What axe-core finds, of any impact: each rule that is broken, with the first element that breaks it."""
-    axe = Axe(browser)
-    axe.inject()
-    return {each["id"]: each["nodes"][0]["html"] for each in axe.run()["violations"]}
+    browser.execute_script(heavy_part("axe.min.js").read_text(encoding="utf-8"))
+    violations = browser.execute_script("return axe.run().then((results) => results.violations)")
+    return {each["id"]: each["nodes"][0]["html"] for each in violations}
 
 
 def assert_reads_well(browser, urls):

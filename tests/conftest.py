@@ -11,7 +11,7 @@ import pytest
 import yaml
 from browsing import chromium
 from click.testing import CliRunner
-from support import JUDGE_KEY, ROOT, free_port, scripted_server, serving
+from support import JUDGE_KEY, ROOT, free_port, heavy_part, scripted_server, serving
 
 import kgeval
 from kgeval.cli.main import main
@@ -103,13 +103,6 @@ def listener():
                 return True
 
         yield Listener
-
-
-def heavy_part(name):
-    path = ROOT / ".venv" / "parts" / name
-    if not path.exists():
-        pytest.skip(f"{name} is a heavy part, which .ci/run installs")
-    return path
 
 
 @pytest.fixture(scope="session")

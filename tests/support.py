@@ -166,3 +166,10 @@ def verdicts(claims, text, **options):
     """Return the support of each claim about one text."""
     evaluation = evaluate({"d": claims}, docs={"d": text}, keep=Keep.CLAIMS, **options)
     return [each.support for each in evaluation.input.claims["d"]]
+
+
+def heavy_part(name):
+    path = ROOT / ".venv" / "parts" / name
+    if not path.exists():
+        pytest.skip(f"{name} is a heavy part, which .ci/run installs")
+    return path

@@ -8,7 +8,7 @@ import zipfile
 
 import pytest
 import yaml
-from conftest import heavy_part
+from support import heavy_part
 from questions_support import QUESTIONS, lines
 from support import ROOT, completion, rules, scripted_server
 

@@ -9,7 +9,7 @@ import sys
 
 import pydantic
 import pytest
-from conftest import heavy_part
+from support import heavy_part
 from support import ROOT, completion, failed, rules, table
 
 import kgeval

@@ -8,7 +8,7 @@ import pytest
 import rdflib
 import sarif_pydantic
 import yaml
-from conftest import heavy_part
+from support import heavy_part
 from rdflib.compare import isomorphic
 from support import EXAMPLE, ROOT, claim, rules
 
