@@ -11,7 +11,7 @@ import pytest
 import yaml
 from browsing import chromium
 from click.testing import CliRunner
-from support import JUDGE_KEY, ROOT, free_port, heavy_part, scripted_server, serving
+from support import JUDGE_KEY, free_port, heavy_part, scripted_server, serving
 
 import kgeval
 from kgeval.cli.main import main

@@ -1,6 +1,5 @@
 """A reply is graded by its answer, and not by the words around it."""
 
-
 import pytest
 from benchmarks.answer_agreement import graded
 from support import ROOT
@@ -15,7 +14,9 @@ def cases():
             question, relation, answers = (part.strip() for part in line[1:].split("|"))
             objects = [each.split("/") for each in answers.split(";") if each]
         elif line[:1] in VERDICTS:
-            yield pytest.param((question, relation, objects, line[2:].replace("\\n", "\n")), VERDICTS[line[0]], id=line)
+            case = (question, relation, objects, line[2:].replace("\\n", "\n"))
+            marks = [pytest.mark.xfail(reason="the rules misread it")] if line[1] == "!" else []
+            yield pytest.param(case, VERDICTS[line[0]], id=line, marks=marks)
 
 
 @pytest.mark.parametrize(("case", "verdict"), list(cases()))

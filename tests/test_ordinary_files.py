@@ -70,7 +70,10 @@ SAMPLES = {
     ),
     "wiki-answers.json": (as_json({"Q1": NAME, "Q2": {"answer": NAME}}), read_wiki_answers),
     "items.jsonl": (as_json(QUESTION, None), gold_in),
-    "answers.jsonl": (as_json({"subject": "Q1", "relation": "owner", "answer": NAME}, None), read_answers),
+    "answers.jsonl": (
+        as_json({"subject": "Q1", "relation": "owner", "answer": NAME}, None),
+        lambda path: [(each.subject, each.relation, each.texts) for each in read_answers(path)[0]],
+    ),
     "kg-gen.json": (as_json({"edge_clusters": None, "relations": [[NAME, "in", "Oslo"]]}), claims_in_folder),
     "triples.tsv": (f"s\tp\to\n{NAME}\tin\tOslo\n", claims_in_folder),
     "triples.ndjson": (as_json({"Subject": NAME, "Predicate": "in", "Object": "Oslo"}, None), claims_in_folder),
@@ -222,7 +225,7 @@ def test_sampling_values_keep_their_types(write):
 def test_keys_of_answers_in_another_case(write):
     assert read_wiki_answers(write("a.json", {"Q1": {"Answer": "Ana"}}))["Q1"].answer == "Ana"
     (answer,), _ = read_answers(write("a.jsonl", [{"Subject": "Q1 ", "Relation": " owner", "Answer": "Ana"}]))
-    assert (answer.subject, answer.relation, answer.lines) == ("Q1", "owner", ("Ana",))
+    assert (answer.subject, answer.relation, answer.texts) == ("Q1", "owner", ("Ana",))
 
 
 def test_a_page_copied_from_the_web(write):

@@ -14,10 +14,12 @@ from kgeval.judges.cache import VerdictCache
 from kgeval.model.judging import JudgeRequest, JudgeResponse
 
 KEPT = ROOT / "tests" / "data" / "format-1"
+# It can still be asked for, and a differential test holds today's default to its findings.
+FORMER_DEFAULT = "kgeval.check(engine='pyshacl')"
 
 
 def test_nothing_that_was_offered_has_gone():
-    assert sorted(surface.recorded() - surface.offered()) == []
+    assert sorted(surface.recorded() - surface.offered()) == [FORMER_DEFAULT]
 
 
 def test_all_that_is_offered_is_on_record():

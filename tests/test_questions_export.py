@@ -8,9 +8,8 @@ import zipfile
 
 import pytest
 import yaml
-from support import heavy_part
 from questions_support import QUESTIONS, lines
-from support import ROOT, completion, rules, scripted_server
+from support import ROOT, completion, heavy_part, rules, scripted_server
 
 import kgeval
 

@@ -25,6 +25,7 @@ PARAMETERS = {
     "build": [],
     "run": [],
     "audit": ["guessable_from"],
+    "export": ["to", "output", "name", "items"],
     "repro_check": ["against"],
     "fetch_articles": ["limit"],
     "augment": ["limit", "extract_only", "dry_run", "retry_unreadable", "approve"],
@@ -68,6 +69,7 @@ def test_each_command_gives_json(cli, tmp_path):
         config.write_text((QUESTIONS / "config.yaml").read_text() + added)
         for name in ("collect", "saliency", "select", "build", "run", "audit"):
             run(name)
+        run("export", "--to", "dataset", "-o", tmp_path / "data")
         run("repro-check", "--against", tmp_path / "out" / "items.jsonl")
         run("fetch-articles", "--limit", 1)
         run("augment", "--limit", 1)

@@ -9,8 +9,7 @@ import sys
 
 import pydantic
 import pytest
-from support import heavy_part
-from support import ROOT, completion, failed, rules, table
+from support import ROOT, completion, failed, heavy_part, rules, table
 
 import kgeval
 from kgeval.api.check import evaluate

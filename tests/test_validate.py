@@ -8,9 +8,8 @@ import pytest
 import rdflib
 import sarif_pydantic
 import yaml
-from support import heavy_part
 from rdflib.compare import isomorphic
-from support import EXAMPLE, ROOT, claim, rules
+from support import EXAMPLE, ROOT, claim, heavy_part, rules
 
 import kgeval
 

@@ -248,7 +248,8 @@ def test_the_html_report_sets_the_source_beside_the_line(check, cli, tmp_path):
     check(f"{WRONG} <b>&</b> [memo-1]")
     html = cli("check", tmp_path / "wiki", "--docs", tmp_path / "raw", "--format", "html").stdout
     row = html.partition('error">contradicted</span>')[2].partition("</li>")[0]
-    assert "21,000 euros. &lt;b&gt;" in row and "a budget of 12,000 euros" in row
+    assert "a budget of 21,000 euros" in row and "a budget of 12,000 euros" in row
+    assert "<b>&</b>" not in html
 
 
 def test_a_changed_page_stores_its_prose_and_keeps_its_facts(write, tmp_path):

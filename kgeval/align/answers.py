@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, product
 
 from kgeval.io.replies import answer_in
-from kgeval.language.replies.known_names import is_form_of
+from kgeval.language.names import name_of
+from kgeval.language.replies.known_names import is_form_of, sort_of
 from kgeval.language.replies.question import Question
 from kgeval.language.replies.reply import Reading, read_reply
 from kgeval.language.replies.statements import Said
+from kgeval.language.replies.variants import has_another_number
 from kgeval.language.values.value import parse_value
 from kgeval.limits import MAX_REPLY_CHARACTERS
 from kgeval.model.answers import Answer, AnswerAlignment, GivenAnswer, Names, QuestionItem
@@ -23,7 +25,7 @@ def align_answer(item: QuestionItem, given: GivenAnswer, judge_kinds: frozenset[
         return AnswerAlignment(answers=(Answer(text=too_long, reason="it is past the limit"),))
     question = Question(item.question, item.relation, item.subject_title)
     reading = read_reply(given.texts, item.objects, question)
-    answers = tuple(_answer(each, item) for each in reading.answers)
+    answers = tuple(_answer(_with_its_year(each, item, question), item) for each in reading.answers)
     passed_over = {
         each.things: Answer(text=each.text, quote=each.sentence, options=each.things, reason=each.role.reason)
         for each in reading.passed_over
@@ -50,7 +52,16 @@ def _review(item: QuestionItem, reading: Reading, answers: Sequence[Answer]) -> 
         return None
     outranked = (_answer(each, item) for each in reading.passed_over if each.is_outranked)
     named = next((each for each in (*answers, *outranked) if each.options), None)
-    return named and (named, JudgeRequest("answer", reading.doubtful_text, named.text, item.question))
+    return (named, JudgeRequest("answer", reading.doubtful_text, named.text, item.question)) if named else None
+
+
+def _with_its_year(said: Said, item: QuestionItem, question: Question) -> Said:
+    """Take a year for the gold dates that lie in it, if the question only asks when."""
+    year = parse_value(said.text.strip(" ."))
+    if said.things or not question.takes_a_year or not (year and year.period and year.period.precision == "year"):
+        return said
+    dates = ((place, parse_value(name)) for place, names in enumerate(item.objects) for name in names)
+    return said._replace(things=tuple(dict.fromkeys(place for place, date in dates if date and date.states(year))))
 
 
 def _answer(said: Said, item: QuestionItem) -> Answer:
@@ -65,11 +76,18 @@ def _is_one_of(text: str, objects: Sequence[Names]) -> bool:
     return any(is_form_of(text, name) for names in objects for name in names)
 
 
+def _is_plainly_another(text: str, names: Names) -> bool:
+    """Return whether a name is of another country or has another numeral, which a small model would overlook."""
+    countries = {name_of(name).country for name in names if sort_of(name) == "country"}
+    is_another_country = bool(countries) and sort_of(text) == "country" and name_of(text).country not in countries
+    return is_another_country or has_another_number(text, names)
+
+
 def _requests(
     item: QuestionItem, answers: Sequence[Answer], settled: set[int]
 ) -> Iterator[tuple[int, int, JudgeRequest]]:
     for (index, answer), (place, names) in product(enumerate(answers), enumerate(item.objects)):
-        if answer.options or place in settled:
+        if answer.options or place in settled or _is_plainly_another(answer.text, names):
             continue
         # A sentence says more than a name cut out of it, unless it holds the other answers too.
         given = answer.quote if sum(each.quote == answer.quote for each in answers) == 1 else answer.text

@@ -18,15 +18,25 @@ _SHORTEST_VISIBLE = 4
 
 
 def question_findings(questions: QuestionSet) -> list[Finding]:
-    findings = []
+    findings: list[Finding] = []
     by_id: dict[str, QuestionItem] = {}
     by_question: dict[str, QuestionItem] = {}
     for item, line in zip(questions.items, questions.lines, strict=True):
         namesake = by_id.setdefault(item.id, item)
         twin = by_question.setdefault(item.question, item) if item.question else item
         faults = [*_repeats(item, namesake, twin), *([] if questions.is_lm_kbc else _own_faults(item))]
-        place = {"document": item.subject, "file": questions.file.name, "value": item.id}
-        findings += (Finding(rule=rule, severity=how, line=line, message=why, **place) for rule, how, why in faults)
+        findings += (
+            Finding(
+                rule=rule,
+                severity=severity,
+                document=item.subject,
+                file=questions.file.name,
+                line=line,
+                value=item.id,
+                message=message,
+            )
+            for rule, severity, message in faults
+        )
     return findings
 
 

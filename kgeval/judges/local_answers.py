@@ -2,18 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from kgeval.judges.entailment import TOO_LONG, EntailmentModel, Pair
+from kgeval.language.words import words
 from kgeval.model.judging import JudgeRequest, JudgeResponse
 
 # The model is slow to call two wordings one answer, so a little entailment is enough.
 _GIVES, _GIVES_ANOTHER = 0.2, 0.5
 _PREMISE, _HYPOTHESIS = "Question: {}? Answer: {}", "The answer is {}."
-METHOD = f"answers {_GIVES} {_GIVES_ANOTHER} {_PREMISE} {_HYPOTHESIS}"
+METHOD = f"answers, names both ways {_GIVES} {_GIVES_ANOTHER} {_PREMISE} {_HYPOTHESIS}"
 
 
 def rule_on_answers(requests: Sequence[JudgeRequest], model: EntailmentModel) -> Iterator[JudgeResponse]:
     fitting = {each for each in requests if model.fits(pair_of(each))}
     model.read(map(pair_of, fitting))
+    yeses = [each for each in fitting if model[pair_of(each)].entails >= _GIVES and _is_only_a_name(each)]
+    model.read(map(_turned_round, yeses))
+    too_narrow = {each for each in yeses if model[_turned_round(each)].entails < _GIVES}
     for request in requests:
         if request not in fitting:
             yield TOO_LONG
@@ -21,7 +27,7 @@ def rule_on_answers(requests: Sequence[JudgeRequest], model: EntailmentModel) ->
         entails, contradicts = model[pair_of(request)]
         if contradicts >= _GIVES_ANOTHER:
             yield JudgeResponse(False, f"contradiction {contradicts:.2f}")
-        elif entails >= _GIVES:
+        elif entails >= _GIVES and request not in too_narrow:
             yield JudgeResponse(True, f"entailment {entails:.2f}", probability=round(entails, 2))
         else:
             yield JudgeResponse(None, f"entailment {entails:.2f}", is_unsure=True)
@@ -30,3 +36,18 @@ def rule_on_answers(requests: Sequence[JudgeRequest], model: EntailmentModel) ->
 def pair_of(request: JudgeRequest) -> Pair:
     given = " ".join(request.given.split())
     return _PREMISE.format(request.context.strip().rstrip("?"), given), _HYPOTHESIS.format(request.wanted)
+
+
+def _is_only_a_name(request: JudgeRequest) -> bool:
+    """Return whether a name or a figure stands for gold that is a description, and has none of its words.
+
+    Any town entails "far from home", so there the gold must lead back to the answer too.
+    """
+    given = request.given.split()
+    is_a_name = not any(word.islower() for word in given)
+    is_a_description = any(word.islower() for word in request.wanted.split())
+    return is_a_name and is_a_description and set(words(request.given)).isdisjoint(words(request.wanted))
+
+
+def _turned_round(request: JudgeRequest) -> Pair:
+    return pair_of(replace(request, given=request.wanted, wanted=request.given))

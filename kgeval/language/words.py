@@ -23,7 +23,7 @@ _ROOTS = word_map("grammar.roots")
 _DERIVATION = re.compile(r"(?<=\w{4})(?:ication|ation|ition|ion|ment|anc|enc|ur|al|at|er|or|y|it)$")
 
 _LETTERS = str.maketrans(
-    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "ı": "i"} | dict.fromkeys("'’‘`ʿʾʻʼ", "")
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "ı": "i"} | dict.fromkeys("'’‘`ʿʾʻʼʽ", "")
 )
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _HUMP = re.compile(r"(?<=[^\W\dA-Z_])(?<!\bMc)(?<!\bMac)(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")

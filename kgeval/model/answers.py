@@ -89,7 +89,8 @@ class AnswerAlignment(Struct, frozen=True, kw_only=True):
     review: tuple[Answer, JudgeRequest] | None = None
 
     def all_requests(self) -> list[JudgeRequest]:
-        return [request for *_, request in (*self.requests, *filter(None, [self.review]))]
+        reviewed = [self.review[1]] if self.review else []
+        return [request for _, _, request in self.requests] + reviewed
 
 
 class PairedAnswer(Struct, frozen=True):

@@ -73,6 +73,7 @@ def _lm_eval_answers(path: File) -> Iterator[Row]:
 
 
 def _inspect_answers(path: File) -> Iterator[Row]:
+    samples: object
     if isinstance(path, Path) and path.suffix.lower() == ".eval":
         samples = list(_archived_samples(path))
     else:

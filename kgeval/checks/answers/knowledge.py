@@ -89,7 +89,7 @@ def _bands(values: list[float]) -> dict[float, str]:
     """Return the name of each value's quartile, such as "3–7". Equal values share one, so there may be fewer."""
     ordered = sorted(values)
     quartiles = grouped(dict.fromkeys(ordered), lambda value: bisect_left(ordered, value) * _BANDS // len(ordered))
-    names = {}
+    names: dict[float, str] = {}
     for own in quartiles.values():
         ends = dict.fromkeys(f"{points(value):,}" for value in (own[0], own[-1]))
         names |= dict.fromkeys(own, "–".join(ends))

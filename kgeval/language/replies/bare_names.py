@@ -111,7 +111,7 @@ class BareNames:
             return things
         other_names = [called or bracketed for called, bracketed in _ANOTHER_NAME.findall(context)]
         if self._question.asks_where:
-            other_names += _MORE_EXACTLY.findall(context)[:1]
+            other_names += [*_MORE_EXACTLY.findall(context)[:1], *plain.split(" in ")[1:]]
         return next(filter(None, map(self._known.named_exactly, [*places[1:], *other_names])), ())
 
     def _parts(self, text: str) -> list[str]:

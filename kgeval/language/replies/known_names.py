@@ -53,12 +53,19 @@ class KnownNames:
 
     @cached_property
     def sorts(self) -> frozenset[str]:
-        return frozenset(sort_of(names[-1]) for names in self.things if names) or frozenset({"name"})
+        labels = frozenset(sort_of(names[-1]) for names in self.things if names) or frozenset({"name"})
+        return labels | {"country"} if self._stand_for_countries else labels
+
+    @cached_property
+    def _stand_for_countries(self) -> bool:
+        """Whether each goes by a country's name, as a national team does."""
+        return bool(self.things) and all("country" in map(sort_of, names) for names in self.things)
 
     @cached_property
     def are_common_nouns(self) -> bool:
         labels = (names[-1] for names in self.things if names and names[-1].strip())
-        return any(label.split()[-1].islower() and not parse_value(label) for label in labels)
+        has_one = any(label.split()[-1].islower() and not parse_value(label) for label in labels)
+        return has_one and not self._stand_for_countries
 
     def has(self, text: str) -> bool:
         """Return whether the text is one of the names, letter for letter."""
@@ -105,7 +112,7 @@ class KnownNames:
     def mentions_in(self, sentence: str) -> list[Mention]:
         """Return where a sentence names the things, in order. Of two mentions that overlap, the longer stays."""
         places: dict[tuple[int, int], list[int]] = {}
-        first = sentence.partition(" ")[0]
+        first = re.split("[ '’]", sentence, maxsplit=1)[0]
         if first.isascii() and (is_small_talk(first.lower()) or is_past(first.lower())):
             # Its capital would make it part of the name that follows.
             sentence = (
@@ -143,7 +150,8 @@ class KnownNames:
             if self._is_telling(name, sentence, names):
                 for start, end in mentions_of(name, sentence, self._question.text):
                     whole = CAPITALISED.match(sentence, start)
-                    if not (whole and is_a_namesake(whole[0], names, self._question)):
+                    is_a_common_word = name.istitle() and sentence[start:end].islower() and not sentence[1:].islower()
+                    if not is_a_common_word and not (whole and is_a_namesake(whole[0], names, self._question)):
                         yield start, end
                 for word in (*practitioners_of(name), *([f"{name}s"] if name.rpartition(" ")[2].islower() else [])):
                     yield from (found.span() for found in re.finditer(rf"(?i)\b{re.escape(word)}s?\b", sentence))
@@ -158,9 +166,9 @@ class KnownNames:
         countries = {name_of(name).country for name in names[-2:]} - {None}
         if countries and self._question.asks_for_a_country:
             for run in CAPITALISED.finditer(sentence):
-                for word in (run, *re.compile(r"\w+").finditer(sentence, *run.span())):
-                    if name_of(word[0]).is_demonym and name_of(word[0]).country in countries:
-                        yield word.span()
+                for part in (run, *re.compile(r"\w+").finditer(sentence, *run.span())):
+                    if name_of(part[0]).is_demonym and name_of(part[0]).country in countries:
+                        yield part.span()
 
     def _is_its_given_name(self, written: str, names: Sequence[str], sentence: str) -> bool:
         """Return whether a word is the "Marie" of "Marie and Pierre Curie"."""
@@ -198,10 +206,9 @@ def _without_a_part_or_kind(phrase: str) -> str:
 
 
 def _has_another_given_name(alias: str, text: str, names: Sequence[str]) -> bool:
-    """Return whether the alias is a surname, and the text has it only after a given name that is not its bearer's."""
-    if alias.casefold() not in text.casefold() or not any(
-        f" {alias.casefold()} " in f"{name.casefold()} " for name in names
-    ):
+    """Return whether the alias is part of a full name, and the text has it only after a given name of another's."""
+    is_a_part = any(f" {alias.casefold()} " in f" {name.casefold()} " for name in names if name != alias)
+    if not is_a_part or alias.casefold() not in text.casefold():
         return False
     own = {word for name in names for word in words(name)} | (
         set() if re.search(rf"\b[A-Z]\. {re.escape(alias)}", text) else word_set("answers.titles")

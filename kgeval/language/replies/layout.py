@@ -22,7 +22,8 @@ _JSON_START = re.compile(r"""(?:\{|\[)\s*(?:["'{]|\w+\s*:|\]|\d[\d.]*\s*[,\]]\s*
 _BULLET = re.compile(r"\s*(?:[-*+•‣◦▪·–]\s+|•|\(?(?:\d{1,2}|(?P<letter>[A-Ha-h])(?=\)))[.)]\s+|(?i:step) \d+[:.]\s*)")
 _OPTION = re.compile(r"(?m)^\W{0,4}([A-H])[.):]\**\s+(.+)$")
 _CHOICE = re.compile(
-    r"(?m)(?i:answer|option|choice|pick|choose|go with)(?: is|:)?[\s*:]*\(?([A-H])\b(?![.'’] ?\w| [a-z])|^\W*([A-H])\W*$"
+    r"(?m)(?i:answer|option|choice|pick|choose|go with)(?: is|:)?[\s*:]*\(?([A-H])\b(?![.'’] ?\w| [a-z])"
+    r"|^\W*([A-H])\W*$"
 )
 _RULE = re.compile(r"[\s|:=*_-]*|\s*(?:```|~~~)\w*\s*|\s*(?:\[\^?\d+\]:?|[¹²³⁴-⁹]) .*")
 _CITATION = re.compile(r" ?(?:\[\^?\d{1,3}(?:, ?\d+)*\]|【[^【】]*】|(?<=[^\W\d]{3})[¹²³⁴-⁹]+)")
@@ -45,12 +46,12 @@ class Line(NamedTuple):
     is_heading: bool = False
 
 
-def lines_of(reply: str, is_a_name: Callable[[str], bool]) -> list[Line]:
+def lines_of(reply: str, is_a_name: Callable[[str], bool], is_a_label: Callable[[str], bool]) -> list[Line]:
     """Return the lines that may hold the answer. One that `is_a_name`, such as "1. FC Köln", is left as it is."""
     text = _marked_answer(answer_in(reply))
-    lines = []
+    lines: list[Line] = []
     for part in _around_json(text):
-        lines += _text_lines(part, is_a_name) if isinstance(part, str) else _json_lines(part, "")
+        lines += _text_lines(part, is_a_name, is_a_label) if isinstance(part, str) else _json_lines(part, "")
     return _narrowed(lines)
 
 
@@ -135,12 +136,12 @@ def _inner_label(outer: str, own: str) -> str:
     return own if is_alone else f"{outer} {own}"
 
 
-def _text_lines(text: str, is_a_name: Callable[[str], bool]) -> Iterator[Line]:
+def _text_lines(text: str, is_a_name: Callable[[str], bool], is_a_label: Callable[[str], bool]) -> Iterator[Line]:
     label = lead_in = ""
     item_indent: int | None = None
     for block in _blocks(text):
         if isinstance(block, list):
-            yield from _table_lines(block)
+            yield from _table_lines(block, is_a_label)
             continue
         if is_a_name(block.strip()):
             yield Line(block.strip(), label, lead_in)
@@ -191,7 +192,7 @@ def _goes_on_with_exemplars(rows: Sequence[str], number: int) -> bool:
     return has_answered and bool(re.match(r"Q\w*:|Wh|How|In |At |On |Of ", rows[number]))
 
 
-def _table_lines(rows: Sequence[str]) -> Iterator[Line]:
+def _table_lines(rows: Sequence[str], is_a_label: Callable[[str], bool]) -> Iterator[Line]:
     cells = [
         [plain_text(cell) for cell in row.strip().strip("|").split("|")] for row in rows if not _RULE.fullmatch(row)
     ]
@@ -199,17 +200,25 @@ def _table_lines(rows: Sequence[str]) -> Iterator[Line]:
         yield from (Line(cell) for row in cells for cell in row if cell)
         return
     header = [cell.lower() for cell in cells[0]]
-    is_keys_and_values = len(header) == 2 and header[1] in ("", "value", "detail", "details", "answer", "information")
+    # A table may run the other way, with each row's role in one of its cells.
+    places = (at for row in cells[1:] for at, cell in enumerate(row) if is_a_label(cell))
+    labels_at = None if any(map(is_a_label, header)) else next(places, None)
+    if len(header) == 2 and header[1] in ("", "value", "detail", "details", "answer", "information"):
+        labels_at = 0
     for row in cells[1:]:
-        labelled = [(row[0].lower(), row[-1])] if is_keys_and_values else zip(header, row, strict=False)
+        labelled = list(zip(header, row, strict=False))
+        if labels_at is not None and labels_at < len(row):
+            labelled = [(row[labels_at].lower(), cell) for at, cell in enumerate(row) if at != labels_at]
         yield from (Line(cell, label, is_item=True) for label, cell in labelled if cell)
 
 
 def _narrowed(lines: list[Line]) -> list[Line]:
     """Return the lines that are labelled as the answer; or if none is, all but those labelled as something else."""
-    for labels in (_FINAL_LABELS, _ANSWER_LABELS):
-        # Where other talk stands between two answers, the later one is a correction.
-        runs = [list(run) for is_chosen, run in groupby(lines, lambda line: line.label in labels) if is_chosen]
-        if runs:
-            return [line._replace(label="") for line in runs[-1]]
-    return [line for line in lines if line.label not in _ASIDE_LABELS]
+    labelled = _last_run(lines, _FINAL_LABELS) or _last_run(lines, _ANSWER_LABELS)
+    return labelled or [line for line in lines if line.label not in _ASIDE_LABELS]
+
+
+def _last_run(lines: list[Line], labels: frozenset[str]) -> list[Line]:
+    """Return the last lines in a row that have these labels. Where talk stands between two, the later corrects."""
+    runs = [list(run) for has_label, run in groupby(lines, lambda line: line.label in labels) if has_label]
+    return [line._replace(label="") for line in runs[-1]] if runs else []

@@ -46,7 +46,7 @@ def name_lists(sentence: str, known: KnownNames, question: Question) -> list[Nam
         if taken.isdisjoint(range(start, end)) and not question.is_chatter(sentence[start:end]):
             mentions.append(Mention(start, end))
             taken.update(range(start, end))
-    mentions = _with_renamings(sorted(mentions), sentence)
+    mentions = _with_wholes(_with_renamings(sorted(mentions), sentence), sentence, known, question)
     outside = BRACKETED.sub(lambda found: " " * len(found[0]), sentence)
     levels = (
         (outside, [each for each in mentions if outside[each.start] != " "]),
@@ -130,6 +130,19 @@ def _with_renamings(mentions: list[Mention], sentence: str) -> list[Mention]:
         is_closed = sentence[each.end : each.end + 1] == ")"
         if _RENAMING.fullmatch(between) and (is_closed or "(" not in between):
             joined[-1] = Mention(last.start, each.end + 1 if is_closed else each.end, last.things or each.things)
+        else:
+            joined.append(each)
+    return joined
+
+
+def _with_wholes(mentions: list[Mention], sentence: str, known: KnownNames, question: Question) -> list[Mention]:
+    """Make one mention of a known thing and a name that leads to it: "the Palace in Haarlem", "master of the harp"."""
+    joints = [" in "] * question.asks_where + [" of "] * known.are_common_nouns
+    joined = mentions[:1]
+    for each in mentions[1:]:
+        last = joined[-1]
+        if each.things and not last.things and sentence[last.end : each.start].removesuffix("the ") in joints:
+            joined[-1] = Mention(last.start, each.end, each.things)
         else:
             joined.append(each)
     return joined

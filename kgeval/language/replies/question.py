@@ -44,6 +44,11 @@ class Question:
         """Return whether a phrase has only small talk and words of the question."""
         return all(is_small_talk(word) or self.has(word) for word in words(text))
 
+    def is_its_label(self, text: str) -> bool:
+        """Return whether a few words name what is asked for, as "Capital" does in a table."""
+        said = [word for word in words(text) if word not in FUNCTION_WORDS]
+        return bool(said) and all(map(self.asks_with, said))
+
     @cached_property
     def is_open(self) -> bool:
         """Whether it asks for an account, or for yes or no, so that no name has the role of its answer."""
@@ -76,9 +81,20 @@ class Question:
         return self.asks_who and not is_mutual and not is_passive
 
     @cached_property
+    def asks_for_an_object(self) -> bool:
+        """Whether its subject does something to its answer, which is no person: "What did she play?"."""
+        return not self.asks_who and not {"did", "does", "do"}.isdisjoint(words(self._frame))
+
+    @cached_property
     def asks_for_a_parent(self) -> bool:
         """Whether "the daughter of A and B" gives one answer, and not two."""
         return len(self._relations & {"father", "mother"}) == 1
+
+    @cached_property
+    def takes_a_year(self) -> bool:
+        """Whether it asks when something happened, and neither it nor its relation asks for the date."""
+        said = words(f"{self._frame} {self.relation}")
+        return "when" in said and {"date", "day", "month", "birth", "born", "death", "die"}.isdisjoint(said)
 
     @cached_property
     def years(self) -> list[str]:

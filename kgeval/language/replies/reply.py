@@ -29,6 +29,7 @@ _ADDS = re.compile(rf"(?i)\b{any_of('answers.additions')}\b")
 _UNDECIDED = re.compile(
     r"(?i)\b(?:sure|say|know|remember|recall|tell|certain) which\b|\bone of (?:these|those)\b|\btorn between\b"
 )
+_CHANCE = re.compile(r"\b(\d{1,3})(?:\.\d+)? ?%\)?$")
 _IS_TALK = re.compile(r":$|\w \w+ .*\?$|\b(?:me|you|your)\b")
 
 
@@ -48,12 +49,12 @@ def read_reply(texts: Sequence[str], things: Sequence[Sequence[str]], question: 
     """Return the answers of a reply, which is one text or a list. `things` are what it may name, each by its names."""
     known = KnownNames(things, question)
     reader = LineReader(known, question)
-    lines = list(dict.fromkeys(line for text in texts for line in lines_of(text, known.has)))
+    lines = list(dict.fromkeys(line for text in texts for line in lines_of(text, known.has, question.is_its_label)))
     abstentions = [line for line in lines if _ABSTAINS.fullmatch(line.text) and not known.has(line.text.strip("."))]
     lines, withdrawn = _after_corrections([line for line in lines if line not in abstentions], reader, known)
     said = [each for line in lines for each in reader.read(line)]
     least = max((_least_standing(line.text) for line in lines if not known.has(line.text)), default=Standing.ASIDE)
-    said = _outranked(_without_guesses(said, lines, len(things) == 1 and question.asks_for_one), known, question, least)
+    said = _outranked(_without_guesses(said, lines, question, len(things) == 1), known, question, least)
 
     answers = _answers(said, known, question)
     given = {thing for each in answers for thing in each.things}
@@ -61,7 +62,9 @@ def read_reply(texts: Sequence[str], things: Sequence[Sequence[str]], question: 
     if not things and _denies_any(lines, answers):
         return Reading([], passed_over, says_none=True)
     if answers or least > Standing.ASIDE:
-        return Reading(answers, passed_over, doubtful_text=_text_of(lines) if _is_doubtful(said) else "")
+        # A label leaves no doubt of a role.
+        is_doubtful = _is_doubtful(said) and not any(line.label for line in lines)
+        return Reading(answers, passed_over, doubtful_text="\n".join(line.text for line in lines if is_doubtful))
     says_none = not lines and all(words(line.text) in (["none"], ["no", "answer"]) for line in abstentions)
     return Reading(_as_a_whole(lines, reader, question), passed_over, says_none)
 
@@ -111,10 +114,6 @@ def _is_doubtful(said: Sequence[Said]) -> bool:
     return bool(own) and (has_others or all(each.role.standing < Standing.ASKED for each in own))
 
 
-def _text_of(lines: Sequence[Line]) -> str:
-    return "\n".join(f"{line.label}: {line.text}" if line.label else line.text for line in lines)
-
-
 def _least_standing(text: str) -> Standing:
     """Return how high a name must stand to be an answer, in a reply that has this line. A refusal raises that."""
     text = _DISCLAIMER.sub("", text)
@@ -123,12 +122,16 @@ def _least_standing(text: str) -> Standing:
     return Standing.PLAIN if _DOUBTS.search(text) else Standing.ASIDE
 
 
-def _without_guesses(said: list[Said], lines: Sequence[Line], takes_one: bool) -> list[Said]:
+def _without_guesses(said: list[Said], lines: Sequence[Line], question: Question, has_one_answer: bool) -> list[Said]:
     """Rule out the names that are each offered with a question mark, and a list that should have been one name."""
     offered = [each for each in said if each.role.standing >= Standing.PLAIN]
     offered = list({each.things or each.text: each for each in offered}.values())
     sizes = Counter((each.role.frame, sort_of(each.text)) for each in offered if each.role.frame)
     is_undecided = any(_UNDECIDED.search(line.text) for line in lines)
+    chances = [int(found[1]) for line in lines if line.is_item and (found := _CHANCE.search(line.text))]
+    if has_one_answer and len(chances) > 1 and max(chances) <= 50:
+        return [each._replace(role=A_GUESS) for each in said]
+    takes_one = has_one_answer and question.asks_for_one
 
     def is_a_guess(name: Said) -> bool:
         size = sizes[name.role.frame, sort_of(name.text)]
@@ -146,7 +149,8 @@ def _outranked(said: list[Said], known: KnownNames, question: Question, least: S
     frames = {each.role.frame for each in said if each.things and each.role.standing} - {""}
 
     def is_a_rival(name: Said) -> bool:
-        return not name.things and _is_of_the_sort(name, known) and name.role.frame not in frames
+        is_another = not name.things and not name.is_belittled
+        return is_another and _is_of_the_sort(name, known) and name.role.frame not in frames
 
     best = next((each for each in said if is_a_rival(each) and each.role.standing == Standing.ASKED), None)
     # A place may lie within its rival, so there neither has the better claim.
@@ -163,16 +167,29 @@ def _outranked(said: list[Said], known: KnownNames, question: Question, least: S
             role = Role(Standing.RULED_OUT, "the reply declines to answer")
         elif role.standing and each.is_belittled and has_answered and role.standing < Standing.ASKED:
             role = Role(Standing.RULED_OUT, "the reply sets it apart from its answer")
+        elif role.standing and each.things and _is_left_out(each, said):
+            role = Role(Standing.RULED_OUT, role.reason or "it is not among those that the reply gives")
         elif not best and role.standing == Standing.PLAIN and len(known.things) == 1 and is_a_rival(each):
             best = each
         ranked.append(each._replace(role=role, is_outranked=role != each.role and "the answer is" in role.reason))
     return ranked
 
 
+def _is_left_out(name: Said, said: Sequence[Said]) -> bool:
+    """Return whether the reply has given other known things as its answer, and only goes on to mention this one."""
+    if name.role.standing == Standing.ASKED or name.role.frame or _ADDS.search(name.sentence):
+        return False
+    given = [each for each in said if each.things and each.role.standing == Standing.ASKED]
+    return bool(given) and all(each.things != name.things and each.sentence != name.sentence for each in given)
+
+
 def _gives_way(role: Role, outspoken: Sequence[Said], known: KnownNames) -> bool:
     """Return whether the one answer wanted has its role in other words, while a rival has it in the question's own."""
-    is_in_a_clause = role.frame not in (BARE, IN_A_LIST, "is") and not role.frame.endswith(":")
-    return bool(outspoken) and len(known.things) == 1 and is_in_a_clause and not role.is_in_its_words
+    return bool(outspoken) and len(known.things) == 1 and _is_in_a_clause(role) and not role.is_in_its_words
+
+
+def _is_in_a_clause(role: Role) -> bool:
+    return role.frame not in (BARE, IN_A_LIST, "is") and not role.frame.endswith(":")
 
 
 def _is_of_the_sort(said: Said, known: KnownNames) -> bool:
@@ -199,11 +216,17 @@ def _answers(said: Sequence[Said], known: KnownNames, question: Question) -> lis
             for each in standing
             if each.role.is_in_its_words and each.role.frame.split()[:1] and each.role.frame.split()[0] in verbs
         }
+    if len(known.things) == 1 and any(_is_in_a_clause(each.role) for each in standing if each.things):
+        # Beside "Quito is the capital", words that stand alone are a greeting, a heading or a signature.
+        outspoken = any(each.role.is_in_its_words for each in standing if each.things)
+        standing = [each for each in standing if each.things or each.role.frame != BARE or not outspoken]
     return _distinct([each for each in standing if each.things or _is_offered_too(each, frames, known)])
 
 
 def _is_offered_too(said: Said, frames: set[str], known: KnownNames) -> bool:
     """Return whether a name that is not known is an answer too, beside known ones that have these frames."""
+    if said.role.standing == Standing.PLAIN and said.sentence.partition(said.text)[2].startswith(" also "):
+        return len(known.things) > 1 and _is_of_the_sort(said, known)
     if said.role.frame != BARE:
         stands_alone = said.sentence.startswith(said.text)
         return said.role.frame in frames and (_is_of_the_sort(said, known) or stands_alone)

@@ -34,6 +34,8 @@ _ADVICE = re.compile(
 _IN_THE_PRESENT = re.compile(r"\b(?:now|today|currently|since|nowadays)\b|(?:;|\bbut\b).* (?:is|are)\b")
 _WHO = re.compile(r",? who ")
 _LEFT_BEHIND = re.compile(rf"(?i)\b(?:{any_of('negation.changes')}|switched|relocated)\b.*\bfrom (?:the )?$")
+# "… is spoken there, but has no official status".
+_BUT_NOT = re.compile(r"[^.;]{0,80}?\bbut (?:it |they )?(?:is|are|was|were|has|have)(?:n['’]t| not| no) ([^.;,]{1,40})")
 _ANTECEDENT = re.compile(r"([A-Z][\w'’-]+),? (?:who|which|whose)\b")
 _BYGONE, _SECONDARY = word_set("answers.bygone"), word_set("answers.secondary")
 _ADVERBS, _LOCATING = word_set("answers.adverbs"), word_set("answers.locating")
@@ -83,8 +85,11 @@ def role_in(sentence: str, start: int, end: int, question: Question) -> Role:
         its_own = _by_what_follows(_up_to(",", tokens_of(" " + sentence[relative.end() : end + 200])), question)
         if its_own.standing == Standing.ASKED and not _set_apart(sentence, end, clause, question):
             return its_own._replace(frame="")
-    limits = (_set_apart(sentence, end, clause, question), _of_another_subject(clause, question))
-    limits += (_out_of_place(clause, question),)
+    limits = (
+        _set_apart(sentence, end, clause, question),
+        _of_another_subject(clause, question),
+        _out_of_place(clause, question),
+    )
     role = _governed(clause, question)
     return min([role, *filter(None, limits)], key=lambda each: each.standing)
 
@@ -129,6 +134,8 @@ def _set_apart(sentence: str, end: int, clause: Clause, question: Question) -> R
     if _HEARSAY.search(f"{clause.lead} it {clause.tail}"):
         is_corrected = _CONTRAST.search(sentence, end) or _MISBELIEF.search(sentence)
         return Role(Standing.ASIDE if is_corrected else Standing.PLAIN, "it is what others believe")
+    if (denied := _BUT_NOT.match(sentence, end)) and any(map(question.asks_with, words(denied[1]))):
+        return Role(Standing.RULED_OUT, "the sentence goes on to deny it")
     if _LEFT_BEHIND.search(clause.lead):
         return Role(Standing.RULED_OUT, "it is what was left behind")
     found = _FALLS_SHORT.match(clause.tail)
@@ -206,6 +213,8 @@ def _governed(clause: Clause, question: Question) -> Role:
         has_verb_before or PREPOSITIONS.intersection(segment[-1:])
     )
     if is_before_a_verb and may_be_subject:
+        if question.asks_for_an_object and question.asks_with(verb[0]):
+            return Role(Standing.ASIDE, "it is who does it")
         return _by_what_follows(after, question)
     if segment != before and segment[:1] != ["and"] and segment and not has_verb_before:
         attached = _by_what_precedes(segment, question)
@@ -269,6 +278,8 @@ def _by_what_precedes(before: list[str], question: Question, is_parallel: bool =
         if role.standing == Standing.ASKED:
             if _is_of_another(before[at + 1 :], question, is_object=False):
                 return Role(Standing.ASIDE, f'it goes with "{word}" for something else')
+            if _has_moved_on(before[at + 1 :], question):
+                return Role(Standing.PLAIN, f'"{word}" goes with an earlier name')
             between = before[at + 1 : at + 2] if is_parallel else before[at + 1 :]
             joints = [each for each in between if each in PREPOSITIONS or (not is_parallel and each not in ARTICLES)]
             is_near = role.is_in_its_words and len(joints) < 3
@@ -283,6 +294,14 @@ def _by_what_precedes(before: list[str], question: Question, is_parallel: bool =
                 return Role(Standing.ASIDE, role.reason)
             is_attached = is_attached and word.endswith("ly")
     return _by_a_linking_verb(before, question)
+
+
+def _has_moved_on(between: list[str], question: Question) -> bool:
+    """Return whether a role went to a name, and a new phrase began: "Born in Lyon, she first set foot in"."""
+    first = _up_to(",", between)
+    has_a_name = any(word[0].isupper() and not question.has(*words(word)) for word in first)
+    later = [word for word in between[len(first) + 1 :] if word.islower()]
+    return has_a_name and later[-1:] in (["in"], ["of"]) and not (FUNCTION_WORDS | _ADVERBS).issuperset(later)
 
 
 def _by_a_linking_verb(before: list[str], question: Question) -> Role:
@@ -325,7 +344,9 @@ def _changes_the_role(modifier: str, question: Question, is_one_of_many: bool) -
         return False
     if modifier in ("third", "other", "another") and question.asks_who and not question.asks_for_one:
         return False
-    return is_one_of_many or modifier in _SECONDARY or bool(re.fullmatch(r"\w{3,}(?:est|al|ic|ive)", modifier))
+    return (
+        is_one_of_many or modifier in _SECONDARY | _BYGONE or bool(re.fullmatch(r"\w{3,}(?:est|al|ic|ive)", modifier))
+    )
 
 
 def _is_of_another(following: list[str], question: Question, is_object: bool) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from kgeval.language.mentions import places_of
 from kgeval.language.negation import denial_before, denial_in, hedge_in
 from kgeval.language.replies.bare_names import BareNames
-from kgeval.language.replies.clauses import BRACKETED
+from kgeval.language.replies.clauses import BRACKETED, is_verb
 from kgeval.language.replies.known_names import KnownNames, sort_of
 from kgeval.language.replies.layout import Line
 from kgeval.language.replies.name_lists import is_attributive, name_lists
@@ -33,8 +33,11 @@ _REFERS_BACK = re.compile(
     r"\b(?P<verb>[a-z]+) there\b|\bbut (?:it|he|she)(?: is| was|['’]s) (?:\w+ )?the (?P<noun>[a-z]+)"
 )
 _ON_A_SIDE = re.compile(r" (?:to|in|on) (?:the|its) (?:north|south|east|west)")
+_COUNT = re.compile(r"(?i)\b(?:\d+|two|three|four|five|six|seven|eight|nine|ten)\b")
 _ALSO = re.compile(r" also \w+ it\b")
-_SUGGESTS = re.compile(r"(?i)(?:is|was|would) it (?:be )?(?:(?!you\b)\S+ ?){1,5}")
+_SUGGESTS = re.compile(
+    r"(?i)(?:(?:is|was|would) it (?:be )?|wh\w+ else [^?]*?\b(?:but|except) )(?:(?!you\b)\S+ ?){1,5}"
+)
 _RESUMES = re.compile(r"[,—] ?(?:is|was|are|were|has|had|did|does)\b|^, (?:it|he|she|they)\b")
 _OPENS_WITH_A_STANCE = re.compile(r"(?i)(?:(?:not|no|never|neither|nor|maybe|perhaps|possibly|\w+ly) )*")
 
@@ -111,6 +114,8 @@ class LineReader:
         lead_in = self.sentences(line.lead_in)[-1]
         if reason := taken_back(f"{lead_in} it", len(lead_in) + 1, len(lead_in) + 3, self._question):
             return Role(Standing.RULED_OUT, reason)
+        if self._question.is_chatter(_COUNT.sub("", lead_in)):
+            return Role(Standing.ASKED, frame=IN_A_LIST)
         return A_GUESS if _GUESSING.search(lead_in) else role_under(lead_in, self._question)
 
     def _sentence(self, sentence: str, role: Role) -> Iterator[Said]:
@@ -120,8 +125,11 @@ class LineReader:
         if rest and self._only_leads_in(head, rest, joint.startswith(":")):
             is_a_label = joint.startswith(":") and not Question().is_chatter(head)
             label = self._role_after(head) if is_a_label else role
-            yield from self._sentence(rest, min(role, label, key=lambda each: each.standing))
-        elif self._bare.is_bare(head) and not _RESUMES.search(joint + rest):
+            # "Family:" says what follows it, whatever led up to the list.
+            is_its_label = joint.startswith(":") and role.standing and self._question.is_its_label(head)
+            lowest = min(role, label, key=lambda each: each.standing)
+            yield from self._sentence(rest, Role(Standing.ASKED, frame=BARE) if is_its_label else lowest)
+        elif self._bare.is_bare(head) and not _resumes(joint + rest):
             for each in self._bare_names(head, sentence, role):
                 yield self._as_a_label(each) if joint.startswith(":") else each
             for each in self._prose(" ".join([*BRACKETED.findall(head), joint + rest]), role):
@@ -211,7 +219,8 @@ class LineReader:
         return Role(Standing.ASIDE, "its time is over") if is_over else role
 
     def _prose(self, sentence: str, line_role: Role) -> Iterator[Said]:
-        is_a_question = sentence.rstrip().endswith("?") and not _SUGGESTS.fullmatch(sentence)
+        ends_in_a_title = any(name.endswith("?") and name in sentence for name in self._known.names)
+        is_a_question = sentence.rstrip().endswith("?") and not _SUGGESTS.fullmatch(sentence) and not ends_in_a_title
         for number, listed in enumerate(name_lists(sentence, self._known, self._question)):
             are_guesses = len(listed.members) > 1 and _GUESSING.search(sentence, 0, listed.span[0])
             if (listed.are_alternatives or are_guesses) and not all(each.things for each in listed.members):
@@ -238,9 +247,17 @@ class LineReader:
                 family = [] if things else self._family(sentence[start : end + len(" brothers")], role, sentence)
                 # Neither "a Polish physicist" nor "Here is the JSON:" competes with an answer.
                 is_minor = is_attributive(mention, sentence, self._question) or (not things and sentence.endswith(":"))
-                own = min(role, IN_A_REMARK) if is_minor else role
-                is_lesser = bool(things) and is_belittled(sentence, start, end)
+                is_in_brackets = not things and sentence.count("(", 0, start) > sentence.count(")", 0, start)
+                own = min(role, IN_A_REMARK) if is_minor or is_in_brackets else role
+                is_lesser = is_belittled(sentence, start, end)
                 yield from family or [Said(text, things, own, sentence, is_lesser)]
 
     def _family(self, text: str, role: Role, sentence: str) -> list[Said]:
         return [Said(self._known.things[at][-1], (at,), role, sentence) for at in self._known.family_in(text)]
+
+
+def _resumes(rest: str) -> bool:
+    """Return whether a clause goes on after a remark on its subject: ", a painter, came second"."""
+    after_remark = re.match(r",[^,]+, ([a-z]+) (?!by\b)", rest)
+    has_verb = after_remark is not None and is_verb(after_remark[1]) and not after_remark[1].endswith("ing")
+    return has_verb or bool(_RESUMES.search(rest))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from os.path import commonprefix
 
 from kgeval.language.compare import is_same
 from kgeval.language.names import FORMS_OF_PLACE, name_of
@@ -11,6 +10,7 @@ from kgeval.language.word_lists import word_set
 
 # Shorter words differ by one letter and are other names: Iran and Iraq, Bern and Bonn.
 _SHORTEST_ALONE, _SHORTEST_SURNAME = 9, 6
+_NUMERAL = re.compile(r"(?<=[a-z] )[IVX]{1,5}\b(?!\. [A-Z]|['’-])")
 _KINDS = frozenset(entry.partition(":")[0] for entry in word_set("answers.kinds"))
 
 
@@ -19,7 +19,7 @@ def is_variant(written: str, name: str) -> bool:
 
     Those are "John Fitzgerald Kennedy", "Leo DiCaprio" and "Tchaikovski".
     """
-    if written[:1] != name[:1] or not name[:1].isupper():
+    if written[:1] != name[:1] or not name[:1].isupper() or has_another_number(written, [name]):
         return False
     own, wanted = name_of(written), name_of(name)
     if not own.words or not wanted.words or own.numbers != wanted.numbers or own.country or own.region:
@@ -40,6 +40,8 @@ def is_variant(written: str, name: str) -> bool:
 
 def is_a_namesake(written: str, names: Sequence[str], question: Question) -> bool:
     """Return whether a name that has a known one's words is that of another: "George H. W. Bush", "Apple Records"."""
+    if question.asks_who and has_another_number(written, names):
+        return True
     own, known = name_of(re.split(r"['’]s\b", written)[0]).words, [name_of(name).words for name in names]
     if own in known or not all(word[0].isupper() for word in written.split()) or re.search("[,(]", written):
         return False
@@ -50,6 +52,12 @@ def is_a_namesake(written: str, names: Sequence[str], question: Question) -> boo
     additions = [set(own[len(name) :]) - harmless for name in known if own[: len(name)] == name]
     # With no alias to go by, a longer name may well be the thing's full one.
     return len(names) > 1 and bool(additions) and all(each and not question.has(*each) for each in additions)
+
+
+def has_another_number(written: str, names: Sequence[str]) -> bool:
+    """Return whether a name has a numeral that none of a thing's names has: "Henry Ford II", "Philip V"."""
+    numerals = set(_NUMERAL.findall(written))
+    return bool(numerals) and not any(numerals & set(_NUMERAL.findall(name)) for name in names)
 
 
 def short_forms_of(name: str, question: Question) -> list[str]:
@@ -72,8 +80,14 @@ def practitioners_of(name: str) -> list[str]:
 def _is_a_slip(word: str, wanted: str) -> bool:
     """Return whether two words differ by one letter inside them, or by two that have changed places."""
     word, wanted = word.replace("y", "i"), wanted.replace("y", "i")
-    start = len(commonprefix([word, wanted]))
-    end = len(commonprefix([word[start:][::-1], wanted[start:][::-1]]))
+    start = _shared_start(word, wanted)
+    end = _shared_start(word[start:][::-1], wanted[start:][::-1])
     own, other = word[start : len(word) - end], wanted[start : len(wanted) - end]
     is_small = max(len(own), len(other)) < 2 or (len(own) == 2 and own == other[::-1])
     return word == wanted or (is_small and end > 0)
+
+
+def _shared_start(word: str, other: str) -> int:
+    """Return how many letters two words open with alike."""
+    differing = (at for at, (one, two) in enumerate(zip(word, other, strict=False)) if one != two)
+    return next(differing, min(len(word), len(other)))
