@@ -2,8 +2,9 @@ import json
 from argparse import Namespace
 
 import pytest
+import rdflib
 from benchmarks import agreement
-from support import completion, rules, scripted_server, shared_data
+from support import completion, rules, scripted_server, shared_data, table
 
 import kgeval
 
@@ -158,3 +159,36 @@ def test_the_rules_agree_with_peoples_verdicts():
 @pytest.mark.parametrize(("answer", "verdict"), [("None.", "correct"), ("unknown", "abstained"), ("Peru", "wrong")])
 def test_a_question_that_has_no_answer(mark, answer, verdict):
     assert mark(answer, {**ITEM, "ground_truth": {}}).checks[0].verdict == verdict
+
+
+@pytest.mark.parametrize(("answer", "is_correct"), [("It is in **Sudan**.", True), ("Sudan and Chad", False)])
+def test_the_verdict_is_an_ask_on_the_export(mark, tmp_path, answer, is_correct):
+    report = mark(answer, ONE, export=tmp_path / "export")
+    (row,) = map(json.loads, (tmp_path / "export" / "checks.jsonl").read_text().splitlines())
+    dataset = rdflib.Dataset().parse(tmp_path / "export" / "dataset.nq", format="nquads")
+    assert dataset.query(row["query"]).askAnswer is is_correct is (report.checks[0].outcome == "pass")
+
+
+def test_answers_can_be_explained_and_queried(cli, mark, tmp_path):
+    (check,) = mark("It is in Chad, not Sudan.", ONE).checks
+    answers, items = tmp_path / "answers.jsonl", tmp_path / "items.jsonl"
+    assert "it is denied" in cli("explain", check.id, answers, "--gold", items).stdout
+    replies = kgeval.query("SELECT ?text { ?reply kg:replyText ?text }", data=answers, gold=items)
+    assert table(replies) == [("It is in Chad, not Sudan.",)]
+
+
+def test_gold_lint_takes_a_set_of_questions(write):
+    findings = kgeval.lint_gold(write("items.jsonl", [ITEM, {**ITEM, "subject": "Q9"}]))
+    assert {(each.rule, each.line) for each in findings} == {("answer_visible", 1), ("answer_visible", 2)}
+
+
+def test_accuracy_by_domain_and_popularity(write):
+    items = [{**ONE, "subject": f"Q{at}", "category": "AB"[at // 20], "popularity": at} for at in range(40)]
+    said = ["Sudan"] * 20 + ["British Raj"] * 10 + ["I don't know."] * 6 + ["Chad"] * 4
+    rows = [{"subject": f"Q{at}", "relation": "country", "answer": each} for at, each in enumerate(said)]
+    known = kgeval.check(rows, items).metrics["knowledge"]
+    shares = [known["overall"][name] for name in ("accuracy", "outdated", "abstained", "wrong", "baseline")]
+    assert shares == [0.5, 0.25, 0.15, 0.1, 1]
+    # Wilson's interval for 20 of 20.
+    assert (known["by_domain"]["A"]["low"], known["by_domain"]["A"]["high"]) == (pytest.approx(0.839, abs=0.001), 1)
+    assert [each["accuracy"] for each in known["by_popularity"].values()] == [1, 1, 0, 0]

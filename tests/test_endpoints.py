@@ -48,3 +48,27 @@ def test_a_partial_result_is_no_answer(cli, status, headers):
     with scripted_server(lambda *_: (status, headers, YES)) as url:
         done = cli("query", "ASK {}", "--endpoint", url)
     assert done.exit_code == 2 and "partial result" in done.stderr
+
+
+def test_a_contact_goes_in_the_user_agent(cli):
+    seen = []
+    with scripted_server(lambda handler, _: seen.append(handler.headers["User-Agent"]) or (200, {}, YES)) as url:
+        assert cli("query", "ASK {}", "--endpoint", url, "--contact", "ana@example.org").exit_code == 0
+    assert seen == [f"kgeval/{kgeval.__version__} (ana@example.org) bot"]
+
+
+def test_wikimedias_hosts_need_a_contact():
+    # A session sends nothing until it is given a query.
+    with pytest.raises(kgeval.KgevalError, match="--contact"):
+        kgeval.QuerySession(endpoint="https://query.wikidata.org/sparql")
+
+
+def test_schema_is_the_one_that_wikidata_uses(write, tmp_path):
+    with (
+        oxigraph_server(write("d.nt", "<urn:a> <http://schema.org/about> <urn:c> ."), tmp_path / "db") as real,
+        scripted_server(lambda *_: (307, {"Location": real}, b"")) as mirror,
+    ):
+        asked = [
+            kgeval.query("ASK { ?s schema:about ?o }", endpoint=f"{mirror}/{name}") for name in ("wikidata", "own")
+        ]
+    assert [each.boolean for each in asked] == [True, False]

@@ -99,6 +99,7 @@ READS = {
         f"{QUESTIONS} {stage}": CONFIG
         for stage in ("saliency", "select", "build", "fetch-articles", "augment", "audit")
     },
+    **{f"contest {words} --data-dir contest": "contest/contest.sqlite" for words in ("runs", "failures a", "remove a")},
     **{f"keys {words} --data-dir contest": "contest/contest.sqlite" for words in ("create bo", "list", "revoke ana")},
 }
 
@@ -139,7 +140,8 @@ def commands(group=main, words=()):
 def test_every_command_and_option_with_a_path_is_tried():
     for words, command in commands():
         flags = {each.opts[-1] for each in command.params if isinstance(each.type, click.Path)}
-        if "--output" in flags:
+        # An export is a folder, and has a test of its own.
+        if "--output" in flags and words != ("questions", "export"):
             lines = [each.split() for each in READS if each.startswith(words[0]) and words[-1] in each.split()]
             options = {each for each in flags if each.startswith("--")} - {"--output", "--export"}
             assert lines and options <= {word for line in lines for word in line}, words

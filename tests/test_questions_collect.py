@@ -22,6 +22,7 @@ import kgeval
 from kgeval.graph.store.folder import with_store
 from kgeval.questions.folder.store import recall
 from kgeval.questions.sources import wikimedia
+from kgeval.questions.times import period_of, time_text
 
 WORLD = ROOT / "tests" / "data" / "wikidata.ttl"
 TITLES = ["Kelmouth", "Vell", 'St Anne\'s "Town"', "ansel", "Old Quarter", "Mercury", "Nowhere", "A|B"]
@@ -456,3 +457,19 @@ def test_real_entities_give_their_best_ranks_with_or_without_faults(questions, p
             best = "preferred" if any(each["rank"] == "preferred" for each in statements) else "normal"
             expected |= {(pid, item_of(each["mainsnak"]), each["rank"] == best) for each in statements}
         assert {each[:3] for each in known.statements[entity["id"]]} == {each for each in expected if each[1]}
+
+
+@pytest.mark.parametrize(
+    ("time", "text", "first_day"),
+    [
+        ((1801, 1, 1, 7), "19th century", "1801-01-01"),
+        ((1900, 1, 1, 7), "19th century", "1801-01-01"),
+        ((1895, 1, 1, 8), "1890s", "1890-01-01"),
+        ((1891, 3, 1, 10), "1891-03", "1891-03-01"),
+        ((1616, 5, 3, 11, True), "1616-04-23 (Julian)", "1616-05-03"),
+        ((1001, 1, 1, 6), "2nd millennium", None),
+    ],
+)
+def test_a_qualifiers_time_says_no_more_than_is_known(time, text, first_day):
+    period = period_of(text)
+    assert (time_text(*time), period and period.start.date().isoformat()) == (text, first_day)

@@ -20,6 +20,7 @@ from kgeval.graph.sparql.views import Times
 from kgeval.graph.store.folder import LOCK_WAIT_SECONDS, check_format
 from kgeval.graph.store.inputs import in_memory
 from kgeval.graph.worker import Worker
+from kgeval.io.http.contact import USER_AGENT, is_wikimedias, user_agent
 from kgeval.io.in_memory import Documents, Input
 from kgeval.io.rdf_files import rdf_format_of, read_quads
 from kgeval.io.text import optional_path
@@ -51,6 +52,7 @@ class QuerySession:
         queries: AnyPath | None = None,
         timeout: float = DEFAULT_TIME_LIMIT,
         allow_network: bool = False,
+        contact: str | None = None,
     ) -> None:
         if sum(each is not None for each in (data, store, endpoint)) != 1:
             raise KgevalError("a query needs one source", "Give one of --data, --store and --endpoint.")
@@ -58,6 +60,8 @@ class QuerySession:
             data, store = store, None
         self.folder = optional_path(queries)
         self._store, self._endpoint, self._allow_network = optional_path(store), endpoint, allow_network
+        needs_contact = contact is not None or is_wikimedias(endpoint or "")
+        self._user_agent = user_agent(contact, "--contact") if needs_contact else USER_AGENT
         if self._store:
             check_format(self._store)
         if gold is not None and data is None:
@@ -95,7 +99,8 @@ class QuerySession:
 
     def _send(self, request: Request) -> QueryResult:
         if self._endpoint is not None:
-            return self._worker.call(EndpointEngine.run_on_endpoint, self._endpoint, self._worker.time_limit, request)
+            address = (self._endpoint, self._user_agent)
+            return self._worker.call(EndpointEngine.run_on_endpoint, *address, self._worker.time_limit, request)
         if self._store is not None:
             wait = min(LOCK_WAIT_SECONDS, self._worker.time_limit / 2)
             return self._worker.call(EndpointEngine.run_on_disk, self._store, wait, request)

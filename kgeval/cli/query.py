@@ -38,6 +38,7 @@ _source_options = together(
     path_option("--data", "INPUT", "Claims, a wiki or an RDF file."),
     path_option("--store", "DIR", "A store."),
     click.option("--endpoint", metavar="URL", help="A SPARQL endpoint."),
+    click.option("--contact", metavar="ADDRESS", help="Your e-mail or web page, which Wikimedia's endpoints need."),
     from_option,
     document_options,
     path_option("--gold", "SUITE", "Check --data against this first, to see its alignment too."),

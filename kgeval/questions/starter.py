@@ -7,11 +7,11 @@ from pathlib import Path
 from string import Template
 
 from kgeval.errors import KgevalError
+from kgeval.io.http.contact import user_agent
 from kgeval.io.output import write_text
 from kgeval.io.text import child_named, read_text
 from kgeval.questions.config import DATA, Config, SaliencySettings, SelectSettings
 from kgeval.questions.sources.corpus import read_corpus
-from kgeval.questions.sources.wikimedia import user_agent
 from kgeval.questions.summary import Summary
 from kgeval.reports.plain_text import counted
 

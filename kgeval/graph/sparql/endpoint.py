@@ -3,19 +3,22 @@
 import re
 
 from kgeval.errors import KgevalError
+from kgeval.graph.iris import PREFIXES
 from kgeval.graph.sparql.engine import QueryEngine, Request, run_at_its_times
 from kgeval.graph.sparql.guard import PROLOGUE, refuse_unsafe, refuse_updates, uses_keyword
 from kgeval.graph.sparql.results import QueryResult, result_from_json, result_from_turtle
 from kgeval.graph.sparql.templates import declare_prefixes
+from kgeval.io.http.contact import is_wikimedias
 
+_WIKIDATAS_PREFIXES = {**PREFIXES, "schema": "http://schema.org/"}
 _GIVES_A_GRAPH = re.compile(PROLOGUE + "(?:CONSTRUCT|DESCRIBE)", re.IGNORECASE)
 
 
 class EndpointEngine(QueryEngine):
-    def run_on_endpoint(self, url: str, seconds: float, request: Request) -> QueryResult:
+    def run_on_endpoint(self, url: str, user_agent: str, seconds: float, request: Request) -> QueryResult:
         from kgeval.io.http.sparql import Endpoint
 
-        endpoint = Endpoint(url, seconds + 1)
+        endpoint = Endpoint(url, seconds + 1, user_agent)
 
         def send(query: str) -> QueryResult:
             try:
@@ -40,4 +43,5 @@ class EndpointEngine(QueryEngine):
                 if uses_keyword(query, "from"):
                     remedy = "Remove it, or pass --allow-network."
                     raise KgevalError("FROM could make the endpoint fetch a graph", remedy)
-        return send(declare_prefixes(request.bound))
+        is_wikidata = is_wikimedias(url) or "wikidata" in endpoint.url.lower()
+        return send(declare_prefixes(request.bound, _WIKIDATAS_PREFIXES if is_wikidata else PREFIXES))

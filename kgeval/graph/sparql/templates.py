@@ -95,12 +95,12 @@ def bundled_text(path: Path) -> str:
     return _with_parts(path.read_text(encoding="utf-8"))
 
 
-def declare_prefixes(query: str) -> str:
+def declare_prefixes(query: str, prefixes: Mapping[str, str] = PREFIXES) -> str:
     """Return the query, led by a declaration of each preloaded prefix that it uses and does not declare."""
     prefixed = [token for token in _TOKEN.finditer(query) if token["colon"]]
     declared = {token["prefix"] for token in prefixed if token["declared"]}
-    missing = sorted(({token["prefix"] for token in prefixed} & PREFIXES.keys()) - declared)
-    return "".join(f"PREFIX {prefix}: <{PREFIXES[prefix]}>\n" for prefix in missing) + query
+    missing = sorted(({token["prefix"] for token in prefixed} & prefixes.keys()) - declared)
+    return "".join(f"PREFIX {prefix}: <{prefixes[prefix]}>\n" for prefix in missing) + query
 
 
 def _with_parts(text: str) -> str:

@@ -13,11 +13,10 @@ from urllib.parse import unquote, urlencode, urljoin, urlsplit
 
 from kgeval.errors import KgevalError
 from kgeval.io.http.call_limits import TooLarge, by_deadline, limited
+from kgeval.io.http.contact import USER_AGENT
 from kgeval.io.time_limits import OutOfTime
 from kgeval.limits import MAX_REPLY_BYTES, MAX_RESULT_BYTES, too_large
-from kgeval.version import __version__
 
-USER_AGENT = f"kgeval/{__version__}"
 _LOGIN = re.compile(r"(?<=//)([^/]*)@")
 _MOST_REDIRECTS = 5
 

@@ -344,9 +344,8 @@ def _changes_the_role(modifier: str, question: Question, is_one_of_many: bool) -
         return False
     if modifier in ("third", "other", "another") and question.asks_who and not question.asks_for_one:
         return False
-    return (
-        is_one_of_many or modifier in _SECONDARY | _BYGONE or bool(re.fullmatch(r"\w{3,}(?:est|al|ic|ive)", modifier))
-    )
+    is_an_adjective = bool(re.fullmatch(r"\w{3,}(?:est|al|ic|ive)", modifier))
+    return is_one_of_many or is_an_adjective or modifier in _SECONDARY | _BYGONE
 
 
 def _is_of_another(following: list[str], question: Question, is_object: bool) -> bool:

@@ -12,12 +12,13 @@ from pyoxigraph import Literal
 from kgeval.errors import KgevalError
 from kgeval.graph.iris import node
 from kgeval.graph.sparql.templates import bundled_query
+from kgeval.io.http.contact import user_agent
 from kgeval.io.http.sparql import Endpoint
 from kgeval.progress import progress
 from kgeval.questions.config import Config
 from kgeval.questions.folder.journal import Journal
 from kgeval.questions.sources.wikidata_rows import Entity, Row, Subject, entity_from, entity_id, subject_from
-from kgeval.questions.sources.wikimedia import TooLargeError, patiently, user_agent
+from kgeval.questions.sources.wikimedia import TooLargeError, patiently
 from kgeval.questions.sources.wikipedia import TITLES_A_REQUEST, Resolution, Wikipedia
 from kgeval.questions.values import ENTITIES_ONLY, kind_of
 

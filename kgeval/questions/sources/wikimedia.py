@@ -9,14 +9,13 @@ from time import sleep
 from typing import TypeVar
 
 from kgeval.errors import KgevalError
-from kgeval.io.http.sparql import USER_AGENT, EndpointError
+from kgeval.io.http.sparql import EndpointError
 
 Result = TypeVar("Result")
 
 _ATTEMPTS = 8
 _THROTTLED_SECONDS = 60
 _LONGEST_WAIT = 3600
-_CONTACT = re.compile(r"[^\s@]+@[^\s@]+\.\w+|https?://\S+\.\S+")
 _TIMED_OUT = re.compile(r"(?i)TimeoutException|timed out|_timeout|!!!!>>#")
 _REFUSED = re.compile(r"(?i)robot policy|user-agent")
 
@@ -25,14 +24,6 @@ _log = logging.getLogger(__name__)
 
 class TooLargeError(KgevalError):
     """The request timed out or its reply was cut. A smaller one may succeed."""
-
-
-def user_agent(contact: str | None) -> str:
-    if not contact or not _CONTACT.search(contact) or not (contact.isascii() and contact.isprintable()):
-        remedy = "Set `contact` to your own e-mail address or web page, in ASCII."
-        given = f", and {contact!r} is not one" if contact else ""
-        raise KgevalError(f"Wikimedia needs a way to reach whoever runs this{given}", remedy)
-    return f"{USER_AGENT} ({contact}) bot"
 
 
 def patiently(request: Callable[[], Result], delay: float, *, divisible: bool = False) -> Result:

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from kgeval.io.http.contact import user_agent
 from kgeval.io.output import write_text
 from kgeval.io.text import composed, read_text
 from kgeval.progress import progress
 from kgeval.questions.folder.files import read_lines, write_lines
 from kgeval.questions.folder.workspace import Workspace
 from kgeval.questions.sources.article_text import ArticleText, parse_article
-from kgeval.questions.sources.wikimedia import user_agent
 from kgeval.questions.sources.wikipedia import Wikipedia
 from kgeval.questions.summary import Summary
 from kgeval.reports.plain_text import counted
