@@ -35,24 +35,25 @@ def align_answer(item: QuestionItem, given: GivenAnswer, judge_kinds: frozenset[
     )
     # The rules have settled an object that the reply gives, or names in another role.
     settled = {place for each in (*answers, *passed_over.values()) for place in each.options}
-    requests = _requests(item, answers, settled) if "answer" in judge_kinds and not is_outdated else ()
+    is_judged = "answer" in judge_kinds and not is_outdated
+    requests = _requests(item, answers, settled) if is_judged else ()
+    reviews = _reviews(item, reading) if is_judged else ()
     return AnswerAlignment(
         answers=answers,
         passed_over=tuple(passed_over.values()),
         says_none=reading.says_none,
         is_outdated=is_outdated,
         requests=tuple(islice(requests, _MOST_REQUESTS)),
-        review=_review(item, reading, answers) if "answer" in judge_kinds and not is_outdated else None,
+        reviews=tuple(islice(reviews, _MOST_REQUESTS)),
     )
 
 
-def _review(item: QuestionItem, reading: Reading, answers: Sequence[Answer]) -> tuple[Answer, JudgeRequest] | None:
-    """Return a question's one object, as the reply names it, if the rules are not sure of its role there."""
-    if len(item.objects) != 1 or not reading.doubtful_text:
-        return None
-    outranked = (_answer(each, item) for each in reading.passed_over if each.is_outranked)
-    named = next((each for each in (*answers, *outranked) if each.options), None)
-    return (named, JudgeRequest("answer", reading.doubtful_text, named.text, item.question)) if named else None
+def _reviews(item: QuestionItem, reading: Reading) -> Iterator[tuple[Answer, JudgeRequest]]:
+    """Yield the gold objects, as the reply names them, of whose role there the rules are not sure."""
+    for named in (_answer(each, item) for each in reading.doubtful):
+        if named.options:
+            others = tuple(each.text for each in reading.answers if each.things and each.text != named.text)
+            yield named, JudgeRequest("answer", reading.text, named.text, item.question, others)
 
 
 def _with_its_year(said: Said, item: QuestionItem, question: Question) -> Said:

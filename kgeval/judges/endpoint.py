@@ -114,7 +114,11 @@ def _of_support(call: Sequence[ModelRequest]) -> list[SupportRequest]:
 
 
 def _messages(request: JudgeRequest | MatchRequest) -> list[dict[str, str]]:
-    context = {"context": request.context} if isinstance(request, JudgeRequest) and request.context else {}
+    context: dict[str, object] = {}
+    if isinstance(request, JudgeRequest) and request.context:
+        context["context"] = request.context
+    if isinstance(request, JudgeRequest) and request.kind == "answer" and request.ends:
+        context["other right answers, which may be given beside the reference"] = request.ends
     item = json.dumps({**context, "reference": request.wanted, "submitted": request.given}, ensure_ascii=False)
     return [{"role": "system", "content": _RULES.format(task=_TASKS[request.kind])}, {"role": "user", "content": item}]
 

@@ -85,12 +85,11 @@ class AnswerAlignment(Struct, frozen=True, kw_only=True):
     is_outdated: bool = False
     # The pairs of an answer and an object that the rules left open, each by its index.
     requests: tuple[tuple[int, int, JudgeRequest], ...] = ()
-    # The gold object as the reply names it, among the answers or passed over, if the judge may put it in the other.
-    review: tuple[Answer, JudgeRequest] | None = None
+    # Gold objects as the reply names them, among the answers or passed over, which the judge may put in the other.
+    reviews: tuple[tuple[Answer, JudgeRequest], ...] = ()
 
     def all_requests(self) -> list[JudgeRequest]:
-        reviewed = [self.review[1]] if self.review else []
-        return [request for _, _, request in self.requests] + reviewed
+        return [request for _, _, request in self.requests] + [request for _, request in self.reviews]
 
 
 class PairedAnswer(Struct, frozen=True):

@@ -20,6 +20,7 @@ class JudgeRequest(Struct, frozen=True, order=True):
     # For a rubric or an answer, the question that was put; for an anchor, the sentence around it.
     context: str = ""
     # For two sentences that differ only in their predicates, the subject and the object of `wanted`.
+    # For one of several answers that a reply gives, the others.
     ends: tuple[str, ...] = ()
 
 

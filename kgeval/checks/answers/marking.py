@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from kgeval.checks.answers.pairing import Marks, marks_for, paired
 from kgeval.checks.outcomes import judge_outcome
 from kgeval.graph.answer_graph import AnswerGraph
-from kgeval.model.answers import AnswerAlignment, GivenAnswer, PairedAnswer, QuestionItem
-from kgeval.model.judging import Judged
+from kgeval.model.answers import Answer, AnswerAlignment, GivenAnswer, PairedAnswer, QuestionItem
+from kgeval.model.judging import Judged, JudgeResponse
 
 # How sure a judge must be to take a name for the answer that the rules took for context.
 _SURE = 0.8
@@ -28,22 +28,23 @@ def with_judged_answers(aligned: AnswerAlignment, judged: Judged) -> tuple[Answe
             options = tuple(place for (place, _), _ in accepted)
             reason = f"the judge takes it for {name} ({why})"
             answers[index] = replace(answers[index], options=options, reason=reason, matched_by=str(judged.claims_name))
-    return _reviewed(replace(aligned, answers=tuple(answers)), judged), None
+    aligned = replace(aligned, answers=tuple(answers))
+    for named, request in aligned.reviews:
+        aligned = _reviewed(aligned, named, judged.responses[request], str(judged.claims_name))
+    return aligned, None
 
 
-def _reviewed(aligned: AnswerAlignment, judged: Judged) -> AnswerAlignment:
+def _reviewed(aligned: AnswerAlignment, named: Answer, response: JudgeResponse, judge: str) -> AnswerAlignment:
     """Let the judge say whether the gold's name is the reply's answer. Where it fails to, the rules stand."""
-    if aligned.review is None:
-        return aligned
-    named, request = aligned.review
-    response, is_an_answer = judged.responses[request], named in aligned.answers
+    is_an_answer = named in aligned.answers
     if is_an_answer and response.yes is False:
         refused = replace(named, options=(), reason=f"the judge finds that it is not the answer ({response.reason})")
         others = tuple(each for each in aligned.answers if each != named)
-        return replace(aligned, answers=others or (replace(refused, text=named.quote),), passed_over=(refused,))
+        answers = others or (replace(refused, text=named.quote),)
+        return replace(aligned, answers=answers, passed_over=(*aligned.passed_over, refused))
     if not is_an_answer and response.yes and (response.probability or 1) >= _SURE:
         reason = f"the judge finds that it is the answer ({response.reason})"
-        taken = replace(named, reason=reason, matched_by=str(judged.claims_name))
+        taken = replace(named, reason=reason, matched_by=judge)
         return replace(aligned, answers=(taken,), passed_over=())
     return aligned
 

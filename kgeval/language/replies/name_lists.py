@@ -63,7 +63,8 @@ def is_attributive(mention: Mention, text: str, question: Question) -> bool:
     following = re.match(r" ([a-z][\w-]*)", text[mention.end : mention.end + 40])
     if not following or re.search(r"['’]s$", _text(mention, text)):
         return bool(following)
-    return _may_be_a_noun(following[1]) and not question.has(following[1]) and following[1] not in _ADVERBS
+    word = following[1]
+    return _may_be_a_noun(word) and not question.has(word) and word not in _ADVERBS and not word.endswith("ing")
 
 
 def is_an_address(parts: Sequence[str], question: Question) -> bool:

@@ -18,6 +18,12 @@ _OF_A_COUNTRY = frozenset({"citizenship", "origin", "origin country", "country",
 _SMALL_TALK = FUNCTION_WORDS.union(*(word_set(f"answers.{each}") for each in ("chatter", "openers", "believers")))
 _OPEN = re.compile(r"(?i)\W*(?:why|how (?!many|much|long|old|tall|high|far|big)|tell|describe|explain|summari[sz]e)")
 _WH_WORD = re.compile(r"(?i)\b(?:who|whom|whose|what|which|where|when|how|name|list)\b")
+_ASKS_WHAT_IS = re.compile(r"(?i)(?:who|what|which) (?P<verb>is|was|are|were) (?P<rest>(?:the |.*['’]s ).*)")
+_INVERTED = re.compile(
+    r"(?i)(?:(?P<preposition>in|on|at|from|to|for|by|of) )?(?P<wh>whom?|what|which|where|when)(?: [a-z]+){0,3}?"
+    r" (?:is|was|are|were|did|does|do) (?P<rest>.+)"
+)
+_ASKS_FOR_A_SUBJECT = re.compile(r"(?i)(?:who|(?:which|what) [a-z]+) (?P<rest>.+)")
 
 
 class Cue(Enum):
@@ -48,6 +54,19 @@ class Question:
         """Return whether a few words name what is asked for, as "Capital" does in a table."""
         said = [word for word in words(text) if word not in FUNCTION_WORDS]
         return bool(said) and all(map(self.asks_with, said))
+
+    def answered_by(self, name: str) -> str:
+        """Return the question as a statement, with a name in the place of what it asks for."""
+        text = self.text.strip().rstrip("?")
+        if found := _ASKS_WHAT_IS.fullmatch(text):
+            return f"{name} is {'one of ' * (found['verb'] in ('are', 'were'))}{found['rest']}."
+        if found := _INVERTED.fullmatch(text):
+            # The verb stays before its subject, since only a parser could tell where that ends.
+            preposition = found["preposition"] or {"where": "in", "when": "on"}.get(found["wh"].lower(), "")
+            return " ".join(filter(None, [found["rest"], preposition.lower(), f"{name}."]))
+        if found := _ASKS_FOR_A_SUBJECT.fullmatch(text):
+            return f"{name} {found['rest']}."
+        return f"The answer is {name}."
 
     @cached_property
     def is_open(self) -> bool:

@@ -11,7 +11,7 @@ from kgeval.language.names import name_of
 from kgeval.language.negation import denial_before, denial_in, hedge_in
 from kgeval.language.replies.known_names import KnownNames, sort_of
 from kgeval.language.replies.layout import Line, lines_of, plain_text
-from kgeval.language.replies.question import Question
+from kgeval.language.replies.question import Cue, Question
 from kgeval.language.replies.roles import Role, Standing
 from kgeval.language.replies.statements import A_GUESS, BARE, IN_A_LIST, LineReader, Said
 from kgeval.language.word_lists import any_of
@@ -29,6 +29,9 @@ _ADDS = re.compile(rf"(?i)\b{any_of('answers.additions')}\b")
 _UNDECIDED = re.compile(
     r"(?i)\b(?:sure|say|know|remember|recall|tell|certain) which\b|\bone of (?:these|those)\b|\btorn between\b"
 )
+# "She never married."
+_NEVER = re.compile(r"[^.,;]{1,60} (?:never|had no|has no) ([a-z]+)[.,;]")
+_ALONE = (BARE, IN_A_LIST)
 _CHANCE = re.compile(r"\b(\d{1,3})(?:\.\d+)? ?%\)?$")
 _IS_TALK = re.compile(r":$|\w \w+ .*\?$|\b(?:me|you|your)\b")
 
@@ -41,8 +44,10 @@ class Reading(NamedTuple):
     passed_over: list[Said]
     # It says that there is no answer, which is not the same as giving none.
     says_none: bool = False
-    # The reply as plain text, if it is one whose answer the rules may have mistaken for context, or the reverse.
-    doubtful_text: str = ""
+    # The known names that the rules may have taken for an answer and are context, or the reverse.
+    doubtful: Sequence[Said] = ()
+    # The reply without its formatting.
+    text: str = ""
 
 
 def read_reply(texts: Sequence[str], things: Sequence[Sequence[str]], question: Question) -> Reading:
@@ -53,7 +58,8 @@ def read_reply(texts: Sequence[str], things: Sequence[Sequence[str]], question: 
     abstentions = [line for line in lines if _ABSTAINS.fullmatch(line.text) and not known.has(line.text.strip("."))]
     lines, withdrawn = _after_corrections([line for line in lines if line not in abstentions], reader, known)
     said = [each for line in lines for each in reader.read(line)]
-    least = max((_least_standing(line.text) for line in lines if not known.has(line.text)), default=Standing.ASIDE)
+    prose = [line.text for line in lines if not known.has(line.text)]
+    least = max((_least_standing(text, question) for text in prose), default=Standing.ASIDE)
     said = _outranked(_without_guesses(said, lines, question, len(things) == 1), known, question, least)
 
     answers = _answers(said, known, question)
@@ -63,8 +69,8 @@ def read_reply(texts: Sequence[str], things: Sequence[Sequence[str]], question: 
         return Reading([], passed_over, says_none=True)
     if answers or least > Standing.ASIDE:
         # A label leaves no doubt of a role.
-        is_doubtful = _is_doubtful(said) and not any(line.label for line in lines)
-        return Reading(answers, passed_over, doubtful_text="\n".join(line.text for line in lines if is_doubtful))
+        doubtful = [] if any(line.label for line in lines) else _doubtful(answers, passed_over, said, len(things))
+        return Reading(answers, passed_over, doubtful=doubtful, text="\n".join(line.text for line in lines))
     says_none = not lines and all(words(line.text) in (["none"], ["no", "answer"]) for line in abstentions)
     return Reading(_as_a_whole(lines, reader, question), passed_over, says_none)
 
@@ -107,17 +113,19 @@ def _after_corrections(lines: list[Line], reader: LineReader, known: KnownNames)
     return lines, []
 
 
-def _is_doubtful(said: Sequence[Said]) -> bool:
-    """Return whether a known name's role is unclear, or had to be told from that of other names."""
-    has_others = any(not each.things for each in said)
-    own = [each for each in said if each.things and (each.role.standing or each.is_outranked)]
-    return bool(own) and (has_others or all(each.role.standing < Standing.ASKED for each in own))
+def _doubtful(answers: Sequence[Said], passed_over: Sequence[Said], said: Sequence[Said], wanted: int) -> list[Said]:
+    """Return the known names whose role is unclear, or had to be told from that of other names."""
+    has_others = wanted == 1 and any(not each.things for each in said)
+    known = [each for each in answers if each.things]
+    if not known and wanted == 1:
+        return [each for each in passed_over if each.is_outranked][:1]
+    return [each for each in known if has_others or not (each.role.is_in_its_words or each.role.frame in _ALONE)]
 
 
-def _least_standing(text: str) -> Standing:
+def _least_standing(text: str, question: Question) -> Standing:
     """Return how high a name must stand to be an answer, in a reply that has this line. A refusal raises that."""
-    text = _DISCLAIMER.sub("", text)
-    if _REFUSES.search(_DOUBTS.sub("", text)):
+    text, never = _DISCLAIMER.sub("", text), _NEVER.match(text)
+    if _REFUSES.search(_DOUBTS.sub("", text)) or (never and question.cue(never[1]) is Cue.ASKED):
         return Standing.ASKED
     return Standing.PLAIN if _DOUBTS.search(text) else Standing.ASIDE
 
@@ -225,8 +233,9 @@ def _answers(said: Sequence[Said], known: KnownNames, question: Question) -> lis
 
 def _is_offered_too(said: Said, frames: set[str], known: KnownNames) -> bool:
     """Return whether a name that is not known is an answer too, beside known ones that have these frames."""
-    if said.role.standing == Standing.PLAIN and said.sentence.partition(said.text)[2].startswith(" also "):
-        return len(known.things) > 1 and _is_of_the_sort(said, known)
+    is_added = said.role.is_in_its_words or said.sentence.partition(said.text)[2].startswith(" also ")
+    if is_added and " also " in said.sentence and said.role.standing >= Standing.PLAIN and len(known.things) > 1:
+        return _is_of_the_sort(said, known)
     if said.role.frame != BARE:
         stands_alone = said.sentence.startswith(said.text)
         return said.role.frame in frames and (_is_of_the_sort(said, known) or stands_alone)

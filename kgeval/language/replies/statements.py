@@ -130,7 +130,7 @@ class LineReader:
             lowest = min(role, label, key=lambda each: each.standing)
             yield from self._sentence(rest, Role(Standing.ASKED, frame=BARE) if is_its_label else lowest)
         elif self._bare.is_bare(head) and not _resumes(joint + rest):
-            for each in self._bare_names(head, sentence, role):
+            for each in self._bare_names(head, sentence, IN_A_REMARK if sentence.endswith(":") else role):
                 yield self._as_a_label(each) if joint.startswith(":") else each
             for each in self._prose(" ".join([*BRACKETED.findall(head), joint + rest]), role):
                 is_plain = each.role.standing == Standing.PLAIN and not each.role.frame.startswith("a side")

@@ -34,7 +34,7 @@ def is_variant(written: str, name: str) -> bool:
     first, wanted_first = given[0], wanted_given[0]
     short, long = sorted((first, wanted_first), key=len)
     is_cut_short = 2 < len(short) < len(long) - 2 and long.startswith(short)
-    is_respelt = first[:3] == wanted_first[:3] and first[-2:] == wanted_first[-2:]
+    is_respelt = first[:3] == wanted_first[:3] and first[-2:].replace("y", "i") == wanted_first[-2:].replace("y", "i")
     return 1 in (len(given), len(wanted_given)) and (is_cut_short or is_respelt)
 
 
