@@ -31,35 +31,29 @@ def table(header, rows):
 def command_reference():
     yield from ("# Commands", "Each command's `--help` has its options and examples.")
     rows = []
-    for path, command in commands():
-        if not isinstance(command, click.Group):
-            arguments = command.collect_usage_pieces(click.Context(command))[1:]
-            purpose = " ".join(inspect.cleandoc(command.help).partition("\n\n")[0].split())
-            rows.append((f"`{' '.join((path, *arguments))}`", purpose))
-    yield table(("command", "does"), rows)
+    for name, command in sorted(main.commands.items()):
+        purpose = " ".join(inspect.cleandoc(command.help).partition("\n\n")[0].split())
+        arguments = command.collect_usage_pieces(click.Context(command))[1:]
+        if isinstance(command, click.Group):
+            arguments = ["|".join(sorted(command.commands))]
+        rows.append((f"`{' '.join((name, *arguments))}`", purpose.partition(". ")[0].rstrip(".")))
+    yield table(("kgeval", "does"), rows)
 
 
 def query_reference():
-    def templates(folder):
-        for path in sorted((QUERIES / folder).glob("*.rq")):
-            link = f"[{path.stem}](../{path.relative_to(QUERIES.parent).as_posix()})"
-            yield link, QueryTemplate(path.stem, path.read_text(encoding="utf-8"))
-
-    def parameters(template):
-        return "<br>".join(f"`{each}` {each.purpose}" for each in declared_parameters(template))
-
-    yield from ("# Queries", "## Saved queries", "Run one with [`kgeval query NAME`](store.md#queries).")
-    yield table(
-        ("name", "finds", "parameters; optional in brackets"),
-        [(link, each.description, parameters(each)) for link, each in templates("saved")],
-    )
-    for heading, folder in (("Checks of claims", "."), ("Checks of wikis", "wiki")):
-        yield f"## {heading}"
-        yield table(("query", "asks"), [(link, each.description) for link, each in templates(folder)])
+    rows = []
+    for path in sorted((QUERIES / "saved").glob("*.rq")):
+        template = QueryTemplate(path.stem, path.read_text(encoding="utf-8"))
+        parameters = " ".join(f"`{each}`" for each in declared_parameters(template))
+        purpose = template.description.partition(". ")[0].rstrip(".")
+        rows.append((f"[{path.stem}](../queries/saved/{path.name})", purpose, parameters))
+    yield "# Queries"
+    yield "Run one with [`kgeval query NAME`](store.md#queries). Each file's header says more."
+    yield "The ASKs that decide checks are in [queries/](../queries), with headers too."
+    yield table(("name", "finds", "parameters; optional in brackets"), rows)
 
 
 def shape_reference():
-    targets = {SH.targetClass: "each {}", SH.targetSubjectsOf: "what has {}", SH.targetObjectsOf: "each distinct {}"}
     yield from ("# Shapes", "A shape's name is the rule of its findings. [`kgeval validate`](ci.md) runs them.")
     for path in sorted(SHAPES.glob("*.ttl")):
         text = path.read_text(encoding="utf-8")
@@ -68,15 +62,12 @@ def shape_reference():
             (
                 f"`{shorten(shape).partition(':')[2]}`",
                 "warning" if (shape, SH.severity, SH.Warning) in graph else "error",
-                ", ".join(
-                    form.format(f"`{shorten(each)}`") for key, form in targets.items() for each in graph[shape:key]
-                ),
                 str(graph.value(shape, SH.message)),
             )
             for shape in sorted(graph.subjects(RDF.type))
         ]
         yield from (f"## [{path.name}](../shapes/{path.name})", re.match(r"# (.*)", text)[1])
-        yield table(("shape", "severity", "examines", "message"), rows)
+        yield table(("shape", "severity", "message"), rows)
 
 
 def pages():
