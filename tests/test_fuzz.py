@@ -12,10 +12,10 @@ from support import ROOT, claim, item
 
 from kgeval.errors import KgevalError
 from kgeval.io.http.models import read_models
-from kgeval.io.json_repair import repair_object
-from kgeval.io.table import read_table, table_text
+from kgeval.io.syntax.json_repair import repair_object
+from kgeval.io.syntax.table import read_table, table_text
+from kgeval.io.syntax.yaml_tree import parse_yaml
 from kgeval.io.text import read_text
-from kgeval.io.yaml_tree import parse_yaml
 from kgeval.language.values.dates import at_precision, in_words, parse_epoch, parse_period, why_not_a_date
 from kgeval.language.values.quantities import parse_quantity
 from kgeval.read.answers import read_answers

@@ -12,7 +12,7 @@ from questions_support import KEEP_ALL, QUESTIONS, library_scores, lines, rows, 
 from support import completion, scripted_server, shared_data
 
 import kgeval
-from kgeval.io.table import read_table
+from kgeval.io.syntax.table import read_table
 from kgeval.questions.config import AugmentSettings, BuildSettings, SaliencySettings
 from kgeval.questions.providers import extraction_model, template_model
 from kgeval.questions.sources.corpus import read_corpus

@@ -6,7 +6,7 @@ import pytest
 from support import claim, rules
 
 import kgeval
-from kgeval.io.replies import answer_in
+from kgeval.io.syntax.replies import answer_in
 
 REASONED = [
     "<think>{draft}\nNo.</think>{answer}",

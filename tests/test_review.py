@@ -14,6 +14,7 @@ from support import ROOT, claim, rules
 
 import kgeval
 from kgeval.checks.accuracy import Observation, estimate_accuracy, labels_alone, labels_to_halve
+from kgeval.read.labels import read_labels
 
 TEXT = "Kiln employs 42 people. Kiln is based in Bergen. Ana Ruiz founded Kiln."
 CLAIMS = [
@@ -208,3 +209,8 @@ def test_the_labels_that_it_asks_for_do_halve_the_interval():
     more = labels_to_halve(unit * 5, 100_000, estimate)
     later = estimate_accuracy(unit * (5 + round(more / 20)), 0.7, 100_000)
     assert 0.42 < (later.high - later.low) / (estimate.high - estimate.low) < 0.53
+
+
+def test_a_seed_that_a_data_frame_wrote_as_a_decimal(write):
+    (row,) = read_labels(write("labels.csv", "id,label,seed\nab12,right,7.0\n"))
+    assert row.seed == 7

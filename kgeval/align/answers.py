@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice, product
 
-from kgeval.io.replies import answer_in
+from kgeval.io.syntax.replies import answer_in
 from kgeval.language.names import name_of
 from kgeval.language.replies.known_names import is_form_of, sort_of
 from kgeval.language.replies.question import Question

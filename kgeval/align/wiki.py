@@ -10,7 +10,7 @@ from kgeval.align.claims.earlier_requests import predicate_request
 from kgeval.align.claims.facts import FactPair
 from kgeval.align.claims.requests import match_request
 from kgeval.align.wiki_sentences import SentenceAligner
-from kgeval.io.replies import answer_in
+from kgeval.io.syntax.replies import answer_in
 from kgeval.language.compare import is_same
 from kgeval.language.facts.fact import Fact
 from kgeval.language.keys import attribute_key

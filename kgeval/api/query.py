@@ -22,7 +22,7 @@ from kgeval.graph.store.inputs import in_memory
 from kgeval.graph.worker import Worker
 from kgeval.io.http.contact import USER_AGENT, is_wikimedias, user_agent
 from kgeval.io.in_memory import Documents, Input
-from kgeval.io.rdf_files import rdf_format_of, read_quads
+from kgeval.io.syntax.rdf_files import rdf_format_of, read_quads
 from kgeval.io.text import optional_path
 from kgeval.language.values.dates import instant, required_period
 from kgeval.model.evaluation import Keep

@@ -16,7 +16,7 @@ from kgeval.graph.store.folder import with_store
 from kgeval.graph.store.ledger import SUPERSEDED, Ledger
 from kgeval.io.in_memory import Documents, Input
 from kgeval.io.output import replacing
-from kgeval.io.rdf_files import rdf_format_of, read_quads
+from kgeval.io.syntax.rdf_files import rdf_format_of, read_quads
 from kgeval.io.text import optional_path
 from kgeval.language.values.dates import instant
 from kgeval.model.files import AnyPath, File

@@ -9,8 +9,8 @@ from urllib.parse import quote
 from rdflib import RDF, RDFS, SH, BNode, Graph, Literal, URIRef
 
 from kgeval.checks.baseline import known_from, read_validation
-from kgeval.checks.query_tests import read_query_tests, run_query_tests
-from kgeval.checks.shape_coverage import unused_shapes
+from kgeval.checks.validation.query_tests import read_query_tests, run_query_tests
+from kgeval.checks.validation.shape_coverage import unused_shapes
 from kgeval.errors import KgevalError, require_one_of
 from kgeval.graph.iris import KG, shorten
 from kgeval.graph.shacl.native_core import UnsupportedError, native_conformance

@@ -116,7 +116,7 @@ def shell(valid_at: str | None, known_at: str | None, form: str | None, **option
     Example:
       kgeval shell --store kg/
     """
-    from kgeval.cli.shell import Shell
+    from kgeval.cli.interactive.shell import Shell
 
     with kgeval.QuerySession(**options) as session:
         Shell(session, valid_at, known_at, form).loop()

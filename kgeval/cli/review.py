@@ -35,7 +35,7 @@ def review(sheet: bool, form: str, **options: Any) -> None:
         raise KgevalError("a review asks at a terminal, and there is none", "Pass --sheet, and fill in the file.")
     sample = kgeval.review(judge=judge_settings(options), **options)
     if not sheet:
-        from kgeval.cli.review_prompt import ask_for_labels
+        from kgeval.cli.interactive.review_prompt import ask_for_labels
 
         ask_for_labels(sample)
 

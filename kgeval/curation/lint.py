@@ -8,7 +8,7 @@ import msgspec
 from kgeval.curation.faults import Fault, claim_gold_faults, wiki_gold_faults
 from kgeval.curation.question_faults import question_findings
 from kgeval.errors import KgevalError
-from kgeval.io.structured import StructuredFile
+from kgeval.io.syntax.structured import StructuredFile
 from kgeval.io.text import optional_path
 from kgeval.language.predicates.matcher import predicate_matcher
 from kgeval.model.answers import QuestionSet

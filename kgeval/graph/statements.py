@@ -13,8 +13,8 @@ from rdflib import BNode, Graph, Literal
 from rdflib.term import Node
 
 from kgeval.graph.rdflib_graphs import BASE, as_rdflib_reads, rdflib_term
-from kgeval.io.json_ld import LINES, line_of_key, with_lines
-from kgeval.io.rdf_files import refuse_deep_triple_terms
+from kgeval.io.syntax.json_ld import LINES, line_of_key, with_lines
+from kgeval.io.syntax.rdf_files import refuse_deep_triple_terms
 from kgeval.io.text import read_text
 from kgeval.model.gold.suite import SourceFile
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from kgeval.errors import KgevalError
 from kgeval.io.http.chat import ChatClient, missing_credentials
-from kgeval.io.replies import answer_in
+from kgeval.io.syntax.replies import answer_in
 from kgeval.judges.endpoint_support import MOST_CLAIMS, PROMPT, SCHEMA, schema_for, support_messages, support_responses
 from kgeval.model.chat import Exchange, ModelSettings, estimated_tokens
 from kgeval.model.grouping import grouped

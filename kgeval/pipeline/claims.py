@@ -6,8 +6,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from kgeval.checks.claims.suite_rules import queries_by_document
-from kgeval.checks.ontology_fit import ontology_findings
 from kgeval.checks.scoring import CLAIMS, build_report
+from kgeval.checks.validation.ontology_fit import ontology_findings
 from kgeval.errors import KgevalError
 from kgeval.evidence.support.verify import sample_of
 from kgeval.judges.runner import JudgeRunner

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from kgeval.checks.claims.grader import Graded
-from kgeval.checks.shape_coverage import unused_shapes
+from kgeval.checks.validation.shape_coverage import unused_shapes
 from kgeval.io.spool import SpooledDict, SpooledList
 from kgeval.language.keys import triple_key
 from kgeval.limits import CLAIM_BYTES

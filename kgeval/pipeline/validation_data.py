@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from pyoxigraph import Store
 from rdflib import RDF, BNode, Graph, URIRef
 
-from kgeval.checks.shape_findings import locate
+from kgeval.checks.validation.shape_findings import locate
 from kgeval.graph.iris import KG, iri
 from kgeval.graph.rdflib_graphs import add_all, new_graph, parse_rdf, to_rdflib
 from kgeval.graph.records import DEFAULT_GRAPH
@@ -16,7 +16,7 @@ from kgeval.graph.shacl.results import ShapeResult
 from kgeval.graph.statements import Statements
 from kgeval.graph.store.folder import is_store, with_store
 from kgeval.graph.store.inputs import in_memory
-from kgeval.io.rdf_files import RDF_SUFFIXES, rdf_format_of
+from kgeval.io.syntax.rdf_files import RDF_SUFFIXES, rdf_format_of
 from kgeval.model.files import File, is_folder
 from kgeval.model.gold.suite import SourceFile
 from kgeval.model.output.report import Counts

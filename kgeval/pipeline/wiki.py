@@ -9,8 +9,8 @@ from typing import Self
 from msgspec.structs import replace
 
 from kgeval.align.wiki import WikiAligner
-from kgeval.checks.ontology_fit import ontology_findings
 from kgeval.checks.scoring import WIKI, build_report
+from kgeval.checks.validation.ontology_fit import ontology_findings
 from kgeval.checks.wiki.answers import why_no_answer
 from kgeval.checks.wiki.grader import grade_item
 from kgeval.checks.wiki.grading import WikiGrading

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from kgeval.errors import KgevalError
 from kgeval.io.http.models import check_settings
-from kgeval.io.structured import StructuredFile
-from kgeval.io.yaml_tree import Location
+from kgeval.io.syntax.structured import StructuredFile
+from kgeval.io.syntax.yaml_tree import Location
 from kgeval.limits import MAX_CONFIG_BYTES
 from kgeval.model.chat import ModelSettings
 from kgeval.questions.values import ENTITIES_ONLY, AnswerKind

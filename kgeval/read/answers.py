@@ -7,8 +7,8 @@ from functools import partial
 from typing import Any
 
 from kgeval.errors import KgevalError
-from kgeval.io.json_lines import json_rows, sound_json_rows
-from kgeval.io.json_text import JSON_LINES_SUFFIXES, first_keys
+from kgeval.io.syntax.json_lines import json_rows, sound_json_rows
+from kgeval.io.syntax.json_text import JSON_LINES_SUFFIXES, first_keys
 from kgeval.io.text import name_as_text
 from kgeval.model.answers import GivenAnswer, Names, QuestionItem, QuestionSet
 from kgeval.model.files import File

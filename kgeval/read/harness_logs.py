@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from kgeval.errors import KgevalError
-from kgeval.io.json_lines import json_rows
-from kgeval.io.json_text import first_keys, parse_json
-from kgeval.io.replies import text_of_message
+from kgeval.io.syntax.json_lines import json_rows
+from kgeval.io.syntax.json_text import first_keys, parse_json
+from kgeval.io.syntax.replies import text_of_message
 from kgeval.io.text import list_folder, opening_of, read_text, unreadable
 from kgeval.limits import MAX_FILE_BYTES, too_large
 from kgeval.model.answers import CUT_OFF, GivenAnswer

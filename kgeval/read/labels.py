@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from kgeval.errors import KgevalError
-from kgeval.io.json_lines import sound_json_rows
-from kgeval.io.table import read_table
+from kgeval.io.syntax.json_lines import sound_json_rows
+from kgeval.io.syntax.table import read_table
 from kgeval.io.text import read_text
 from kgeval.model.labels import LABELS, Label, LabelRow
 
@@ -51,6 +51,8 @@ def _row(cells: dict[str, Any], path: Path, line: int) -> LabelRow:
     known: dict[str, Label] = {each: each for each in LABELS}
     if label and label not in known:
         raise KgevalError(f"has the label '{label}'", "Write right, wrong or unsure, or leave it empty.", path, line)
+    # A data frame writes a column that has gaps as decimals.
+    seed = seed.removesuffix(".0")
     if seed and not (seed.isascii() and seed.isdecimal() and len(seed) < 19):
         raise KgevalError(f"has the seed '{seed}'", "Restore the whole number that was there.", path, line)
     return LabelRow(claim_id, known.get(label), int(seed) if seed else None, sampled != "no", cells)

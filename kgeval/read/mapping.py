@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from kgeval.errors import KgevalError, require_one_of
-from kgeval.io.table import column_name, read_any_table, read_table
+from kgeval.io.syntax.table import column_name, read_any_table, read_table
 from kgeval.io.text import members_of, opening_of
 from kgeval.model.files import File, InMemory
 from kgeval.read.importers.fields import COLUMNS, field_name

@@ -3,8 +3,8 @@
 from msgspec import Struct
 from pyoxigraph import RdfFormat
 
-from kgeval.io.rdf_files import rdf_format_of, read_rdf_text
-from kgeval.io.structured import StructuredFile
+from kgeval.io.syntax.rdf_files import rdf_format_of, read_rdf_text
+from kgeval.io.syntax.structured import StructuredFile
 from kgeval.model.files import File
 from kgeval.model.gold.ontology import Ontology, OntologyRelation
 from kgeval.model.gold.suite import SourceFile

@@ -11,8 +11,8 @@ from rdflib import OWL, RDF, Graph
 from kgeval.errors import KgevalError
 from kgeval.graph.rdflib_graphs import BASE, parse_rdf
 from kgeval.io.in_memory import Input, as_file
-from kgeval.io.json_ld import dropped_from
-from kgeval.io.rdf_files import RDF_SUFFIXES, rdf_format_of, read_rdf_text
+from kgeval.io.syntax.json_ld import dropped_from
+from kgeval.io.syntax.rdf_files import RDF_SUFFIXES, rdf_format_of, read_rdf_text
 from kgeval.io.text import files_in, list_folder, read_text
 from kgeval.model.files import File
 from kgeval.model.gold.suite import SourceFile

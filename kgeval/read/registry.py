@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from kgeval.errors import KgevalError, require_one_of
 from kgeval.io.in_memory import Documents, Input, as_file, as_folder, optional_file, texts_of
-from kgeval.io.json_text import JSON_LINES_SUFFIXES, first_keys
 from kgeval.io.live_objects import as_plain_value
-from kgeval.io.rdf_files import RDF_SUFFIXES
-from kgeval.io.structured import StructuredFile
+from kgeval.io.syntax.json_text import JSON_LINES_SUFFIXES, first_keys
+from kgeval.io.syntax.rdf_files import RDF_SUFFIXES
+from kgeval.io.syntax.structured import StructuredFile
 from kgeval.io.text import list_folder, members_of, opening_of
 from kgeval.model.answers import QuestionSet
 from kgeval.model.claims import Claim

@@ -5,7 +5,7 @@ from pathlib import Path
 import msgspec
 
 from kgeval.errors import KgevalError
-from kgeval.io.json_text import parse_json
+from kgeval.io.syntax.json_text import parse_json
 from kgeval.io.text import read_text
 from kgeval.model.files import AnyPath
 from kgeval.model.output.report import SCHEMA, Report

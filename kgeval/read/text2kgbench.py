@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from kgeval.errors import KgevalError
-from kgeval.io.json_lines import sound_json_rows
-from kgeval.io.json_text import first_keys
+from kgeval.io.syntax.json_lines import sound_json_rows
+from kgeval.io.syntax.json_text import first_keys
 from kgeval.io.text import list_folder, members_of, name_as_text
 from kgeval.model.files import File, is_folder
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from kgeval.io.output import write_text
-from kgeval.io.table import table_text
+from kgeval.io.syntax.table import table_text
 from kgeval.model.labels import LabelRow
 from kgeval.model.listed_claims import ListedClaim
 from kgeval.read.labels import DELIMITERS

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from kgeval.io.replies import text_of_message
+from kgeval.io.syntax.replies import text_of_message
 from kgeval.model.output.redacted import AnnotatedDocument, DocumentScore, RedactedReport
 from kgeval.model.output.support import verdict_count
 from kgeval.reports.html.documents import ShownDocument

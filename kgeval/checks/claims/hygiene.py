@@ -56,7 +56,7 @@ def _shape_findings(grading: Grading) -> list[tuple[Finding, list[str]]]:
     if breaches == []:
         return []
     # These need rdflib, which is slow to load.
-    from kgeval.checks.shape_findings import locate
+    from kgeval.checks.validation.shape_findings import locate
     from kgeval.graph.rdflib_graphs import oxigraph_term, to_rdflib
     from kgeval.graph.shacl.bundled import engine_results, result_of
 

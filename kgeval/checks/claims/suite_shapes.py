@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from kgeval.checks.claims.grading import CheckName, Grading
-from kgeval.checks.shape_findings import locate
+from kgeval.checks.validation.shape_findings import locate
 from kgeval.graph.rdflib_graphs import to_rdflib
 from kgeval.graph.shacl.runner import ShapeRunner
 from kgeval.graph.shacl.shapes import Shapes

@@ -17,7 +17,7 @@ import msgspec
 
 from kgeval.errors import KgevalError
 from kgeval.io.http.call_limits import TooLarge, by_deadline, limited, stop_if_late
-from kgeval.io.replies import text_of_message
+from kgeval.io.syntax.replies import text_of_message
 from kgeval.io.time_limits import OutOfTime
 from kgeval.limits import MAX_REPLY_BYTES, json_nests_too_deeply, too_large
 from kgeval.model.chat import Exchange, ModelSettings, estimated_tokens

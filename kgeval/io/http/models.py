@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from kgeval.errors import KgevalError
-from kgeval.io.structured import COMMA_REMEDY, StructuredFile
+from kgeval.io.syntax.structured import COMMA_REMEDY, StructuredFile
 from kgeval.limits import MAX_CONFIG_BYTES
 from kgeval.model.chat import ModelSettings
 

@@ -7,7 +7,7 @@ from itertools import combinations, pairwise, product
 from typing import NamedTuple, TypeVar
 
 from kgeval.bundled import LANGUAGE_DATA
-from kgeval.io.structured import StructuredFile
+from kgeval.io.syntax.structured import StructuredFile
 from kgeval.language.names import name_of
 from kgeval.language.predicates.wordings import Wording, wording_of
 from kgeval.model.gold.lexicon import LexiconFile, ObjectKind, Relation

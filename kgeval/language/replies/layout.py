@@ -6,8 +6,8 @@ from functools import cache
 from itertools import groupby
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from kgeval.io.json_repair import decode_at, repair_object
-from kgeval.io.replies import answer_in
+from kgeval.io.syntax.json_repair import decode_at, repair_object
+from kgeval.io.syntax.replies import answer_in
 from kgeval.language.word_lists import any_of, word_set
 from kgeval.language.words import identifier_words
 from kgeval.limits import MAX_OPEN_BRACKETS, nests_too_deeply

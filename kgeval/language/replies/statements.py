@@ -12,7 +12,8 @@ from kgeval.language.replies.known_names import KnownNames, sort_of
 from kgeval.language.replies.layout import Line
 from kgeval.language.replies.name_lists import is_attributive, name_lists
 from kgeval.language.replies.question import Cue, Question, relations_of
-from kgeval.language.replies.roles import IN_A_REMARK, Role, Standing, is_belittled, role_in, role_under, taken_back
+from kgeval.language.replies.roles import is_belittled, role_in, role_under, taken_back
+from kgeval.language.replies.standing import IN_A_REMARK, Role, Standing
 from kgeval.language.sentences import sentence_spans
 from kgeval.language.word_lists import any_of, word_set
 from kgeval.language.words import words

@@ -9,8 +9,8 @@ from typing import Any
 import jinja2
 import msgspec
 
-from kgeval.io.json_text import first_keys
-from kgeval.io.table import read_table
+from kgeval.io.syntax.json_text import first_keys
+from kgeval.io.syntax.table import read_table
 from kgeval.questions.folder import store
 from kgeval.questions.folder.workspace import Workspace
 from kgeval.questions.stages.audit import GUESSABLE_FROM, audit_of

@@ -7,10 +7,10 @@ from typing import TypeVar
 import msgspec
 
 from kgeval.errors import KgevalError
-from kgeval.io.json_lines import json_rows
 from kgeval.io.output import replacing, write_text
-from kgeval.io.structured import StructuredFile
-from kgeval.io.table import table_text
+from kgeval.io.syntax.json_lines import json_rows
+from kgeval.io.syntax.structured import StructuredFile
+from kgeval.io.syntax.table import table_text
 from kgeval.model.output.report import to_json
 from kgeval.reports.plain_text import spreadsheet_text
 

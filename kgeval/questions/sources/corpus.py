@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import Struct
 
 from kgeval.errors import KgevalError
-from kgeval.io.table import read_table
+from kgeval.io.syntax.table import read_table
 from kgeval.io.text import opening_of
 from kgeval.questions.folder.files import read_json, read_lines
 from kgeval.questions.name_keys import tidy

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from kgeval.errors import KgevalError
 from kgeval.io.output import write_text
-from kgeval.io.table import read_rows, read_table, table_text
+from kgeval.io.syntax.table import read_rows, read_table, table_text
 from kgeval.io.text import opening_of
 from kgeval.questions.folder.files import read_json, read_numbered_lines, write_json, write_lines
 from kgeval.questions.knowledge import Knowledge, Names, Statement, is_property_id

@@ -8,7 +8,7 @@ from typing import TypeVar
 from msgspec import Struct
 
 from kgeval.errors import KgevalError
-from kgeval.io.table import read_table
+from kgeval.io.syntax.table import read_table
 from kgeval.model.grouping import grouped
 from kgeval.questions.folder.files import read_lines, write_lines
 from kgeval.questions.folder.workspace import Workspace

@@ -9,7 +9,7 @@ from sys import intern
 from typing import NamedTuple
 
 from kgeval.errors import KgevalError
-from kgeval.io.table import read_table
+from kgeval.io.syntax.table import read_table
 from kgeval.io.text import read_text
 from kgeval.questions.config import BUNDLED, DATA
 from kgeval.questions.folder.workspace import Workspace

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from kgeval.io.http.chat import ChatClient
-from kgeval.io.json_repair import decode_at
-from kgeval.io.replies import answer_in
+from kgeval.io.syntax.json_repair import decode_at
+from kgeval.io.syntax.replies import answer_in
 from kgeval.io.text import composed
 from kgeval.model.chat import Exchange, ModelSettings, estimated_tokens
 from kgeval.progress import progress

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from kgeval.errors import KgevalError
 from kgeval.io.http.chat import ChatClient
 from kgeval.io.output import write_text
-from kgeval.io.table import Table, read_rows, read_table, table_text
+from kgeval.io.syntax.table import Table, read_rows, read_table, table_text
 from kgeval.io.text import composed
 from kgeval.progress import progress
 from kgeval.questions.config import DATA, BuildSettings

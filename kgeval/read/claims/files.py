@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from kgeval.errors import KgevalError
-from kgeval.io.json_text import JSON_LINES_SUFFIXES
 from kgeval.io.spool import Spool, SpooledList
+from kgeval.io.syntax.json_text import JSON_LINES_SUFFIXES
 from kgeval.io.text import composed, members_of, name_as_text, read_text
 from kgeval.limits import CLAIM_BYTES
 from kgeval.model.claims import LOST_CLAIMS, Claim, Submission

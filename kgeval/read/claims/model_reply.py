@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from kgeval.errors import KgevalError
-from kgeval.io.json_repair import Uncounted, decode_at, repair_object
-from kgeval.io.replies import END_TOKEN, REASONING_TAG, end_of_reasoning
+from kgeval.io.syntax.json_repair import Uncounted, decode_at, repair_object
+from kgeval.io.syntax.replies import END_TOKEN, REASONING_TAG, end_of_reasoning
 from kgeval.limits import TOO_DEEP, nests_too_deeply
 
 _CLAIM_START = r"""\{\s*["']?(?:[spoach]|subject|predicate|object|doc|text)["']?\s*:"""

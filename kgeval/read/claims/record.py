@@ -4,7 +4,7 @@ import json
 import math
 from typing import Any
 
-from kgeval.io.json_repair import Number
+from kgeval.io.syntax.json_repair import Number
 from kgeval.io.text import composed
 from kgeval.language.values.dates import DATE_REMEDY, parse_period, why_not_a_date
 from kgeval.limits import MAX_FACT_CHARACTERS, MAX_QUALIFIERS

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from kgeval.bundled import FIXTURES
 from kgeval.errors import KgevalError
-from kgeval.io.structured import COMMA_REMEDY, StructuredFile
+from kgeval.io.syntax.structured import COMMA_REMEDY, StructuredFile
+from kgeval.io.syntax.yaml_tree import Location
 from kgeval.io.text import child_named, files_in, read_text
-from kgeval.io.yaml_tree import Location
 from kgeval.language.values.dates import DATE_REMEDY, is_ambiguous_date, parse_period, why_not_a_date
 from kgeval.model.files import File
 from kgeval.model.gold.claims import CHECK_OF_SECTION, Contradiction, Gold, GoldClaim, Identity, Item, Temporal, Trap

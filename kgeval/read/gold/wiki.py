@@ -7,8 +7,8 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from kgeval.errors import choose_from
-from kgeval.io.structured import StructuredFile
-from kgeval.io.yaml_tree import Location
+from kgeval.io.syntax.structured import StructuredFile
+from kgeval.io.syntax.yaml_tree import Location
 from kgeval.language.values.dates import DATE_REMEDY, is_ambiguous_date, parse_period, why_not_a_date
 from kgeval.model.files import File
 from kgeval.model.gold import wiki as schema

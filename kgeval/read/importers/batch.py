@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from kgeval.errors import KgevalError
-from kgeval.io.replies import answer_in, text_of_message
+from kgeval.io.syntax.replies import answer_in, text_of_message
 from kgeval.model.files import File, InMemory
 from kgeval.model.imports import Imported
 from kgeval.model.output.results import Finding

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from xml.etree import ElementTree
 
 from kgeval.errors import KgevalError
+from kgeval.io.syntax.xml_text import read_xml_text
 from kgeval.io.text import name_as_text, opening_of
-from kgeval.io.xml_text import read_xml_text
 from kgeval.model.files import File
 from kgeval.model.imports import Imported
 from kgeval.read.importers.fields import COLUMNS

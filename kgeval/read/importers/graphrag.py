@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeGuard
 
 from kgeval.errors import KgevalError
-from kgeval.io.table import read_table
+from kgeval.io.syntax.table import read_table
 from kgeval.io.text import composed, files_in
 from kgeval.model.claims import Capability
 from kgeval.model.files import File, is_folder

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from kgeval.errors import KgevalError
-from kgeval.io.json_lines import json_rows
-from kgeval.io.json_text import JSON_LINES_SUFFIXES, first_keys, lines_in_json, parse_json
+from kgeval.io.syntax.json_lines import json_rows
+from kgeval.io.syntax.json_text import JSON_LINES_SUFFIXES, first_keys, lines_in_json, parse_json
+from kgeval.io.syntax.yaml_tree import Location
 from kgeval.io.text import name_as_text, opening_of, read_text
-from kgeval.io.yaml_tree import Location
 from kgeval.limits import MAX_LOCATED_CHARACTERS
 from kgeval.model.files import File
 from kgeval.model.output.results import Finding

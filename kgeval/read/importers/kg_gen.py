@@ -2,7 +2,7 @@
 
 import re
 
-from kgeval.io.structured import StructuredFile
+from kgeval.io.syntax.structured import StructuredFile
 from kgeval.io.text import name_as_text, opening_of
 from kgeval.model.files import File
 from kgeval.model.imports import Imported

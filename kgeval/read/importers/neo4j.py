@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from kgeval.errors import KgevalError
-from kgeval.io.table import read_rows
+from kgeval.io.syntax.table import read_rows
 from kgeval.io.text import name_as_text, opening_of
 from kgeval.model.files import File
 from kgeval.model.imports import Imported

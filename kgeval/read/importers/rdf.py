@@ -4,7 +4,7 @@ from urllib.parse import unquote
 
 from pyoxigraph import Literal, NamedNode, RdfFormat
 
-from kgeval.io.rdf_files import rdf_format_of, read_quads
+from kgeval.io.syntax.rdf_files import rdf_format_of, read_quads
 from kgeval.io.text import composed, name_as_text
 from kgeval.model.claims import Claim
 from kgeval.model.files import File

@@ -10,13 +10,13 @@ from typing import Any
 import msgspec
 
 from kgeval.errors import KgevalError
-from kgeval.io.decimal_commas import use_decimal_points
-from kgeval.io.json_lines import json_rows
-from kgeval.io.json_text import JSON_LINES_SUFFIXES, first_keys
-from kgeval.io.structured import StructuredFile
-from kgeval.io.table import Row, read_table
+from kgeval.io.syntax.decimal_commas import use_decimal_points
+from kgeval.io.syntax.json_lines import json_rows
+from kgeval.io.syntax.json_text import JSON_LINES_SUFFIXES, first_keys
+from kgeval.io.syntax.structured import StructuredFile
+from kgeval.io.syntax.table import Row, read_table
+from kgeval.io.syntax.yaml_tree import Location
 from kgeval.io.text import name_as_text, opening_of
-from kgeval.io.yaml_tree import Location
 from kgeval.model.files import File
 from kgeval.model.imports import Imported
 from kgeval.read.importers.fields import COLUMNS, columns_among, field_name, field_value

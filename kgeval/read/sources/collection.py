@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from kgeval.errors import KgevalError
-from kgeval.io.json_lines import sound_json_rows
-from kgeval.io.json_text import JSON_LINES_SUFFIXES
-from kgeval.io.table import column_name, read_table
+from kgeval.io.syntax.json_lines import sound_json_rows
+from kgeval.io.syntax.json_text import JSON_LINES_SUFFIXES
+from kgeval.io.syntax.table import column_name, read_table
 from kgeval.model.files import File
 from kgeval.read.importers.parquet import parquet_rows
 

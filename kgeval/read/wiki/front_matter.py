@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from kgeval.errors import KgevalError
-from kgeval.io.yaml_tree import Location, parse_yaml
+from kgeval.io.syntax.yaml_tree import Location, parse_yaml
 from kgeval.limits import MAX_ALIASED_VALUES_IN_PAGE
 
 WIKI_LINK = re.compile(r"\[\[([^\[\]\n]+)\]\]")

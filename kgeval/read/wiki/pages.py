@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from kgeval.errors import KgevalError
-from kgeval.io.structured import StructuredFile
+from kgeval.io.syntax.structured import StructuredFile
 from kgeval.io.text import list_folder, name_as_text, read_text
 from kgeval.limits import MAX_PAGE_BYTES, too_large
 from kgeval.model.files import File, is_folder

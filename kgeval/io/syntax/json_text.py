@@ -8,8 +8,8 @@ from collections.abc import Callable
 from typing import Any
 
 from kgeval.errors import KgevalError
+from kgeval.io.syntax.yaml_tree import Location, parse_yaml
 from kgeval.io.text import composed, opening_of
-from kgeval.io.yaml_tree import Location, parse_yaml
 from kgeval.limits import MAX_NESTING, TOO_DEEP, nests_too_deeply
 from kgeval.model.files import File
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from kgeval.errors import KgevalError
-from kgeval.io.json_text import lines_in_json, parse_json
+from kgeval.io.syntax.json_text import lines_in_json, parse_json
 from kgeval.io.text import read_text
 from kgeval.model.files import File
 

@@ -9,9 +9,9 @@ from typing import Any
 from pyoxigraph import Quad, RdfFormat, parse
 
 from kgeval.errors import KgevalError
-from kgeval.io.json_ld import with_local_contexts
+from kgeval.io.syntax.json_ld import with_local_contexts
+from kgeval.io.syntax.xml_text import read_xml_text
 from kgeval.io.text import opening_of, read_text, unreadable
-from kgeval.io.xml_text import read_xml_text
 from kgeval.limits import MAX_NESTING, MEGABYTE, TOO_DEEP
 from kgeval.model.files import File
 

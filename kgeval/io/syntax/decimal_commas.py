@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 from kgeval.errors import KgevalError
-from kgeval.io.table import Table
+from kgeval.io.syntax.table import Table
 from kgeval.model.files import File
 
 _AMOUNT = re.compile(r"(?P<before>[-−+€$£ ]{0,4})(?P<number>\d[\d.,]*+)(?P<after>[%€]?(?:\s\D*)?|[eE][-+]?\d+)")

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
-from kgeval.io.json_text import RepeatedKeyError, unique_keys
+from kgeval.io.syntax.json_text import RepeatedKeyError, unique_keys
 from kgeval.limits import MAX_REPAIRED_CHARACTERS
 
 

@@ -11,9 +11,9 @@ import msgspec
 from msgspec import Struct, inspect
 
 from kgeval.errors import KgevalError, choose_from
-from kgeval.io.json_text import lines_in_json, parse_json
+from kgeval.io.syntax.json_text import lines_in_json, parse_json
+from kgeval.io.syntax.yaml_tree import Location, parse_yaml
 from kgeval.io.text import composed, read_text
-from kgeval.io.yaml_tree import Location, parse_yaml
 from kgeval.limits import MAX_FILE_BYTES
 from kgeval.model.files import File
 

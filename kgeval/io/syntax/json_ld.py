@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from kgeval.errors import KgevalError
-from kgeval.io.json_text import lines_in_json, parse_json
+from kgeval.io.syntax.json_text import lines_in_json, parse_json
+from kgeval.io.syntax.yaml_tree import Location
 from kgeval.io.text import read_text
-from kgeval.io.yaml_tree import Location
 from kgeval.limits import MAX_LOCATED_CHARACTERS
 from kgeval.model.files import File
 

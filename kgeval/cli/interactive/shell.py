@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 import click
 
 from kgeval.api.query import QuerySession, times_for
+from kgeval.cli.interactive.shell_prompt import ShellCompleter, is_complete, prompt_reader
 from kgeval.cli.options import RESULT_FORMATS, emit, named_values, show_error
-from kgeval.cli.shell_prompt import ShellCompleter, is_complete, prompt_reader
 from kgeval.errors import KgevalError, choose_from, require_one_of
 from kgeval.graph.sparql.saved import find_query, is_sparql, save_query, saved_queries
 from kgeval.io.processes import split_command

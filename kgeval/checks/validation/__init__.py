@@ -1,0 +1,1 @@
+"""Findings from a user's own shapes, queries and ontology."""

@@ -1,0 +1,1 @@
+"""Text to values: JSON, YAML, tables, XML and RDF."""
