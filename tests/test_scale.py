@@ -42,7 +42,7 @@ def test_a_suites_asks_and_the_export_in_a_pool(tmp_path):
 def test_every_engine_gives_the_same_findings_for_every_shape(grade):
     claims = [each for pair in SHAPES.values() for each in pair]
     assert set(SHAPES) < set(rules(grade(claims)))
-    assert grade(claims) == grade(claims, engine="pyshacl") == grade(claims, engine="native")
+    assert grade(claims) == grade(claims, engine="pyshacl")
 
 
 NAMES = st.sampled_from(["ex:a", "ex:b", "a", "A b", "ex:a b", "ex:東京", "ex:a#1", "wd:Q1", "urn:x:a", "ex:9%"])

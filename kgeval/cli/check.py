@@ -132,7 +132,7 @@ report_options = together(
 @click.option("--dry-run", is_flag=True, help="Say how many calls and tokens the judge would take, and make none.")
 @workers_option
 @click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster.")
-@choice_option("--engine", choices=("builtin", "pyshacl", "native"), help="What runs the bundled shapes.")
+@choice_option("--engine", choices=("builtin", "pyshacl", "native"), help="For the bundled shapes. native is builtin.")
 @now_option
 @query_limit_options
 def check(input: Path, **options: Any) -> None:

@@ -14,6 +14,8 @@ _WORD = r"[A-Z0-9][\w&'’.-]{0,40}"
 _NAME = rf"(?<![\w'’-])(?=[A-Z]){_WORD}(?:,? (?:(?:of|and|for|the|&|de|van|von|der|den) ){{0,2}}{_WORD}){{0,9}}"
 _QUOTED = r"(?:the )?[\"“‘'](?:the )?(?P<short>[^\"”’()]{2,40})[\"”’']"
 _ROLE = r"(?P<short>[a-z]+(?: [a-z]+){0,3})"
+# Each of the patterns below needs one of these, and is far slower to fail.
+_MAY_DEFINE = re.compile(r"[(,\"“‘']|known as|called|referred to as|trading as|née")
 _SHORT = re.compile(r"\((?:the )?(?P<short>[\w&.-]{2,12})[),;]")
 _SPELT_OUT = re.compile(r"\b(?P<short>[A-Z][\w&-]{1,11}) \((?P<full>[^()]{5,100})\)")
 _DEFINITIONS = [
@@ -52,11 +54,13 @@ class DocumentAliases:
 
     def of(self, name: str) -> list[Alias]:
         """Return what else the document calls the thing of this name."""
-        direct = self._by_key.get(name_of(name).key, [])
+        direct = self._by_key.get(name_of(name).key, []) if self._pairs else []
         return [*direct, *(each for alias in direct for each in self._by_key[name_of(alias.name).key])]
 
     def spelt_like(self, text: str, other: str) -> str:
         """Return the text with each abbreviation in it written out, or the reverse, where the other text has it so."""
+        if not self._pairs:
+            return text
         for word in {*re.findall(r"[\w&]+", text)}:
             for alias in self._by_key.get(name_of(word).key, ()):
                 if alias.name.lower() in other.lower() and word.lower() not in other.lower().split():
@@ -70,6 +74,8 @@ class DocumentAliases:
 
 def _pairs(text: str) -> Iterator[tuple[str, str, str]]:
     """Yield each short form, with its full name and the reason."""
+    if not _MAY_DEFINE.search(text):
+        return
     for found in _SHORT.finditer(text):
         before = re.split(r"[.;:()] ", text[max(0, found.start() - 200) : found.start()])[-1].split()
         if full := _words_abbreviated(found["short"], before):

@@ -13,6 +13,7 @@ from kgeval.model.labels import Label
 from kgeval.model.output.results import CheckKey
 
 # What checks the bundled shapes of claims.
+# `native` asks for the fastest, and for the bundled shapes that is `builtin`.
 Engine = Literal["builtin", "pyshacl", "native"]
 
 

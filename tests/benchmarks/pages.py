@@ -37,7 +37,7 @@ STEPS = {
 def write_report(folder, documents, size):
     write_workload(folder, documents, size, gold_size=size // 5)
     report = folder / "report.html"
-    arguments = ["check", folder / "claims", "--gold", folder, "--engine", "native", "--format", "html", "-o", report]
+    arguments = ["check", folder / "claims", "--gold", folder, "--format", "html", "-o", report]
     assert subprocess.run([sys.executable, "-m", "kgeval", *arguments], check=False).returncode in (0, 1)
     return report
 

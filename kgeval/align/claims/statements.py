@@ -36,6 +36,16 @@ class Compared(NamedTuple):
     closeness: float
 
 
+class _Paired(NamedTuple):
+    """A claim beside a pattern, before the costly comparison."""
+
+    claim: Claim
+    facts: FactPair
+    # The sentences that both rest on, if they do.
+    passage: str
+    closeness: float
+
+
 class StatementAligner:
     def __init__(self, aligner: Aligner, claims: Sequence[AssessedClaim], document: Document | None) -> None:
         self._aligner = aligner
@@ -50,15 +60,22 @@ class StatementAligner:
     def near(self, pattern: Pattern, also: Iterable[Claim]) -> list[Compared]:
         """Return the claims that bear on the pattern, the closest first. Those in `also` are known to."""
         known = dict.fromkeys(also)
-        found = [self.compare(claim, pattern) for claim in {**known, **dict.fromkeys(self.alike(pattern))}]
-        near = [each for each in found if each.claim in known or each.closeness]
+        pairs = (self._paired(claim, pattern) for claim in {**known, **dict.fromkeys(self.alike(pattern))})
+        near = [self._compared(each, pattern) for each in pairs if each.claim in known or each.closeness]
         # By their words too, so that the order of the claims makes no difference.
         return sorted(near, key=lambda each: (-each.closeness, each.facts.given.sentence))
 
     def compare(self, claim: Claim, pattern: Pattern) -> Compared:
+        return self._compared(self._paired(claim, pattern), pattern)
+
+    def _paired(self, claim: Claim, pattern: Pattern) -> _Paired:
         facts = fact_pair(claim, pattern, self._aligner, self.source)
         passage = self._shared_passage(claim, facts.wanted)
         facts = with_subject_understood(facts, claim, self._aligner) if passage else facts
+        return _Paired(claim, facts, passage, _closeness(facts, passage))
+
+    def _compared(self, paired: _Paired, pattern: Pattern) -> Compared:
+        claim, facts, passage, closeness = paired
         as_written = compare_facts(facts.given, facts.wanted, passage)
         tried = [as_written]
         if as_written.outcome == "open":
@@ -68,7 +85,7 @@ class StatementAligner:
         best = min(tried, key=lambda each: _BEST_FIRST.index(each.outcome))
         if best.outcome == "open" and (reason := about_another_thing(claim, pattern, facts, self._aligner)):
             best = FactComparison("differs", reason)
-        return Compared(claim, self._as_its_ends_allow(best, claim, pattern), facts, _closeness(facts, passage))
+        return Compared(claim, self._as_its_ends_allow(best, claim, pattern), facts, closeness)
 
     def _as_its_ends_allow(self, comparison: FactComparison, claim: Claim, pattern: Pattern) -> FactComparison:
         """Where a claim has both of the gold's ends, the lexicon may know that its predicate is another."""

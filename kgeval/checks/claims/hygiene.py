@@ -52,13 +52,13 @@ def _shape_findings(grading: Grading) -> list[tuple[Finding, list[str]]]:
     if not grading.claims or (grading.task.submission and "syntax" in grading.task.submission.lacks):
         return []
     nodes, engine = grading.graph.claim_nodes(), grading.rules.engine
-    breaches = list(direct_breaches("claims", nodes)) if engine == "builtin" else None
+    breaches = list(direct_breaches("claims", nodes)) if engine != "pyshacl" else None
     if breaches == []:
         return []
     # These need rdflib, which is slow to load.
     from kgeval.checks.validation.shape_findings import locate
     from kgeval.graph.rdflib_graphs import oxigraph_term, to_rdflib
-    from kgeval.graph.shacl.bundled import engine_results, result_of
+    from kgeval.graph.shacl.bundled import pyshacl_results, result_of
 
-    results = map(result_of, breaches) if breaches else engine_results(engine, "claims", nodes)
+    results = map(result_of, breaches) if breaches else pyshacl_results("claims", nodes)
     return [locate(each, to_rdflib(grading.graph.around(oxigraph_term(each.focus)))) for each in results]
