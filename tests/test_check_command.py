@@ -65,10 +65,14 @@ def test_help_imports_no_rdf_library():
     assert not re.search("rdflib|pyoxigraph|pyshacl", printed.stderr)
 
 
-def test_the_readmes_commands_run_and_print_what_it_shows(cli, monkeypatch, tmp_path):
+def test_the_readmes_commands_run_and_print_what_it_shows(cli, write, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     readme = (ROOT / "README.md").read_text()
-    commands = "".join(re.findall(r"```sh\n(.*?)```", readme, re.DOTALL))
+    commands = "".join(re.findall(r"```sh\n(.*?)```", readme, re.DOTALL)).replace("--judge local", "")
+    for name, folder in {"claims": "claims", "old": "claims", "documents": "docs"}.items():
+        (tmp_path / name).symlink_to(ROOT / "fixtures" / "incident" / folder)
+    write("data/pump.ttl", "<urn:pump> a <urn:Pump> .")
+    write("shapes.ttl", "<urn:shape> <http://www.w3.org/ns/shacl#targetClass> <urn:Pump> .")
     outcomes = [
         cli(*shlex.split(line, comments=True)) for line in re.findall(r"^kgeval ([a-z].*)", commands, re.MULTILINE)
     ]

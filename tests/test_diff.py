@@ -42,6 +42,7 @@ def kinds(found):
         (BASED, {**BASED, "h": True}, {"changed": 1}),
         (BASED, {**BASED, "from": "2020"}, {"changed": 1}),
         (FOUNDED, claim("ex:kiln founded ex:ana-ruiz"), {"changed": 1}),
+        (claim("ex:ad-2025 supersedes ex:ad-2021"), claim("ex:ad-2021 supersedes ex:ad-2025"), {"changed": 1}),
         (BORN, {**BORN, "o": "1981"}, {"changed": 1}),
         ({**FOUNDED, "q": {"in": "2019"}}, {**FOUNDED, "q": {"in": "2018"}}, {"changed": 1}),
         ({"text": "Kiln employs 42 people."}, {"text": "Kiln employs 24 people."}, {"changed": 1}),

@@ -217,3 +217,11 @@ def test_real_samples_load_with_the_count_that_they_hold(name):
 def test_an_edge_states_what_its_description_says_of_its_own_ends(write, suite, description, outcome):
     graph = GRAPHML.replace("business, ownership", "business").replace("She owns it.", description)
     assert result(kgeval.check(write("graph.graphml", graph), suite), "G1").outcome == outcome
+
+
+def test_the_suggested_map_reads_the_file_and_explain_takes_it(cli, write):
+    path = write("run.csv", "source_file,head_entity,relation_type,tail_entity\nmemo.txt,Kiln,employs,24 people\n")
+    docs = write("docs/memo.txt", "Kiln employs 42 people.").parent
+    options = cli("check", path, "--docs", docs).stderr.partition("This may read it: ")[2].split()
+    assert options[1::2] == ["s=head_entity", "p=relation_type", "o=tail_entity", "doc=source_file"]
+    assert "says 42, not 24" in cli("explain", "run.csv:2", path, "--docs", docs, *options).stdout

@@ -13,8 +13,9 @@ from support import EXAMPLE, ROOT, claim, item, rules
 import kgeval
 from kgeval import limits
 from kgeval.errors import KgevalError
-from kgeval.io import rdf_files, text
+from kgeval.io import text
 from kgeval.io.http.models import read_models
+from kgeval.io.syntax import rdf_files
 from kgeval.language.mentions import cites
 from kgeval.model.output.report import to_json
 from kgeval.read.claims.files import read_claims

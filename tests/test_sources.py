@@ -146,3 +146,17 @@ def test_namesakes_in_nested_folders_go_by_their_paths(write, tmp_path):
     ]
     report = kgeval.check(write("t.json", rows), docs=tmp_path / "docs")
     assert [each.document for each in report.findings if each.rule == "claim_contradicted"] == ["2026/d"]
+
+
+def test_a_pdfs_table_keeps_its_columns(tmp_path):
+    pdf = FPDF()
+    pdf.add_page()
+    pdf.set_font("helvetica", size=11)
+    with pdf.table() as table:
+        for row in ("Action,Work hours,Parts cost", "Pin replacement,10,$3200", "Bushing replacement,4,$610"):
+            table.row(row.split(","))
+    pdf.output(tmp_path / "notice.pdf")
+    claims = [("Pin replacement", "work hours", "10"), ("Bushing replacement", "parts cost", "$3200")]
+    findings = kgeval.check(claims, doc=tmp_path / "notice.pdf").findings
+    flagged = [(each.line, each.message) for each in findings if each.rule.startswith("claim_")]
+    assert flagged == [(2, "The table has $610 under Parts cost, not $3200.")]

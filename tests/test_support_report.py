@@ -196,3 +196,10 @@ def test_validate_reports_false_claims(cli, files):
 def test_every_format_gives_the_reason_and_the_passage(cli, files, form):
     printed = cli("check", *files(ALL), "--format", form).stdout.replace("\\", "").replace("\u200b", "")
     assert "million, not" in printed and "Orla reported revenue of" in printed
+
+
+def test_false_claims_are_annotated_before_faults_of_form(cli, write):
+    docs = write("docs/d.txt", "Kiln employs 42 people.").parent
+    said = [claim(("ex:kiln", "employs", "24 people")), claim("ex:kiln owns ex:mill", "words that nobody wrote")]
+    printed = cli("check", write("d.json", said), "--docs", docs, "--format", "github").stdout
+    assert "title=claim_contradicted" in printed.splitlines()[0]

@@ -242,3 +242,33 @@ def test_a_time_in_a_sentence_does_not_come_from_a_bare_number():
     text = "The controller copies the status of all 4 variants to the parent."
     (support,) = verdicts([{"text": "The controller copies the status to the parent every 30 seconds."}], text)
     assert (support.verdict, support.reason) == ("unsupported", "the source never gives 30 seconds")
+
+
+@pytest.mark.parametrize(
+    ("said", "text"),
+    [
+        (claim(("ex:chowder", "temperature", "128°F"), "Chowder Steam table 128"), "Chowder Steam table 128 Failed"),
+        (claim(("ex:inspection", "requiresWorkHours", "6"), "Inspection 6"), "Inspection 6 $40 $550"),
+        (
+            {"text": "Concussions rose from 31 in 2023/24 to 43 in 2024/25."},
+            "In 2024/25 concussions rose to 43, from 31 the season before.",
+        ),
+    ],
+)
+def test_a_unit_or_a_year_that_is_understood_is_no_fault(said, text):
+    assert not verdicts([said], text)[0].is_flagged
+
+
+@pytest.mark.parametrize(
+    ("triple", "text", "reason"),
+    [
+        (("ex:mill", "upgradedIn", 2014), "The mill was built in 1974 and upgraded in 2011.", "says 2011, not 2014"),
+        (
+            ("ex:check", "interval", "1,200 flight hours"),
+            "Check every 1,200 flight cycles.",
+            "flight cycles, not",
+        ),
+    ],
+)
+def test_a_reason_names_the_figure_that_differs(triple, text, reason):
+    assert reason in support_of(triple, text, text).reason

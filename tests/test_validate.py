@@ -160,7 +160,7 @@ def test_the_documented_workflow_runs(cli, tmp_path, monkeypatch):
     (tmp_path / "claims").symlink_to(EXAMPLE / "claims")
     (tmp_path / "suite").symlink_to(EXAMPLE)
     monkeypatch.chdir(tmp_path)
-    assert [cli(*command.partition(" >>")[0].split()[1:]).exit_code for command in commands] == [1, 0, 0]
+    assert [cli(*command.partition(" >>")[0].split()[1:]).exit_code for command in commands] == [0, 0]
 
 
 def test_cut_turtle_has_its_line(cli, write):

@@ -11,6 +11,7 @@ import pytest
 import rdflib
 import sarif_pydantic
 import yaml
+from msgspec.structs import replace
 from support import ROOT, claim
 
 import kgeval
@@ -338,7 +339,8 @@ def test_the_two_engines_agree_on_generated_shapes_and_data(turtle, caplog, seed
     files = turtle("d.ttl", "\n".join(dict.fromkeys(data))), turtle("s.ttl", "\n".join(shapes))
     reference, native = (kgeval.validate(*files, engine=each) for each in ("pyshacl", "native"))
     assert "in place of the native engine" not in caplog.text
-    ours, theirs = Counter(native.findings), Counter(reference.findings)
+    without_causes = (replace(each, message=each.message.partition(" Because: ")[0]) for each in reference.findings)
+    ours, theirs = Counter(native.findings), Counter(without_causes)
     assert (ours - theirs, theirs - ours, native.shapes) == ({}, {}, reference.shapes)
     assert len(set(native.graph.objects(None, rdflib.SH.result))) == len(
         set(reference.graph.objects(None, rdflib.SH.result))
@@ -367,3 +369,11 @@ def test_the_action_and_the_hook_run(turtle, tmp_path):
     (hook,) = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
     command = [sys.executable, "-m", *shlex.split(hook["entry"]), "--shapes", "s.ttl", "my data/d.ttl"]
     assert subprocess.run(command, cwd=tmp_path, capture_output=True).returncode == 1
+
+
+def test_a_value_that_breaks_its_own_shape_says_how(turtle):
+    shapes = """ex:Work sh:targetNode ex:song ; sh:property [ sh:path ex:share ; sh:node ex:Share ] .
+        ex:Share sh:property [ sh:path ex:party ; sh:class ex:Party ] ."""
+    data = turtle("d.ttl", "ex:song ex:share [ ex:party ex:larkspurr ] .")
+    (finding,) = kgeval.validate(data, turtle("s.ttl", shapes)).findings
+    assert finding.message.endswith("conform to ex:Share. Because: ex:party is not a ex:Party (ex:larkspurr).")

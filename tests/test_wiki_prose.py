@@ -347,3 +347,9 @@ def test_a_page_that_is_filed_under_its_type_is_no_orphan(write, tmp_path):
     findings = kgeval.check(tmp_path / "wiki").findings
     assert [each.file for each in findings if each.rule == "orphan_page"] == ["Stray.md"]
     assert "Feature.md" not in [each.file for each in findings if each.rule == "thin_page"]
+
+
+@pytest.mark.parametrize("place", ["projects/kiln.md:1", "kiln.md:1", "wiki/projects/kiln.md:1", "support"])
+def test_a_line_can_be_explained(check, cli, tmp_path, place):
+    check({"projects/kiln.md": f"{WRONG} [memo-1]"})
+    assert "12,000 euros, not 21,000" in cli("explain", place, tmp_path / "wiki", "--docs", tmp_path / "raw").stdout

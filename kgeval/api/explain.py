@@ -1,6 +1,8 @@
 """`kgeval explain`, as a function."""
 
 from collections import defaultdict
+from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import msgspec
@@ -10,6 +12,7 @@ from kgeval.api.check import evaluate
 from kgeval.errors import KgevalError, choose_from
 from kgeval.evidence.anchors import AnchorFinder
 from kgeval.evidence.corpus import Corpus
+from kgeval.evidence.listing import listed_claims
 from kgeval.io.in_memory import Input
 from kgeval.model.answers import Answer, AnswerAlignment, QuestionSet
 from kgeval.model.claims import AssessedClaim
@@ -17,8 +20,22 @@ from kgeval.model.evaluation import Keep
 from kgeval.model.gold.claims import Contradiction
 from kgeval.model.gold.suite import Suite
 from kgeval.model.gold.wiki import WikiSuite
+from kgeval.model.grouping import grouped
+from kgeval.model.listed_claims import ListedClaim
 from kgeval.model.output.explanation import Explanation, Nearby
 from kgeval.model.output.results import AskRow, CheckKey, CheckResult
+
+# Stands in for the check of a wiki's page on which nothing was decided, and which therefore has none.
+_UNDECIDED = CheckResult(
+    id="support",
+    document="",
+    type="claims_supported",
+    dimension="support",
+    outcome="skipped",
+    earned=0,
+    possible=0,
+    message="No statement of this page could be verified.",
+)
 
 
 class Explainer:
@@ -31,10 +48,14 @@ class Explainer:
         for row in self._evaluation.asks:
             self._asks[CheckKey(row.document, row.id, row.type)].append(row)
 
+    @cached_property
+    def _claims(self) -> dict[str, list[ListedClaim]]:
+        return grouped(listed_claims(self._evaluation.input), lambda each: each.document)
+
     def explain(self, result: CheckResult) -> Explanation:
         bare = Explanation(result, None, (), None, tuple(self._asks[result.key]))
         if result.dimension == "support" and result.id == "support":
-            claims = self._evaluation.input.claims[result.document]
+            claims = (each.assessed for each in self._claims[result.document])
             return replace(bare, nearest=tuple(_with_support(each) for each in claims if each.is_flagged))
         match gold := self._evaluation.gold:
             case Suite():
@@ -49,15 +70,12 @@ class Explainer:
         """Return the support of each claim at a place, which is FILE:LINE."""
         checks = {check.document: check for check in self.report.checks if check.type == "claims_supported"}
         found = []
-        for slug, claims in self._evaluation.input.claims.items():
-            for each in claims:
-                if (
-                    each.support
-                    and slug in checks
-                    and place.rpartition("/")[2] == f"{each.claim.file}:{each.claim.line}"
-                ):
-                    passage = each.support.evidence.text if each.support.evidence else None
-                    found.append(Explanation(checks[slug], None, (_with_support(each),), passage, ()))
+        for each in chain.from_iterable(self._claims.values()):
+            own = f"{each.claim.file}:{each.claim.line}"
+            if each.support and (f"/{place}".endswith(f"/{own}") or own.endswith(f"/{place}")):
+                check = checks.get(each.document) or replace(_UNDECIDED, document=each.document)
+                passage = each.support.evidence.text if each.support.evidence else None
+                found.append(Explanation(check, None, (_with_support(each.assessed),), passage, ()))
         return found
 
     def _of_claims(self, suite: Suite, bare: Explanation) -> Explanation:

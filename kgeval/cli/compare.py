@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 import kgeval
-from kgeval.cli.check import gold_options, judge_options, judge_settings
+from kgeval.cli.check import gold_options, judge_options, judge_settings, map_option
 from kgeval.cli.options import PATH, all_option, output_options, show, support_option
 
 
@@ -42,6 +42,7 @@ def compare(before: Path, after: tuple[Path, ...], seed: int, form: str, output:
 @click.argument("id")
 @click.argument("input", type=PATH)
 @gold_options
+@map_option
 @support_option
 @judge_options
 @output_options("table", "json")

@@ -18,11 +18,14 @@ from kgeval.read.importers.triples import SOURCE_TEXT, TABLE_SUFFIXES
 # What each key of a map gives, as the column of a table of triples.
 _COLUMN_OF = {key: names[0] for key, names in COLUMNS.items()} | {names[0]: names[0] for names in COLUMNS.values()}
 _COLUMN_OF |= {"source": SOURCE_TEXT}
+# For each key, the likeliest signs first. The document comes first, since `source_file` is no subject.
 _HINTS = {
+    "doc": "^(?:source_)?(?:doc|document|file)(?:_?name|_id)?$",
     "s": "subj|head|source|src|from|left|first|start|agent|actor|who|arg0|entity|1$|_a$",
     "p": "pred|rel|verb|type|label|action|link|edge|prop|attr|kind",
     "o": "obj|tail|target|dst|dest|to$|right|second|end|value|what|whom|arg1|2$|_b$",
-    "a": "quote|evidence|snippet|span|sentence|excerpt|proof",
+    "a": "quote|evidence|snippet|span|sentence|excerpt|proof|support",
+    "c": "^confidence",
 }
 _ANOTHER_FORMAT = re.compile(r'"(?:nodes|edges|relationships|extractions|episode|custom_id|graph_dict)"\s*:')
 _DEEPEST = 4
@@ -99,8 +102,10 @@ def unknown_shape(path: File) -> KgevalError | None:
         return None
     guesses: dict[str, str] = {}
     for key, hint in _HINTS.items():
-        unused = (each for each in leaves if each not in guesses.values() and not re.search(r"\.(?:type|id)$", each))
-        if name := next((each for each in unused if re.search(hint, field_name(each.partition(".")[0]))), None):
+        unused = [each for each in leaves if each not in guesses.values() and not re.search(r"\.(?:type|id)$", each)]
+        signs = [hint] if key == "doc" else hint.split("|")
+        named = (each for sign in signs for each in unused if re.search(sign, field_name(each.partition(".")[0])))
+        if name := next(named, None):
             guesses[key] = name
     spare = (each for each in leaves if each not in guesses.values() and each != "id")
     guesses = {key: guesses.get(key) or next(spare, "") for key in "spo"} | guesses

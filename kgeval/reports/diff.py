@@ -29,6 +29,8 @@ def diff_notes(diff: Diff) -> Iterator[str]:
     """Yield what the counts come to, and what they leave out."""
     if diff.support:
         yield from _support_notes(diff.support)
+        if both := sum(len(change.effects) > 1 for change in diff.changes):
+            yield f"Of those, {counted(both, 'change')} counted twice, and listed once."
     else:
         yield "Which of these are true was not measured: pass the sources, with --docs or --doc."
     near_misses = sum(change.near_miss for change in diff.changes)

@@ -8,6 +8,7 @@ from kgeval.align.claims.statements import Compared
 from kgeval.align.runs.meaning import RunAligner
 from kgeval.align.runs.pairing import Pairing
 from kgeval.language.keys import qualifier_key, triple_key
+from kgeval.language.names import name_of
 from kgeval.language.values.value import value_of
 from kgeval.model.claims import Claim
 from kgeval.model.listed_claims import ListedClaim
@@ -60,7 +61,9 @@ def _candidates(
         outcome, reason = compared.comparison
         # One member of a list for another is a fact removed and a fact added.
         is_single = sizes[0][_slot(old)] == sizes[1][_slot(new)] == 1 or bool(value_of(old.claim.object))
-        if is_single and aligner.has_its_subject_and_relation(old, new):
+        if _is_turned_round(old.claim, new.claim):
+            yield _Candidate(2, old, new, "its two ends have changed places")
+        elif is_single and aligner.has_its_subject_and_relation(old, new):
             is_certain = judged or outcome == "differs" or not _may_be_one_thing(old.claim, new.claim)
             yield _Candidate(1 + likeness, old, new, _other_value(old.claim, new.claim), is_certain)
         elif outcome == "differs" and likeness >= _ONE_FACT and _is_about_one_thing(compared):
@@ -68,6 +71,11 @@ def _candidates(
         elif old.claim.text and new.claim.text and likeness >= _ONE_SENTENCE:
             change = stance_change(old.claim, new.claim)
             yield _Candidate(likeness, old, new, change or "it was edited", is_certain=judged or bool(change))
+
+
+def _is_turned_round(old: Claim, new: Claim) -> bool:
+    own, other = ([name_of(end.name).key for end in (each.subject, each.object)] for each in (old, new))
+    return not old.text and old.predicate == new.predicate and own == other[::-1] != other
 
 
 def _shared_words(compared: Compared) -> float:

@@ -63,7 +63,8 @@ def check_anchors(grading: Grading) -> None:
     else:
         earned = possible * reach * sum(credits.values()) / len(credits)
         message = f"{bare} of {len(credits)} facts have no usable anchor." if bare else ""
-        grading.score(_ANCHORED, "fail" if bare else "pass", earned, possible, message)
+        first = next((claim for claim in grading.assessed if credits.get(triple_key(claim)) == 0), None)
+        grading.score(_ANCHORED, "fail" if bare else "pass", earned, possible, message, first)
     return _charge_for_fabrication(grading)
 
 

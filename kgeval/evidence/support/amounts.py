@@ -1,11 +1,12 @@
 """The rule for another number, unit or bound."""
 
 import re
+from itertools import takewhile
 
 from kgeval.evidence.support.amount import ROUGHLY, Amount, amounts_in, follows
 from kgeval.evidence.support.arithmetic import is_worked_out, may_be_derived
 from kgeval.evidence.support.focus import Focus, cell_for, never_gives, share_in
-from kgeval.evidence.support.layout import Sentence, tokens_of
+from kgeval.evidence.support.layout import Sentence, roots_in, tokens_of
 from kgeval.evidence.support.source import Source, evidence_of
 from kgeval.evidence.support.statement import Statement
 from kgeval.language.negation import clause_before
@@ -13,7 +14,7 @@ from kgeval.language.predicates.wordings import wording_of
 from kgeval.language.values.measures import unit_in
 from kgeval.language.values.rounding import in_units_of
 from kgeval.language.word_lists import any_of, word_map, word_set
-from kgeval.language.words import root_set, words
+from kgeval.language.words import FUNCTION_WORDS, root, root_set, words
 from kgeval.limits import MAX_AMOUNTS_VERIFIED
 from kgeval.model.support import Support
 
@@ -26,6 +27,7 @@ _LOOSE_BOUND = re.compile(r"(?i)(?:more|fewer|less) than")
 _CONDITIONAL = re.compile(rf"(?i)\b(?:when|not|no|{any_of('support.conditions')})\b(?! (?:less|more|fewer) than)")
 _FRACTION = re.compile(r"(?i)\b(?:half|thirds?|quarters?|fifths?|twice|double[ds]?|triple[ds]?)\b")
 _RATE = re.compile(r"(?<![\d.,])(\d[\d.,]*) ?([A-Za-zµ]{1,4})/([A-Za-z]\w{0,3})\b")
+_LOWER_CASE_WORDS = re.compile(r"(?: [a-z]+){1,2}\b")
 _ORDINALS = word_map("values.ordinals")
 _NUMBER_ROOTS = root_set("values.number_words")
 
@@ -77,6 +79,9 @@ def _wrong_amount(claimed: Amount, focus: Focus) -> Support | None:
     # A rate that the rules know only by its letters can't be held against one in words.
     if any(amount.quantity.unit is None and _RATE.match(amount.within, amount.start) for amount, _ in twins):
         return None
+    # A bare number may have the claim's unit, from a table's header or from what the sentence is about.
+    if any(_is_bare(amount, claimed) for amount, _ in twins):
+        return None
     if twins:
         near = [pair for pair in near if pair[1] in focus.main or _is_as_near(pair[1], twins[0][1], statement)]
     agreeing = [pair for pair in near if _agrees(claimed, pair[0], pair[1] in focus.main and not twins)]
@@ -87,10 +92,9 @@ def _wrong_amount(claimed: Amount, focus: Focus) -> Support | None:
 
     rivals = twins or [pair for pair in in_main if _is_rival(claimed, pair[0], statement)]
     if rivals and (focus.main == focus.quoted or not _is_given_elsewhere(claimed, focus.source)):
-        rival, sentence = max(
-            rivals, key=lambda pair: (_is_quoted(pair[0], statement), len(pair[0].near_roots & statement.roots))
-        )
-        return Support("contradicted", f"the source says {rival.text}, not {claimed.text}", evidence_of(sentence))
+        rival, sentence = max(rivals, key=lambda pair: _likeness(pair[0], statement))
+        said = (_with_its_noun(each) if rival.text == claimed.text else each.text for each in (rival, claimed))
+        return Support("contradicted", "the source says {}, not {}".format(*said), evidence_of(sentence))
     is_telling = max(map(abs, claimed.ends)) > _COUNTABLE or any(end % 1 for end in claimed.ends)
     # Beside any other amount, it may be a conversion or a calculation that the rules can't follow.
     others = in_main if focus.main else near
@@ -105,6 +109,26 @@ def _wrong_amount(claimed: Amount, focus: Focus) -> Support | None:
     ):
         return never_gives(claimed.text, focus)
     return None
+
+
+def _is_bare(given: Amount, claimed: Amount) -> bool:
+    """Return whether the source's amount has no unit, no bound, and no noun that the claim lacks."""
+    if given.quantity.unit or given.is_bound or claimed.is_bound or given.quantity.every:
+        return False
+    return roots_in(_with_its_noun(given).removeprefix(given.text)) <= {*roots_in(claimed.within), root("degree")}
+
+
+def _with_its_noun(amount: Amount) -> str:
+    """Return "1,200 flight cycles" for the amount 1,200."""
+    following = _LOWER_CASE_WORDS.match(amount.within, amount.start + len(amount.text))
+    said = takewhile(lambda word: word not in FUNCTION_WORDS, following[0].split() if following else ())
+    return " ".join((amount.text, *said))
+
+
+def _likeness(given: Amount, statement: Statement) -> tuple[bool, bool, int]:
+    """Rank the source's amounts as rivals. One that the claim gives as well is of something else."""
+    is_unclaimed = all(each.ends != given.ends for each in amounts_in(statement.value))
+    return is_unclaimed, _is_quoted(given, statement), len(given.near_roots & statement.roots)
 
 
 def _may_lead_to(given: Amount, claimed: Amount, statement: Statement) -> bool:

@@ -21,6 +21,8 @@ from kgeval.model.support import Support
 _RELATIVE = re.compile(rf"(?i)\b{any_of('support.relative_times')}\b")
 _IN_WORDS = re.compile(r"(?i)\b(?:eighteen|nineteen|twenty)[ -]\w|\w{3}ties\b")
 _SPAN = re.compile(r"(?i)\b(?:days?|weeks?|months?|years?|decades?|aged?)\b")
+# This is counted from a date, so it may stand beside one: "In 2025 there were 43, up from 31 the season before."
+ONE_STEP = re.compile(r"\bthe (?:[a-z]+ (?:before|after)(?=[,.;])|(?:previous|preceding|following) [a-z]+)")
 _ISO_DAY = re.compile(r"(\d{4})-(\d\d)-(\d\d)(?=[T ]\d\d:)")
 
 
@@ -93,7 +95,7 @@ def _fault(claimed: Date, focus: Focus) -> Support | None:
     ]
     disagrees = rivals and not any(date.agrees_with(claimed) for date, _ in rivals)
     if disagrees and (focus.main == focus.quoted or not _is_given_elsewhere(claimed, focus.source)):
-        rival, sentence = max(rivals, key=lambda pair: sum(map(operator.eq, pair[0].parts, claimed.parts)))
+        rival, sentence = max(rivals, key=lambda pair: _likeness(pair[0], pair[1].text, claimed, focus))
         return Support("contradicted", f"the source says {rival.text}, not {claimed.text}", evidence_of(sentence))
     if any(_IN_WORDS.search(sentence.text) for sentence in focus.main):
         return None
@@ -102,6 +104,12 @@ def _fault(claimed: Date, focus: Focus) -> Support | None:
         year and any(_has_year(year + step, focus) for step in (-1, 1)) and any(not date.parts[0] for date in near)
     )
     return None if is_year_known or is_implied else never_gives(claimed.text, focus)
+
+
+def _likeness(given: Date, sentence: str, claimed: Date, focus: Focus) -> tuple[int, int]:
+    """Rank the source's dates as rivals: by the claim's words that lead up to them, then by their equal parts."""
+    leading = {token.root for token in tokens_of(sentence.partition(given.text)[0][-60:])[-2:]}
+    return len(leading & set(focus.statement.predicate_roots)), sum(map(operator.eq, given.parts, claimed.parts))
 
 
 def _parts_of(period: Period) -> list[tuple[int | None, int | None, int | None]]:
@@ -132,7 +140,9 @@ def _is_relative(focus: Focus) -> bool:
     if focus.main == focus.quoted and dates_in(quote) and not _SPAN.search(quote):
         return False
     texts = [sentence.text for sentence in focus.main or focus.retrieved[:2]]
-    return any(_SPAN.search(text) or (_RELATIVE.search(text) and not dates_in(text)) for text in texts)
+    if any(_SPAN.search(text) or ONE_STEP.search(text) for text in texts):
+        return True
+    return any(_RELATIVE.search(text) and not dates_in(text) for text in texts)
 
 
 def _is_an_amount(claimed: Date, focus: Focus) -> bool:

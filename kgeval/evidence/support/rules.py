@@ -139,7 +139,7 @@ class SupportRules:
             (each for each in focus.quoted or focus.retrieved[:2] if states(each, other, self._predicates)), None
         )
         reason = "the source has it the other way round"
-        return Support("contradicted", reason, evidence_of(sentence), is_provisional=True) if sentence else None
+        return Support("contradicted", reason, evidence_of(sentence)) if sentence else None
 
     def _unknown_name(self, focus: Focus) -> Support | None:
         topics = {focus.statement.claim.subject} if self._names_are_made_up else self._topics

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from kgeval.evidence.support.dates import ONE_STEP
 from kgeval.evidence.support.focus import Focus, never_gives
 from kgeval.evidence.support.layout import Sentence, tokens_of
 from kgeval.evidence.support.source import Source, evidence_of
@@ -33,6 +34,8 @@ def _faults(text: str, focus: Focus) -> Iterator[Support]:
     for term in _IDENTIFIER.findall(text)[:_MOST_TERMS]:
         if not focus.is_the_wikis_own(term) and not focus.source.has_identifier(term):
             yield replace(never_gives(term, focus), is_provisional=True)
+    if any(ONE_STEP.search(each.text) for each in focus.main):
+        return
     for figure in figures_in(text)[:_MOST_TERMS]:
         period = figure.value.period
         # Documents leave out the year, so this is only for a source that has others.

@@ -26,6 +26,7 @@ from kgeval.graph.shacl.typed_view import has_claims, implied_types, typed_value
 from kgeval.model.gold.suite import SourceFile
 from kgeval.model.output.results import Finding, Severity
 
+_MOST_CAUSES = 3
 _SEVERITIES: dict[Node | None, Severity] = {SH.Warning: "warning", SH.Info: "info"}
 TARGETS = (SH.targetClass, SH.targetNode, SH.targetSubjectsOf, SH.targetObjectsOf, SH.target)
 
@@ -147,7 +148,10 @@ class Shapes:
         assert focus is not None and shape is not None
         result = self.result(shape, component, focus, path, value)
         given = min(map(str, report.objects(node, SH.resultMessage)), default=f"Fails {shorten(str(component))}.")
-        return result if result.message else dataclasses.replace(result, message=given)
+        # For sh:node, pySHACL tells what is wrong with the value in its turn.
+        causes = sorted({_with_its_value(self._result(report, each)) for each in report.objects(node, SH.detail)})
+        because = f" Because: {' '.join(causes[:_MOST_CAUSES])}" if causes else ""
+        return dataclasses.replace(result, message=(result.message or given) + because)
 
     def _rule(self, shape: Node) -> str:
         """Return a shape's name. One with no name takes that of the shape it stands in, or of its target."""
@@ -159,6 +163,12 @@ class Shapes:
         if isinstance(shape, BNode):
             return "unnamed_shape"
         return re.split(r"[/#:]", shorten(str(shape)))[-1] or str(shape)
+
+
+def _with_its_value(result: ShapeResult) -> str:
+    if result.value is None or isinstance(result.value, BNode):
+        return result.message
+    return f"{result.message.removesuffix('.')} ({shorten(str(result.value))})."
 
 
 @cache

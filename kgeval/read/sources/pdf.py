@@ -4,16 +4,22 @@ import logging
 import re
 import unicodedata
 from collections import Counter
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from kgeval.errors import KgevalError
 from kgeval.io.text import composed
 from kgeval.limits import MAX_PDF_PAGES
 from kgeval.model.claims import Document
 
+if TYPE_CHECKING:
+    from pypdf import PageObject
+
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _LONGEST_RUNNING_LINE = 300
+_GAP = re.compile(r" {5,}")
+_MOST_WORDS_IN_A_ROW = 12
 
 
 def read_pdf(slug: str, path: Path) -> Document:
@@ -27,7 +33,7 @@ def read_pdf(slug: str, path: Path) -> Document:
             return Document(slug, "", problem="is encrypted. Save a copy with no password")
         if len(reader.pages) > MAX_PDF_PAGES:
             raise KgevalError(f"has more than {MAX_PDF_PAGES:,} pages", "Split it.", path)
-        pages = [page.extract_text() for page in reader.pages]
+        pages = [_text_of(page) for page in reader.pages]
     except KgevalError:
         raise
     except Exception as error:
@@ -37,6 +43,26 @@ def read_pdf(slug: str, path: Path) -> Document:
         return Document(slug, "", problem="has no text, so it may be a scan. Run OCR on it")
     texts = [f"{_plain(each)}\n" for each in _without_running_lines(pages)]
     return Document(slug, "".join(texts), tuple(accumulate(map(len, texts[:-1]), initial=0)), is_converted=True)
+
+
+def _text_of(page: "PageObject") -> str:
+    """Return a page's text, with tabs between the cells of its tables. pypdf leaves only a space there."""
+    lines = page.extract_text().split("\n")
+    if not any(_may_be_a_row(one) and _may_be_a_row(other) for one, other in pairwise(lines)):
+        return "\n".join(lines)
+    laid_out = (_GAP.split(line.strip()) for line in page.extract_text(extraction_mode="layout").split("\n"))
+    rows = {" ".join(" ".join(cells).split()): cells for cells in laid_out if len(cells) > 2}
+    cells = [rows.get(" ".join(line.split()), ()) for line in lines]
+    # The gaps of a justified line look like columns too, but the line next to it has not as many.
+    widths = [0, *map(len, cells), 0]
+    return "\n".join(
+        "\t".join(own) if own and len(own) in (widths[at], widths[at + 2]) else line
+        for at, (line, own) in enumerate(zip(lines, cells, strict=True))
+    )
+
+
+def _may_be_a_row(line: str) -> bool:
+    return 3 <= len(line.split()) <= _MOST_WORDS_IN_A_ROW and not line.rstrip().endswith((".", ","))
 
 
 def _plain(page: str) -> str:

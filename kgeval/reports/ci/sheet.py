@@ -9,6 +9,7 @@ from pathlib import Path
 from kgeval.errors import place
 from kgeval.model.output.report import Report, headline_of
 from kgeval.model.output.results import SEVERITIES, CheckResult, Finding, Outcome, Severity
+from kgeval.model.output.support import SUPPORT_RULES
 from kgeval.model.output.validation import FAIL_ON, Validation
 from kgeval.reports.plain_text import counted, one_line
 
@@ -53,13 +54,14 @@ class Sheet:
 
     @cached_property
     def problems(self) -> list[Case]:
-        """The cases that want attention: by severity, then by cost, and with each rule's first before a flood."""
+        """The cases that want attention: by severity, false claims first, then by cost and each rule's first."""
         seen: Counter[str] = Counter()
         ranked = []
         for case in self.cases:
             if case.severity:
                 seen[case.rule] += 1
-                ranked.append(((SEVERITIES.index(case.severity), -case.cost, seen[case.rule]), case))
+                is_of_form = case.rule not in SUPPORT_RULES.values()
+                ranked.append(((SEVERITIES.index(case.severity), is_of_form, -case.cost, seen[case.rule]), case))
         return [case for _, case in sorted(ranked, key=lambda pair: pair[0])]
 
     @cached_property
@@ -150,7 +152,7 @@ def _finding(finding: Finding, failing: tuple[Severity, ...], inputs: Sequence[P
         finding.rule,
         "fail" if finding.severity in failing else "pass",
         finding.severity,
-        f"{finding.value}: {message}" if finding.value else message,
+        f"{finding.value}: {message}" if finding.value and finding.value != "[]" else message,
         _path(finding.file, inputs),
         finding.line,
     )
