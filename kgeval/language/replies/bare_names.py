@@ -56,7 +56,7 @@ class BareNames:
         if self._known.are_common_nouns or text.islower() or self._known.has(text):
             return len(text)
         for comma in re.finditer(r", (?!and |or |along |together |as well |plus )", outside):
-            part = _SEPARATOR.split(text[comma.end() :])[0].strip(" .!")
+            part = _SEPARATOR.split(text[comma.end() :], maxsplit=1)[0].strip(" .!")
             is_an_epithet = part.startswith("the ") and not _SEPARATOR.search(outside, comma.end())
             is_a_name = self.looks_like_a_name(part) and not is_an_epithet
             if (
