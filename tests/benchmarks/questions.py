@@ -128,10 +128,12 @@ def main():
         folder = options.folder or Path(scratch)
         folder.mkdir(exist_ok=True)
         write_snapshot(folder, options.subjects)
-        compare_loading(folder, timed(folder, "collect"))
+        collecting = timed(folder, "collect")
         if not options.load_only:
             timed(folder, "run")
             compare_saliency(folder)
+        # Last, since a child's peak memory counts what this process held when it started the child.
+        compare_loading(folder, collecting)
 
 
 if __name__ == "__main__":
