@@ -18,8 +18,9 @@ from kgeval.cli.main import main
 
 
 def pytest_configure():
-    """A shell starts a background job with SIGINT ignored, and the commands that tests interrupt would inherit that."""
+    """A background job ignores SIGINT, and nohup SIGHUP. The commands that tests send those to would inherit that."""
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 @pytest.hookimpl(wrapper=True)
