@@ -56,7 +56,9 @@ def mentions_of(wanted: str, text: str, question: str = "") -> Iterator[tuple[in
     for start, end in places_of(wanted, text):
         if is_value or is_same(_whole_name(text, start, end, wanted), wanted):
             yield start, end
-    for run in () if is_value else CAPITALISED.finditer(text):
+    if is_value:
+        return
+    for run in CAPITALISED.finditer(text):
         other = re.sub(r"['’]s$|(?<!\.[A-Z])\.$", "", run[0])
         # "Paris" is short for "Paris, France", but not where it goes on to another region.
         if name_of(wanted).parts[1] and _ITS_REGION.match(text, run.end()):

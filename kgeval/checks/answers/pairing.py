@@ -32,7 +32,8 @@ def marks_for(is_correct: bool, answers: Sequence[PairedAnswer], objects: int, m
     hits = len({each.object for each in answers} - {None})
     count = hits + sum(each.object is None for each in answers)
     verdict: AnswerVerdict = "partly correct" if hits else "wrong"
-    precision, recall = hits / count if count else 1, hits / objects if objects else 1
+    precision = hits / count if count else 1
+    recall = hits / objects if objects else 1
     return Marks("correct" if is_correct else verdict, precision, recall, message)
 
 

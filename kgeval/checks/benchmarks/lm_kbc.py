@@ -23,7 +23,8 @@ def as_it_is_graded(item: QuestionItem, given: GivenAnswer | None) -> QuestionIt
 def align_lm_kbc(item: QuestionItem, given: GivenAnswer) -> AnswerAlignment:
     texts = given.texts if given.ids is None or item.object_ids is None else given.ids
     answers = []
-    for text in {_plain(each) if _number(each) is None else each: each for each in texts}.values():
+    distinct = {_plain(each) if _number(each) is None else each: each for each in texts}
+    for text in distinct.values():
         options = tuple(place for place, names in enumerate(item.objects) if any(_same(text, name) for name in names))
         reason = "the same by LM-KBC's rules" if options else "it names no gold object"
         answers.append(Answer(text=text, options=options, reason=reason))

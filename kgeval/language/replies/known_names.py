@@ -84,7 +84,8 @@ class KnownNames:
         for at, names in enumerate(self.things):
             for name in names:
                 is_a_value = parse_value(name) or name.lower() in ("true", "false", "yes", "no")
-                for key in [None] if is_a_value else _keys_of(name):
+                keys: list[Hashable] = [None] if is_a_value else _keys_of(name)
+                for key in keys:
                     index[key].append((at, name))
         return index
 
@@ -153,7 +154,8 @@ class KnownNames:
                     is_a_common_word = name.istitle() and sentence[start:end].islower() and not sentence[1:].islower()
                     if not is_a_common_word and not (whole and is_a_namesake(whole[0], names, self._question)):
                         yield start, end
-                for word in (*practitioners_of(name), *([f"{name}s"] if name.rpartition(" ")[2].islower() else [])):
+                plurals = [f"{name}s"] if name.rpartition(" ")[2].islower() else []
+                for word in (*practitioners_of(name), *plurals):
                     yield from (found.span() for found in re.finditer(rf"(?i)\b{re.escape(word)}s?\b", sentence))
         for run in CAPITALISED.finditer(sentence):
             written = re.sub(r"['’]s$|\.$", "", run[0])

@@ -34,7 +34,7 @@ _REFERS_BACK = re.compile(
     r"\b(?P<verb>[a-z]+) there\b|\bbut (?:it|he|she)(?: is| was|['’]s) (?:\w+ )?the (?P<noun>[a-z]+)"
 )
 _ON_A_SIDE = re.compile(r" (?:to|in|on) (?:the|its) (?:north|south|east|west)")
-_COUNT = re.compile(r"(?i)\b(?:\d+|two|three|four|five|six|seven|eight|nine|ten)\b")
+_COUNT = re.compile(rf"(?i)\b(?:\d+|{any_of('values.number_words')})\b")
 _ALSO = re.compile(r" also \w+ it\b")
 _SUGGESTS = re.compile(
     r"(?i)(?:(?:is|was|would) it (?:be )?|wh\w+ else [^?]*?\b(?:but|except) )(?:(?!you\b)\S+ ?){1,5}"
@@ -131,7 +131,8 @@ class LineReader:
             lowest = min(role, label, key=lambda each: each.standing)
             yield from self._sentence(rest, Role(Standing.ASKED, frame=BARE) if is_its_label else lowest)
         elif self._bare.is_bare(head) and not _resumes(joint + rest):
-            for each in self._bare_names(head, sentence, IN_A_REMARK if sentence.endswith(":") else role):
+            head_role = IN_A_REMARK if sentence.endswith(":") else role
+            for each in self._bare_names(head, sentence, head_role):
                 yield self._as_a_label(each) if joint.startswith(":") else each
             for each in self._prose(" ".join([*BRACKETED.findall(head), joint + rest]), role):
                 is_plain = each.role.standing == Standing.PLAIN and not each.role.frame.startswith("a side")
