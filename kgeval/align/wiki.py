@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from itertools import product
+
+from propcache import cached_property
 
 from kgeval.align.claims.aligner import lexicon_line
 from kgeval.align.claims.earlier_requests import predicate_request

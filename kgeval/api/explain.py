@@ -1,12 +1,12 @@
 """`kgeval explain`, as a function."""
 
 from collections import defaultdict
-from functools import cached_property
 from itertools import chain
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
+from propcache import cached_property
 
 from kgeval.api.check import evaluate
 from kgeval.errors import KgevalError, choose_from

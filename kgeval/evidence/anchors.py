@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from bisect import bisect_right
-from functools import cached_property
 from itertools import pairwise
+
+from propcache import cached_property
 
 from kgeval.language.names import name_of
 from kgeval.language.negation import denial_in

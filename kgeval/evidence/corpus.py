@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+
+from propcache import cached_property
 
 from kgeval.evidence.file_names import FileNames
 from kgeval.evidence.stored_mentions import value_mentions, whole_mentions

@@ -1,14 +1,16 @@
 """One document's claims and alignment, in a small store of their own."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
 
-from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, Store
+from propcache import cached_property
+from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, Store, parse
 
 from kgeval.graph.claim_records import plain_triple
 from kgeval.graph.iris import RdfTerm, encode, minted
 from kgeval.graph.records import (
     DocumentRecords,
+    Record,
     asserted_turtle,
     distinct,
     graph_metadata,
@@ -24,6 +26,16 @@ from kgeval.model.alignment import Match, Pattern
 from kgeval.model.claims import Claim
 from kgeval.model.runs import Run
 
+# The properties of a claim that the ASKs in queries/ go by.
+_READ_BY_CHECKS = frozenset(
+    (
+        *("rdf:type", "rdf:subject", "rdf:predicate", "rdf:object"),
+        *("kg:anchorStatus", "kg:hypothesis", "kg:negated", "kg:superseded"),
+        *("kg:validFrom", "kg:validFromPrecision", "kg:validTo", "kg:validToPrecision"),
+        *("kg:valueStart", "kg:valueEnd", "kg:valuePrecision"),
+    )
+)
+
 
 class DocumentGraph:
     def __init__(self, run: Run, document: DocumentRecords, claims: Sequence[Claim]) -> None:
@@ -35,8 +47,12 @@ class DocumentGraph:
         self._gold, self._alignment = minted("gold", document.slug), minted("alignment", document.slug)
         self._patterns: list[tuple[NamedNode, Pattern]] = []
         self._matched_by_node: set[RdfTerm] = set()
+        self._by_node = {record.node(run): record for record in distinct(document.records)}
+        self._is_whole = False
         self._store = Store()
-        self._add(self.name, record_turtle(run, document.slug, document.records) + asserted_turtle(document.records))
+        # Loading takes time by the quad, so the rest of each record is written only if something will read it.
+        outlines = (described(node, _outline(record)) for node, record in self._by_node.items())
+        self._add(self.name, "".join(outlines) + asserted_turtle(document.records))
 
     def node_of(self, claim: Claim) -> NamedNode:
         return self._records[claim].node(self._run)
@@ -97,27 +113,45 @@ class DocumentGraph:
 
     def view(self) -> Iterable[Quad]:
         """The asserted triples and the claim nodes."""
+        self._make_whole()
         return self._store.quads_for_pattern(None, None, None, self.name)
 
-    def around(self, term: RdfTerm) -> list[Quad]:
-        """What the view says of the term, and of each node that has it as a value."""
-        nodes = {quad.subject for quad in self._store.quads_for_pattern(None, None, term, self.name)}
-        nodes.update([term] if isinstance(term, NamedNode) else ())
-        return [quad for node in nodes for quad in self._store.quads_for_pattern(node, None, None, self.name)]
+    def around(self, term: RdfTerm) -> Iterable[Quad]:
+        """The claim nodes that are this term, or have it as a value."""
+        turtle = record_turtle(self._run, self._document.slug, self._records_with.get(term, ()))
+        return parse(turtle, RdfFormat.TURTLE, lenient=True)
+
+    @cached_property
+    def _records_with(self) -> dict[RdfTerm, list[Record]]:
+        found = defaultdict(list)
+        for node, record in self._by_node.items():
+            for term in (node, *(value for _, value in record.properties)):
+                found[term].append(record)
+        return found
 
     def claim_nodes(self) -> list[tuple[NamedNode, list[Property]]]:
-        return [(record.node(self._run), record.properties) for record in distinct(self._document.records)]
+        return [(node, record.properties) for node, record in self._by_node.items()]
 
     def nquads(self) -> bytes:
         """Return everything, in a fixed order. What no check reads is written only here."""
+        self._make_whole()
         self.add_verdicts(self._records)
         add_trig(self._store, run_metadata(self._run) + graph_metadata(self._run, self._document))
         self._add(self._gold, "".join(described(node, _parts(pattern)) for node, pattern in self._patterns))
         return b"".join(sorted((self._store.dump(format=RdfFormat.N_QUADS) or b"").splitlines(keepends=True)))
 
+    def _make_whole(self) -> None:
+        if not self._is_whole:
+            self._add(self.name, record_turtle(self._run, self._document.slug, self._document.records))
+            self._is_whole = True
+
     def _add(self, graph: NamedNode, turtle: str) -> None:
         if turtle:
             add_trig(self._store, in_graph(graph, turtle))
+
+
+def _outline(record: Record) -> list[Property]:
+    return [each for each in record.properties if each[0] in _READ_BY_CHECKS]
 
 
 def _triple_of(match: Match) -> tuple[Property, ...]:

@@ -5,9 +5,9 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
 from typing import Any, NamedTuple
 
+from propcache import cached_property
 from pyoxigraph import BlankNode, DefaultGraph, Quad, RdfFormat, parse
 from rdflib import BNode, Graph, Literal
 from rdflib.term import Node

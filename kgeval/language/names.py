@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
+
+from propcache import cached_property
 
 from kgeval.bundled import LANGUAGE_DATA
 from kgeval.language.word_lists import word_map, word_set

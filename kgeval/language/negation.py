@@ -88,6 +88,7 @@ def clauses_in(sentence: str) -> list[str]:
     return _CLAUSE_END.split(sentence)
 
 
+@lru_cache(maxsize=16384)
 def denied_by(predicate: str) -> str | None:
     """Return what the predicate denies, if it is a denial: `contains` for `doesNotContain`."""
     first, *rest = wording_of(predicate).words

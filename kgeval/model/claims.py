@@ -40,7 +40,7 @@ class Document(Struct, frozen=True):
         return hashlib.sha256(self.text.encode()).hexdigest()
 
 
-class Claim(Struct, frozen=True, gc=False):
+class Claim(Struct, frozen=True, gc=False, cache_hash=True):
     subject: Term
     predicate: str
     object: Term
@@ -128,6 +128,7 @@ class Submission(Struct, frozen=True):
 
 
 AnchorStatus = Literal["exact", "normalised", "not_found", "irrelevant", "too_broad", "none", "unchecked"]
+_CREDITS: dict[AnchorStatus, float] = {"exact": 1.0, "normalised": 0.5}
 
 
 class Anchor(Struct, frozen=True, gc=False):
@@ -140,7 +141,7 @@ class Anchor(Struct, frozen=True, gc=False):
 
     @property
     def credit(self) -> float:
-        return {"exact": 1.0, "normalised": 0.5}.get(self.status, 0.0)
+        return _CREDITS.get(self.status, 0.0)
 
 
 class AssessedClaim(Struct, frozen=True, gc=False):

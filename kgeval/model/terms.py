@@ -1,6 +1,7 @@
 """The ends of a claim, as they were written."""
 
 import re
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 EX = "http://example.org/"
@@ -44,6 +45,7 @@ def names_a_node(text: str) -> bool:
     return (prefix in CLAIM_PREFIXES and bool(local)) or bool(_WEB_ADDRESS.fullmatch(text))
 
 
+@lru_cache(maxsize=65536)
 def local_name(text: str) -> str:
     prefix, colon, local = text.partition(":")
     if colon and prefix in CLAIM_PREFIXES:

@@ -2,10 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from typing import Any
 
 from msgspec.structs import replace
+from propcache import cached_property
 
 from kgeval.checks.claims.grader import Graded
 from kgeval.checks.validation.shape_coverage import unused_shapes

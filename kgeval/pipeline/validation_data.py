@@ -1,10 +1,10 @@
 """What a validation looks at: RDF files, claims, wikis and stores, as one graph, with a place for each result."""
 
 from collections.abc import Collection, Sequence
-from functools import cached_property
 from pathlib import Path
 
 from msgspec.structs import replace
+from propcache import cached_property
 from pyoxigraph import Store
 from rdflib import RDF, BNode, Graph, URIRef
 

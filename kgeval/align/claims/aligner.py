@@ -3,9 +3,9 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
 
 from msgspec.structs import replace
+from propcache import cached_property
 
 from kgeval.align.claims.edge_descriptions import edge_verdict
 from kgeval.align.claims.entities import Entity, GoldEntities

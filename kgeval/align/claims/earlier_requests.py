@@ -5,7 +5,8 @@ Verdicts that were cached then are found by the exact words of those questions, 
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
+
+from propcache import cached_property
 
 from kgeval.align.claims.aligner import Aligner
 from kgeval.align.claims.entities import Entity

@@ -1,9 +1,9 @@
 """The align stage for claims: what the claims of a document have to offer for each item of its gold."""
 
 from collections.abc import Collection, Sequence
-from functools import cached_property
 
 from msgspec.structs import replace
+from propcache import cached_property
 
 from kgeval.align.claims.aligner import Aligner
 from kgeval.align.claims.attestation import edges_to_source

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property
+
+from propcache import cached_property
 
 from kgeval.align.claims.entities import Entity, Fit, GoldEntities
 from kgeval.language.aliases import Alias, DocumentAliases

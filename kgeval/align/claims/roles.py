@@ -3,8 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from typing import NamedTuple
+
+from propcache import cached_property
 
 from kgeval.align.claims.aligner import Aligner
 from kgeval.align.claims.entities import Entity

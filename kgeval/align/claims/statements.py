@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import NamedTuple
+
+from propcache import cached_property
 
 from kgeval.align.claims.aligner import Aligner
 from kgeval.align.claims.facts import FactPair, fact_pair, gold_fact, with_subject_understood

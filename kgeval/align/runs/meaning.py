@@ -1,8 +1,9 @@
 """Pair claims by meaning: each claim of one run is put to the matcher as if it were gold for the other."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import NamedTuple
+
+from propcache import cached_property
 
 from kgeval.align.claims.aligner import Aligner
 from kgeval.align.claims.patterns import PatternAligner

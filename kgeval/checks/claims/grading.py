@@ -1,10 +1,10 @@
 """What the checks of one document share: its claims, their graph, and the record of each ASK."""
 
 from collections.abc import Mapping
-from functools import cached_property
 from typing import NamedTuple
 
 from msgspec.structs import replace
+from propcache import cached_property
 from pyoxigraph import NamedNode
 
 from kgeval.checks.labels import with_label

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from functools import cached_property
+
+from propcache import cached_property
 
 from kgeval.evidence.support.layout import Sentence, tokens_of
 from kgeval.evidence.support.source import Source, evidence_of

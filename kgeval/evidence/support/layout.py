@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import chain, zip_longest
 from typing import NamedTuple
+
+from propcache import cached_property
 
 from kgeval.language.sentences import sentence_spans
 from kgeval.language.words import FUNCTION_WORDS, identifier_words, root

@@ -5,8 +5,10 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import pairwise
+
+from propcache import cached_property
 
 from kgeval.evidence.support.layout import Sentence, sentences_of
 from kgeval.language.names import name_of

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
+
+from propcache import cached_property
 
 from kgeval.evidence.support.layout import tokens_of
 from kgeval.language.negation import denial_in, has_negative_word, may_hedge

@@ -3,7 +3,8 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+
+from propcache import cached_property
 
 from kgeval.language.facts.differences import opposed, states_measure
 from kgeval.language.facts.fact import Fact, Measure, concepts_of_name

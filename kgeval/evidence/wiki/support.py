@@ -3,9 +3,10 @@
 import heapq
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from msgspec.structs import replace
+from propcache import cached_property
 
 from kgeval.evidence.support.focus import Focus, share_in
 from kgeval.evidence.support.layout import Sentence, tokens_of

@@ -4,10 +4,11 @@ import dataclasses
 import re
 import traceback
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import pyshacl
+from propcache import cached_property
 from pyshacl.errors import ReportableRuntimeError
 from pyshacl.functions import apply_functions, gather_functions, unapply_functions
 from pyshacl.monkey import rdflib_bool_patch, rdflib_bool_unpatch

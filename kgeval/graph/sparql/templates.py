@@ -3,9 +3,11 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from itertools import takewhile
 from pathlib import Path
+
+from propcache import cached_property
 
 from kgeval.bundled import QUERIES
 from kgeval.graph.iris import PREFIXES, RdfTerm

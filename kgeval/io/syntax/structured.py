@@ -4,11 +4,11 @@ import contextlib
 import json
 import re
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Struct, inspect
+from propcache import cached_property
 
 from kgeval.errors import KgevalError, choose_from
 from kgeval.io.syntax.json_text import lines_in_json, parse_json

@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
+
+from propcache import cached_property
 
 from kgeval.language.facts.concepts import concept_of, concepts_in, is_a_denial
 from kgeval.language.names import name_of
@@ -35,17 +37,18 @@ class Measure(NamedTuple):
     bound: str = ""
 
 
-class Part(NamedTuple):
+@dataclass(frozen=True)
+class Part:
     """One part of a fact, in the order in which it is written."""
 
     words: tuple[str, ...]
     measures: tuple[Measure, ...] = ()
 
-    @property
+    @cached_property
     def concepts(self) -> list[str]:
         return [concept_of(word) for word in self.words if word not in _SILENT and not word.isdigit()]
 
-    @property
+    @cached_property
     def numbers(self) -> set[int]:
         """The numbers that are no amounts: those of an identifier, a version or a year."""
         return {int(word) for word in self.words if word.isdecimal() and len(word) < 20}
@@ -70,9 +73,7 @@ class Fact:
 
     @cached_property
     def predicate_part(self) -> Part:
-        said = identifier_words(local_name(self.predicate))
-        has_unit = len(said) > 1 and self.is_of_a_value and unit_in(self.predicate)
-        return _name_part(" ".join(said[:-1] if has_unit else said))
+        return _predicate_part(self.predicate, self.is_of_a_value)
 
     @cached_property
     def value_part(self) -> Part:
@@ -82,7 +83,7 @@ class Fact:
     def qualifier_parts(self) -> list[Part]:
         return [_value_part(value, role) for role, value in self.qualifiers]
 
-    @property
+    @cached_property
     def parts(self) -> list[Part]:
         return [self.subject_part, self.predicate_part, self.value_part, *self.qualifier_parts]
 
@@ -138,6 +139,7 @@ class Fact:
         return as_sentence(said + qualifying(self.qualifiers))
 
 
+@lru_cache(maxsize=16384)
 def concepts_of_name(text: str) -> frozenset[str]:
     """Return the concepts of a name, with its numbers."""
     part = _name_part(text)
@@ -155,6 +157,13 @@ def _name_part(text: str) -> Part:
     in_full = _YEARS.sub(lambda found: f"{found[1]} {found[1][:2]}{found[2]}", re.sub(r"['’]s\b", "", text))
     in_full = _QUARTER.sub(lambda found: f" Q {word_map('values.ordinals')[found[1].lower()]} ", in_full)
     return Part(tuple(words(in_full) if " " in in_full else identifier_words(in_full)))
+
+
+@lru_cache(maxsize=16384)
+def _predicate_part(predicate: str, is_of_a_value: bool) -> Part:
+    said = identifier_words(local_name(predicate))
+    has_unit = len(said) > 1 and is_of_a_value and unit_in(predicate)
+    return _name_part(" ".join(said[:-1] if has_unit else said))
 
 
 @lru_cache(maxsize=16384)

@@ -21,6 +21,7 @@ Kinds = frozenset[ObjectKind]
 PredicateMatch = Literal["entailed", "stated", "attributed", "doubted", "reversed", "never", "unrelated"]
 
 ACCEPTED_MATCHES: frozenset[PredicateMatch] = frozenset({"entailed", "stated", "attributed"})
+_WITH_ITS_MEANING = ACCEPTED_MATCHES | {"doubted"}
 OF_TIME = word_set("predicates.of_time")
 OF_NUMBER = word_set("predicates.of_number")
 _DOUBTS = word_set("predicates.doubts")
@@ -49,7 +50,7 @@ class PredicateMatcher:
         return self._cached_verdict(claimed, gold, kinds, backwards)
 
     def means(self, predicate: str, relation: str) -> bool:
-        return self._cached_verdict(predicate, relation, THING, False).match in ACCEPTED_MATCHES | {"doubted"}
+        return self._cached_verdict(predicate, relation, THING, False).match in _WITH_ITS_MEANING
 
     def readings(self, predicate: str, kinds: Kinds) -> list[Reading]:
         """The predicate, then ever simpler wordings of it, down to those that the lexicon knows."""
@@ -140,6 +141,7 @@ def _matcher(additions_json: bytes) -> PredicateMatcher:
     return PredicateMatcher(Lexicon(additions) if additions else bundled_lexicon())
 
 
+@lru_cache(maxsize=16384)
 def topic(predicate: str) -> frozenset[str]:
     """What a date or a number is of: the same for `emigratedOn` and `dateOfEmigration`."""
     fillers = (FUNCTION_WORDS - CHANGES_MEANING) | OF_TIME | OF_NUMBER

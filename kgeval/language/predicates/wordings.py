@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Literal, NamedTuple
+
+from propcache import cached_property
 
 from kgeval.language.word_lists import word_map, word_set
 from kgeval.language.words import ARTICLES, AUXILIARIES, PREPOSITIONS, ends_in_s, identifier_words, is_past, stem, trim

@@ -3,8 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from functools import cached_property
 from typing import NamedTuple
+
+from propcache import cached_property
 
 from kgeval.language.compare import Closeness, is_same, readings
 from kgeval.language.mentions import CAPITALISED, gives, is_beside, mentions_of, places_of

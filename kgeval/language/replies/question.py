@@ -2,7 +2,9 @@
 
 import re
 from enum import Enum, auto
-from functools import cached_property, lru_cache
+from functools import lru_cache
+
+from propcache import cached_property
 
 from kgeval.language.names import name_of
 from kgeval.language.negation import denial_in

@@ -88,6 +88,7 @@ def _parsed(text: str, stored: bool) -> Value | None:
     return Value(period, quantity) if period or quantity else None
 
 
+@lru_cache(maxsize=65536)
 def value_of(term: Term, parse: Callable[[str], Value | None] = parse_value) -> Value | None:
     value = parse(term.name)
     if term.kind != "node":

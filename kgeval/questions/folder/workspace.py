@@ -5,11 +5,11 @@ import logging
 import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
 from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
+from propcache import cached_property
 
 from kgeval.errors import KgevalError
 from kgeval.graph.store.folder import is_store

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
+
+from propcache import cached_property
 
 from kgeval.errors import KgevalError
 from kgeval.io.syntax.json_lines import json_rows

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
+
+from propcache import cached_property
 
 from kgeval.errors import place
 from kgeval.model.output.report import Report, headline_of

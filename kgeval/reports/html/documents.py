@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import accumulate
 
 from msgspec.structs import replace
+from propcache import cached_property
 
 from kgeval.model.evaluation import AssessedInput
 from kgeval.model.output.redacted import ShownClaim, shown_claim

@@ -1,9 +1,9 @@
 """The data that a page's script lists, filters and searches. It goes into the page as JSON."""
 
-from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
+from propcache import cached_property
 
 # Where something starts and ends in a text, in code points.
 Span = tuple[int, int]
