@@ -112,14 +112,13 @@ def test_gold_checks(grade, gold, claims, failure, tmp_path):
 
 
 def test_every_query_is_seen_to_give_both_answers(grade, monkeypatch):
-    answers, query_text = set(), DocumentGraph.query_text
+    answers, ask = set(), DocumentGraph.ask
 
     def watched(self, name, terms):
-        query = query_text(self, name, terms)
-        answers.add((name, self.ask(query)))
-        return query
+        answers.add((name, answer := ask(self, name, terms)))
+        return answer
 
-    monkeypatch.setattr(DocumentGraph, "query_text", watched)
+    monkeypatch.setattr(DocumentGraph, "ask", watched)
     for gold, claims, _ in CASES:
         grade(claims, gold)
     for price in ("$5", "$9"):

@@ -46,10 +46,14 @@ class DocumentGraph:
         self.name = run_graph(run.number, document.slug)
         self._gold, self._alignment = minted("gold", document.slug), minted("alignment", document.slug)
         self._patterns: list[tuple[NamedNode, Pattern]] = []
+        self._matches: list[tuple[NamedNode, Match]] = []
         self._matched_by_node: set[RdfTerm] = set()
         self._by_node = {record.node(run): record for record in distinct(document.records)}
         self._is_whole = False
+        self._answers: dict[tuple[str, RdfTerm | None], bool] = {}
         self._store = Store()
+        # TriG that waits until the store is next read.
+        self._unloaded: list[str] = []
         # Loading takes time by the quad, so the rest of each record is written only if something will read it.
         outlines = (described(node, _outline(record)) for node, record in self._by_node.items())
         self._add(self.name, "".join(outlines) + asserted_turtle(document.records))
@@ -73,8 +77,8 @@ class DocumentGraph:
         matched = {describe(each): each for each in matches}
         for number, (properties, match) in enumerate(matched.items(), 1):
             hypothesis = NamedNode(f"{subject.value}#match{number}")
-            reasons = (("kg:reason", Literal(match.reason)), ("kg:matchedBy", Literal(match.matched_by)))
-            turtle += described(subject, [("kg:match", hypothesis)]) + described(hypothesis, (*properties, *reasons))
+            turtle += described(subject, [("kg:match", hypothesis)]) + described(hypothesis, properties)
+            self._matches.append((hypothesis, match))
         self._add(self._alignment, turtle)
         return subject
 
@@ -102,8 +106,20 @@ class DocumentGraph:
         swaps = (("matching_claim", "matching_node"),) if terms.get("pattern") in self._matched_by_node else ()
         return bundled_query(name, swaps).bind({"claims": self.name, "alignment": self._alignment, **terms})
 
-    def ask(self, query: str) -> bool:
-        return bool(self._store.query(query))
+    def ask(self, name: str, terms: Mapping[str, RdfTerm]) -> bool:
+        known = self._answers.get((name, terms.get("pattern")))
+        return bool(self._loaded().query(self.query_text(name, terms))) if known is None else known
+
+    def answer_at_once(self, name: str) -> None:
+        """Run an ASK whose one parameter is its pattern, for all the patterns so far.
+
+        Oxigraph takes longer to parse such a query than to answer it, so it gets the same text once, as a SELECT.
+        """
+        patterns = [node for node, _ in self._patterns if node not in self._matched_by_node]
+        if patterns:
+            select = self.query_text(name, {}).replace("ASK {", "SELECT DISTINCT $pattern {", 1)
+            passing = {row[0] for row in result_from(self._loaded().query(select)).rows}
+            self._answers |= {(name, node): node in passing for node in patterns}
 
     def select(self, query: str, among: Iterable[Claim]) -> QueryResult:
         """Run one of kgeval's own queries on the nodes of these claims alone."""
@@ -114,7 +130,7 @@ class DocumentGraph:
     def view(self) -> Iterable[Quad]:
         """The asserted triples and the claim nodes."""
         self._make_whole()
-        return self._store.quads_for_pattern(None, None, None, self.name)
+        return self._loaded().quads_for_pattern(None, None, None, self.name)
 
     def around(self, term: RdfTerm) -> Iterable[Quad]:
         """The claim nodes that are this term, or have it as a value."""
@@ -136,9 +152,10 @@ class DocumentGraph:
         """Return everything, in a fixed order. What no check reads is written only here."""
         self._make_whole()
         self.add_verdicts(self._records)
-        add_trig(self._store, run_metadata(self._run) + graph_metadata(self._run, self._document))
+        self._unloaded += (run_metadata(self._run), graph_metadata(self._run, self._document))
+        self._add(self._alignment, "".join(described(node, _reasons(match)) for node, match in self._matches))
         self._add(self._gold, "".join(described(node, _parts(pattern)) for node, pattern in self._patterns))
-        return b"".join(sorted((self._store.dump(format=RdfFormat.N_QUADS) or b"").splitlines(keepends=True)))
+        return b"".join(sorted((self._loaded().dump(format=RdfFormat.N_QUADS) or b"").splitlines(keepends=True)))
 
     def _make_whole(self) -> None:
         if not self._is_whole:
@@ -147,7 +164,13 @@ class DocumentGraph:
 
     def _add(self, graph: NamedNode, turtle: str) -> None:
         if turtle:
-            add_trig(self._store, in_graph(graph, turtle))
+            self._unloaded.append(in_graph(graph, turtle))
+
+    def _loaded(self) -> Store:
+        if self._unloaded:
+            add_trig(self._store, "".join(self._unloaded))
+            self._unloaded.clear()
+        return self._store
 
 
 def _outline(record: Record) -> list[Property]:
@@ -157,6 +180,10 @@ def _outline(record: Record) -> list[Property]:
 def _triple_of(match: Match) -> tuple[Property, ...]:
     names = ("kg:subjectMatch", "kg:predicateMatch", "kg:objectMatch")
     return tuple(zip(names, plain_triple(match.claim), strict=True))
+
+
+def _reasons(match: Match) -> list[Property]:
+    return [("kg:reason", Literal(match.reason)), ("kg:matchedBy", Literal(match.matched_by))]
 
 
 def _parts(pattern: Pattern) -> list[Property]:

@@ -30,8 +30,10 @@ def triple_key(claim: Claim) -> TripleKey:
 
 def qualifier_key(claim: Claim) -> str:
     """The same for every spelling of a claim's qualifiers, and empty if it has none."""
+    if not claim.qualifiers:
+        return ""
     keys = ((name_of(role).key, value_key(term, value_of(term, stored_value))[1]) for role, term in claim.qualifiers)
-    return "".join(f" | {role}={value}" for role, value in sorted(keys)) if claim.qualifiers else ""
+    return "".join(f" | {role}={value}" for role, value in sorted(keys))
 
 
 def one_reading(claim: Claim, predicates: PredicateMatcher) -> Value | None:

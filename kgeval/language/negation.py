@@ -104,6 +104,8 @@ def denied_by(predicate: str) -> str | None:
 
 def clause_before(text: str, start: int) -> str:
     """Return the words of a sentence that lead up to a place in it, from the start of their clause."""
+    if not start:
+        return ""
     ends = [
         found.end() for found in _CLAUSE_END.finditer(text, max(0, start - _REACH), start + 60) if found.end() <= start
     ]

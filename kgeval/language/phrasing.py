@@ -79,6 +79,7 @@ def _follows_its_noun(word: str, link: str) -> bool:
     return link in ("to", "by", "from") and (ends_in_s(word) or _is_participle(word))
 
 
+@lru_cache(maxsize=4096)
 def _is_participle(word: str) -> bool:
     base = re.sub(r"^(?:over|under|with|out|fore|up)(?=\w{3})", "", word)
     is_past_form = any(is_past(each) for each in (word, base)) and not word.endswith("ing")

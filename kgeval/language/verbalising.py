@@ -11,7 +11,7 @@ from kgeval.model.terms import Term, local_name
 
 def sentence(subject: str, predicate: str, value: str) -> str:
     """`Ana | employer | Acme` is "The employer of Ana is Acme."; `Ana | worksFor | Acme` is "Ana works for Acme."."""
-    said = identifier_words(local_name(predicate)) or [predicate]
+    said = list(identifier_words(local_name(predicate))) or [predicate]
     wording = wording_of(predicate)
     phrase, first, last = " ".join(said), said[0], said[-1]
     if first in ("is", "was", "are", "were", "does", "did", "can", "will", "may", "must") or said == ["has"]:

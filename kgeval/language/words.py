@@ -28,7 +28,7 @@ _LETTERS = str.maketrans(
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _HUMP = re.compile(r"(?<=[^\W\dA-Z_])(?<!\bMc)(?<!\bMac)(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 # Indic and Thai vowel signs are marks, which \w leaves out.
-_WORD = re.compile(r"\d+|(?:[^\W\d_]|[\u0900-\u0eff])+(?:\+\+|#(?!\w))?")
+_WORD = re.compile(r"\d+|(?:[^\W\d_]++|[\u0900-\u0eff])++(?:\+\+|#(?!\w))?")
 
 
 def fold(text: str) -> str:
@@ -43,9 +43,10 @@ def words(text: str) -> list[str]:
     return _WORD.findall(fold(text))
 
 
-def identifier_words(text: str) -> list[str]:
+@lru_cache(maxsize=16384)
+def identifier_words(text: str) -> tuple[str, ...]:
     """The words of `bornIn`, `born_in` or `Born in`."""
-    return words(text if text.islower() else _HUMP.sub(" ", text))
+    return tuple(words(text if text[1:].islower() else _HUMP.sub(" ", text)))
 
 
 def is_past(word: str) -> bool:
@@ -108,8 +109,14 @@ _GROUPED_NUMBER = re.compile(r"\d{1,3}(?:[,.\s]\d{3})+")
 def content_of(text: str, identifier: bool = False) -> frozenset[str]:
     """The roots of the words that carry meaning."""
     found = {*words(text), *(identifier_words(text) if identifier else ())}
-    found.update(re.sub(r"\D", "", number) for number in _GROUPED_NUMBER.findall(text))
-    return frozenset(word.lstrip("0") if word.isdigit() else root(word) for word in found if word not in FUNCTION_WORDS)
+    for number in _GROUPED_NUMBER.findall(text):
+        found.add(re.sub(r"\D", "", number))
+    return frozenset(map(_root_or_number, found - FUNCTION_WORDS))
+
+
+@lru_cache(maxsize=65536)
+def _root_or_number(word: str) -> str:
+    return word.lstrip("0") if word.isdigit() else root(word)
 
 
 def root_set(name: str) -> frozenset[str]:

@@ -80,7 +80,7 @@ class Claim(Struct, frozen=True, gc=False, cache_hash=True):
 
     @property
     def qualifier_text(self) -> str:
-        return "; ".join(f"{role}: {value.text}" for role, value in self.qualifiers)
+        return "; ".join([f"{role}: {value.text}" for role, value in self.qualifiers]) if self.qualifiers else ""
 
     def finding(self, rule: str, severity: Severity, document: str, value: str | None, message: str) -> Finding:
         """Return a finding at this claim's place."""

@@ -7,7 +7,7 @@ from kgeval.align.claims.aligner import Aligner
 from kgeval.align.claims.entities import Entity
 from kgeval.evidence.support.source import Source
 from kgeval.evidence.support.wording import spelt_as_in
-from kgeval.language.facts.fact import Fact, concepts_of_name, head_of
+from kgeval.language.facts.fact import Fact, concepts_of_name, fact_of, head_of
 from kgeval.language.phrasing import spaced
 from kgeval.language.values.value import value_of
 from kgeval.language.words import AUXILIARIES
@@ -28,16 +28,14 @@ def fact_pair(claim: Claim, pattern: Pattern, aligner: Aligner, source: Source) 
     written = _as_a_fact(claim, aligner, source, ends)
     wanted = _wanted(pattern, claim, written, aligner)
     subject, value = (aligner.aliases.spelt_like(text, wanted.sentence) for text in (written.subject, written.value))
-    given = replace(written, subject=subject, value=value)
+    given = written.with_ends(subject, value)
     if claim.text or len(ends) < 2:
         return FactPair(given, wanted, given)
     names = dict(zip(ends, (wanted.subject, wanted.value), strict=True))
     likely = [
         _likely_name(term, text, names, aligner) for term, text in ((claim.subject, subject), (claim.object, value))
     ]
-    return FactPair(
-        given, wanted, given if likely[0] == likely[1] else replace(given, subject=likely[0], value=likely[1])
-    )
+    return FactPair(given, wanted, given if likely[0] == likely[1] else given.with_ends(*likely))
 
 
 def with_subject_understood(facts: FactPair, claim: Claim, aligner: Aligner) -> FactPair:
@@ -59,10 +57,10 @@ def with_subject_understood(facts: FactPair, claim: Claim, aligner: Aligner) -> 
 
 def gold_fact(pattern: Pattern, aligner: Aligner) -> Fact:
     if pattern.text:
-        return Fact("", "", pattern.text)
+        return fact_of("", "", pattern.text, ())
     subject, value = (aligner.entities.label(end) if end else "something" for end in (pattern.s, pattern.o))
     roles = tuple((role, aligner.entities.label(text)) for role, text in pattern.qualifiers)
-    return Fact(subject, pattern.p or "has something to do with", value, roles)
+    return fact_of(subject, pattern.p or "has something to do with", value, roles)
 
 
 def _as_a_fact(claim: Claim, aligner: Aligner, source: Source, ends: list[Entity]) -> Fact:
@@ -75,8 +73,8 @@ def _as_a_fact(claim: Claim, aligner: Aligner, source: Source, ends: list[Entity
 
     roles = tuple((role, in_words(term)) for role, term in claim.qualifiers)
     if claim.text:
-        return Fact("", "", claim.text, roles)
-    return Fact(in_words(claim.subject), claim.predicate, in_words(claim.object), roles)
+        return fact_of("", "", claim.text, roles)
+    return fact_of(in_words(claim.subject), claim.predicate, in_words(claim.object), roles)
 
 
 def _wanted(pattern: Pattern, claim: Claim, given: Fact, aligner: Aligner) -> Fact:
@@ -90,13 +88,15 @@ def _wanted(pattern: Pattern, claim: Claim, given: Fact, aligner: Aligner) -> Fa
         names_another = not claim.text and not value_of(term) and set(aligner.named_by(term)) - ends
         if entity.label in (given.subject, given.value) or not entity.names or names_another:
             return entity.label
+        if len(entity.names) == 1:
+            return entity.names[0].text
         return max((each.text for each in entity.names), key=lambda text: _share_in(given, text))
 
     ends = {aligner.entities[end] for end in (pattern.s, pattern.o) if end}
     fact = gold_fact(pattern, aligner)
     if pattern.text:
         return fact
-    return replace(fact, subject=name(pattern.s, claim.subject), value=name(pattern.o, claim.object))
+    return fact.with_ends(name(pattern.s, claim.subject), name(pattern.o, claim.object))
 
 
 def _share_in(fact: Fact, name: str) -> float:

@@ -81,8 +81,8 @@ class StatementAligner:
         tried = [as_written]
         if as_written.outcome == "open":
             given = facts.renamed if passage else facts.given
-            for each in dict.fromkeys((given, *self._with_the_golds_predicate(given, facts.wanted))):
-                tried.append(compare_facts(each, facts.wanted, passage))
+            others = dict.fromkeys((given, *self._with_the_golds_predicate(given, facts.wanted)))
+            tried += (compare_facts(each, facts.wanted, passage) for each in others if each != facts.given)
         best = min(tried, key=lambda each: _BEST_FIRST.index(each.outcome))
         if best.outcome == "open" and (reason := about_another_thing(claim, pattern, facts, self._aligner)):
             best = FactComparison("differs", reason)

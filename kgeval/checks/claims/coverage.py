@@ -2,6 +2,7 @@
 
 from kgeval.checks.claims.failures import Obstacle, is_negated, why_missed
 from kgeval.checks.claims.grading import CheckName, Grading
+from kgeval.graph.iris import RdfTerm
 from kgeval.graph.records import date_time
 from kgeval.language.values.dates import in_words, parse_period
 from kgeval.model.alignment import Alignment, Miss
@@ -10,12 +11,18 @@ from kgeval.model.gold.claims import Contradiction, GoldClaim, Triple
 from kgeval.model.periods import valid_span, valid_until
 
 
-def check_claim(grading: Grading, item: GoldClaim) -> None:
-    name = CheckName(item.id, "claim_recovered", "coverage")
+def check_claims(grading: Grading) -> None:
+    names = [CheckName(item.id, "claim_recovered", "coverage") for item in grading.gold.claims]
+    patterns = [grading.write(name, grading.parts(name)[0]) for name in names]
+    grading.graph.answer_at_once("claim_recovered")
+    for item, name, pattern in zip(grading.gold.claims, names, patterns, strict=True):
+        _check_claim(grading, item, name, {"pattern": pattern})
+
+
+def _check_claim(grading: Grading, item: GoldClaim, name: CheckName, terms: dict[str, RdfTerm]) -> None:
     (alignment,) = grading.parts(name)
     if item.negated or alignment.is_denial:
-        return _check_denial(grading, name, alignment)
-    terms = {"pattern": grading.write(name, alignment)}
+        return _check_denial(grading, name, alignment, terms)
     at, began, ended = (parse_period(time) if time else None for time in (item.at, item.valid_from, item.valid_to))
     start, end = (at.start, at.end) if at else valid_span(began, ended)
     if at or began or ended:
@@ -33,8 +40,8 @@ def check_claim(grading: Grading, item: GoldClaim) -> None:
     return grading.record(name, None if passed else why_missed(grading, alignment, is_negated, at_another_time))
 
 
-def _check_denial(grading: Grading, name: CheckName, alignment: Alignment) -> None:
-    if grading.ask(name, "denial_recovered", {"pattern": grading.write(name, alignment)}):
+def _check_denial(grading: Grading, name: CheckName, alignment: Alignment, terms: dict[str, RdfTerm]) -> None:
+    if grading.ask(name, "denial_recovered", terms):
         return grading.record(name, None)
     miss = why_missed(grading, alignment, lambda _: "the gold denies it", wanted="a denial of ")
     # No line in the lexicon makes a denial of a positive claim.

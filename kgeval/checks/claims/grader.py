@@ -10,7 +10,7 @@ import msgspec
 
 from kgeval.checks.claims.anchoring import check_anchors, check_extras, note_anchors
 from kgeval.checks.claims.attestation import check_attestation
-from kgeval.checks.claims.coverage import check_claim, check_contradiction, check_inference, check_relationship
+from kgeval.checks.claims.coverage import check_claims, check_contradiction, check_inference, check_relationship
 from kgeval.checks.claims.forbidden_claims import check_injections, check_trap
 from kgeval.checks.claims.grading import Grading
 from kgeval.checks.claims.hygiene import check_hygiene
@@ -39,7 +39,6 @@ from kgeval.model.tasks import AlignedDocument, Rules
 
 # By the section of the gold that holds their items.
 _CHECKS: dict[str, Callable[[Grading, Any], None]] = {
-    "claims": check_claim,
     "relationships": check_relationship,
     "contradictions": check_contradiction,
     "identities": check_identity,
@@ -141,6 +140,7 @@ def _leave_unscored(grading: Grading, reason: str) -> None:
 
 
 def _check_gold(grading: Grading) -> None:
+    check_claims(grading)
     for section, check in _CHECKS.items():
         for item in getattr(grading.gold, section):
             check(grading, item)

@@ -89,7 +89,7 @@ class Grading:
 
     @cached_property
     def says_something(self) -> bool:
-        return self.graph.ask(self.graph.query_text("says_something", {}))
+        return self.graph.ask("says_something", {})
 
     @property
     def no_claims_message(self) -> str:
@@ -113,7 +113,7 @@ class Grading:
         """Run one ASK of a check, keep it for the export, and return whether it gave what is expected."""
         query = self.graph.query_text(template, terms)
         self.asks.append(AskRow(self.task.slug, name.id, name.type, query, expect))
-        return self.graph.ask(query) == expect
+        return self.graph.ask(template, terms) == expect
 
     def record(self, name: CheckName, failure: str | Miss | None) -> None:
         """Add the result of a check that is worth one point. `failure` is None for a pass."""
@@ -149,7 +149,9 @@ class Grading:
         quotes = (each.quote for each in matched if each.quote and self.assessed[each].can_earn)
         self.results.append(
             CheckResult(
-                **name._asdict(),
+                id=name.id,
+                type=name.type,
+                dimension=name.dimension,
                 document=self.task.slug,
                 outcome=outcome,
                 earned=points(earned),

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, zip_longest
-from typing import NamedTuple
 
+from msgspec import Struct
 from propcache import cached_property
 
 from kgeval.language.sentences import sentence_spans
@@ -27,6 +27,7 @@ _HTML_TAG = re.compile(
 )
 # A word that was broken at the end of a line.
 _BROKEN = re.compile(r"(?<=[a-z]{2})-[ \t]*\n\s*(?=[a-z]{2})")
+_MAY_HAVE_MARKUP = re.compile(r"[\[`*_\n]")
 _TOKEN = re.compile(r"[^\W_]+(?:['’][^\W\d]+)?")
 # In characters. A longer sentence is divided, so that any one fits a passage.
 _LONGEST = 700
@@ -34,7 +35,7 @@ _LONGEST = 700
 _WRAPPED_FROM = 50
 
 
-class Token(NamedTuple):
+class Token(Struct, frozen=True, gc=False):
     """A word that carries meaning."""
 
     root: str
@@ -89,7 +90,7 @@ def roots_in(text: str) -> frozenset[str]:
 
 @lru_cache(maxsize=65536)
 def _roots_of(word: str) -> tuple[str, ...]:
-    parts = identifier_words(re.sub(r"['’]s$", "", word))
+    parts = identifier_words(word[:-2] if word.endswith(("'s", "’s")) else word)
     is_initialism = len(word) > 1 and word.isupper()
     meaningful = (part for part in parts if is_initialism or part not in FUNCTION_WORDS)
     return tuple(part.lstrip("0") or "0" if part.isdigit() else root(part) for part in meaningful)
@@ -217,4 +218,6 @@ def _pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
 
 
 def _plain(text: str) -> str:
-    return " ".join(_MARKUP.sub(lambda found: found[1] or "", _BROKEN.sub("", text)).split())
+    if _MAY_HAVE_MARKUP.search(text):
+        text = _MARKUP.sub(lambda found: found[1] or "", _BROKEN.sub("", text))
+    return " ".join(text.split())

@@ -28,6 +28,10 @@ _PRONOUN = re.compile(r"(?:He|She|It|They) ")
 _APPOSITION = re.compile(r"^(?:, [^,]{1,80},| \([^()]{1,80}\))")
 _LEADING = re.compile(r"(?i)(?:^| )(?:the|an?)$")
 _GOES_ON = re.compile(r"['’]s\b|[-/]\w|[.,]\d")
+_BREAK = re.compile(r"[,;:()]|\b(?:and|or)\b")
+_ONLY_WORDS = re.compile(r"[\w '’-]+")
+_NEXT_WORD = re.compile(r" ([\w'’]+)")
+_POSSESSED = re.compile(r"['’]s? ([a-z ]{1,40}) (?:is|was|are|were)")
 _COPULA = re.compile(r"(?i)(?:is|was|are|were|:|=)(?: the| an?)?")
 _LONGEST_RELATION = 8
 _AFTER_A_PHRASE = word_set("support.relative_times")
@@ -103,7 +107,7 @@ def _attribute(lead: str, between: str) -> str | None:
     """Return "has budget" for "The budget of Kiln is" and for "Kiln's budget is"."""
     if _COPULA.fullmatch(between) and (found := re.fullmatch(r"(?i)\W*the ([a-z ]{1,40}) (?:of|for) (?:the )?", lead)):
         return f"has {found[1]}"
-    found = re.fullmatch(r"['’]s? ([a-z ]{1,40}) (?:is|was|are|were)", between)
+    found = _POSSESSED.fullmatch(between)
     return f"has {found[1]}" if found and _OPENING.fullmatch(lead) else None
 
 
@@ -111,7 +115,7 @@ def _is_the_relation(
     between: str, after: str, statement: Statement, predicates: PredicateMatcher, backwards: bool
 ) -> bool:
     said, claimed = between, " ".join(statement.predicate_words)
-    if not re.fullmatch(r"[\w '’-]+", said) or bool(denial_in(said)) != statement.is_denial:
+    if not _ONLY_WORDS.fullmatch(said) or bool(denial_in(said)) != statement.is_denial:
         return False
     if statement.is_denial:
         said, claimed = (_affirmed(each) for each in (said, claimed))
@@ -151,10 +155,7 @@ def _name_spans(name: str, roots: list[str], text: str, tokens: list[Token]) -> 
             spans.append((token.start, tokens[at + size - 1].end))
     if spans:
         return [
-            span
-            for span in spans
-            if not re.search(r"[,;:()]|\b(?:and|or)\b", text[span[0] : span[1]])
-            or is_same(text[span[0] : span[1]], name)
+            (start, end) for start, end in spans if not _BREAK.search(text[start:end]) or is_same(text[start:end], name)
         ]
     ends = {*roots[:1], *roots[-1:]}
     short = (token for token in tokens if token.root in ends and text[token.start].isupper())
@@ -177,7 +178,7 @@ def _ends_a_phrase(text: str, end: int, is_subject: bool) -> bool:
     """Return whether a name or an amount is complete at this place, and not the start of "Kiln's rival"."""
     if _GOES_ON.match(text, end):
         return False
-    following = re.match(r" ([\w'’]+)", text[end:])
+    following = _NEXT_WORD.match(text, end)
     is_counted = following and text[end - 1].isdigit() and not is_subject and following[1].islower()
     if following is None or is_counted:
         return True
@@ -217,5 +218,7 @@ def _has_the_sentence(sentence: Sentence, statement: Statement) -> bool:
 
 def _has_its_times(sentence: Sentence, statement: Statement) -> bool:
     bounds = [bound for bound in (statement.claim.valid_from, statement.claim.valid_to) if bound]
-    given = dates_in(sentence.text) if bounds else []
+    if not bounds:
+        return True
+    given = dates_in(sentence.text)
     return all(any(states_date(one, date) for one in given for date in dates_in(str(bound))) for bound in bounds)

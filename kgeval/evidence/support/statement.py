@@ -41,7 +41,7 @@ class Statement:
         return _roots(self.subject)
 
     @cached_property
-    def predicate_words(self) -> list[str]:
+    def predicate_words(self) -> tuple[str, ...]:
         return identifier_words(local_name(self.predicate))
 
     @cached_property

@@ -58,8 +58,8 @@ def spelt_as_in(source: Source, name: str) -> str:
     rest = name.split()[MAX_WORDS_VARIED:]
     while parts:
         runs = ((size, _as_written(parts[:size], source)) for size in range(min(len(parts), 8), 1, -1))
-        size, written = next((run for run in runs if run[1]), (1, _spelling(parts[0], source)))
-        found.append(written)
+        size, written = next((run for run in runs if run[1]), (1, ""))
+        found.append(written or _spelling(parts[0], source))
         parts = parts[size:]
     return " ".join((*found, *rest))
 

@@ -89,4 +89,4 @@ def _typed(text: Node, predicate: str, wanted: set[Node]) -> Literal | None:
 
 
 def _words(term: Node) -> tuple[str, ...]:
-    return tuple(identifier_words(str(term).replace("#", "/").rpartition("/")[2]))
+    return identifier_words(str(term).replace("#", "/").rpartition("/")[2])

@@ -5,6 +5,7 @@ Small models are weak at just these, so a judge is never asked about such a pair
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 from itertools import pairwise, product
 
 from kgeval.language.compare import compare_names
@@ -22,6 +23,7 @@ from kgeval.language.words import words
 _HEDGES = word_set("concepts.hedges")
 _BOUNDS = frozenset(map(concept_of, ("minimum", "maximum")))
 _OFFSET = re.compile(r"(?<=:\d\d) ?[+-]\d\d:?\d\d$")
+_UNIVERSAL = word_set("concepts.universal")
 _BOUNDING = word_set("support.bounding")
 
 
@@ -167,7 +169,7 @@ def _other_name(given: Fact, wanted: Fact) -> str | None:
 
 
 def _plain_words(name: Name) -> list[str]:
-    return sorted(word for word in name.content if word not in name.numbers)
+    return sorted([word for word in name.content if word not in name.numbers])
 
 
 def _may_belong(number: int, wanted: Fact) -> bool:
@@ -175,14 +177,11 @@ def _may_belong(number: int, wanted: Fact) -> bool:
 
 
 def _wider_scope(given: Fact, wanted: Fact, passage: str) -> str | None:
-    said = word_set("concepts.universal").intersection(words(given.sentence))
     # "Undetected in all" is "not detected in any".
-    if (
-        said
-        and passage
-        and not wanted.is_denial
-        and word_set("concepts.universal").isdisjoint(words(f"{wanted.sentence} {passage}"))
-    ):
+    if not passage or wanted.is_denial:
+        return None
+    said = _UNIVERSAL.intersection(words(given.sentence))
+    if said and _UNIVERSAL.isdisjoint(words(f"{wanted.sentence} {passage}")):
         return f'it says "{min(said)}", and neither the gold nor the source does'
     return None
 
@@ -216,6 +215,7 @@ def opposed(given: Fact, wanted: Fact) -> bool:
     return any((one, other) in opposites() for one in extra for other in missing)
 
 
+@lru_cache(maxsize=4096)
 def hedge_of(relation: str) -> str:
     """Return the word that hedges the relation. A word that is all of it, as `suspected` may be, hedges nothing."""
     if len(words(relation)) == 1:

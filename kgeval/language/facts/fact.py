@@ -25,6 +25,7 @@ _SILENT = (FUNCTION_WORDS | word_set("negation.denials")) - word_set("concepts.t
 _SILENT -= {"may", "might", "could", "must", "shall", "should", "within", "since", "all"}
 _YEARS = re.compile(r"\b((?:19|20)\d\d)[-–/ ](\d\d)\b(?![-/]\d)")
 _QUARTER = re.compile(r"(?i)\b(first|second|third|fourth)[ -]quarter\b(?! of (?:a|the) [a-z])")
+_LETTER_OF_A_CODE = re.compile(r"\b([b-z]) (?=\d)")
 _NO_VALUE = re.compile(r"(?i)false|no|none|never|nothing|nil")
 
 
@@ -62,6 +63,9 @@ class Fact:
     predicate: str
     value: str
     qualifiers: tuple[tuple[str, str], ...] = ()
+
+    def with_ends(self, subject: str, value: str) -> "Fact":
+        return fact_of(subject, self.predicate, value, self.qualifiers)
 
     @property
     def is_sentence(self) -> bool:
@@ -104,9 +108,8 @@ class Fact:
     @cached_property
     def concepts(self) -> frozenset[str]:
         """All that it says, but for its figures and for words that only say what kind of value it has."""
-        found = {concept for part in self.parts for concept in part.concepts}
-        found.update(concept_of(each.bound) for each in self.measures if each.bound)
-        return frozenset(found - concepts_in("concepts.light"))
+        bounds = [concept_of(each.bound) for each in self.measures if each.bound]
+        return frozenset(bounds).union(*[part.concepts for part in self.parts]) - concepts_in("concepts.light")
 
     @cached_property
     def role_concepts(self) -> frozenset[str]:
@@ -134,9 +137,15 @@ class Fact:
     @cached_property
     def sentence(self) -> str:
         spaced = " ".join(identifier_words(local_name(self.predicate)))
-        predicate = re.sub(r"\b([b-z]) (?=\d)", lambda found: found[1].upper(), spaced).split() or [self.predicate]
+        predicate = _LETTER_OF_A_CODE.sub(lambda found: found[1].upper(), spaced).split() or [self.predicate]
         said = self.value.rstrip(".") if self.is_sentence else clause(self.subject, predicate, self.value)
         return as_sentence(said + qualifying(self.qualifiers))
+
+
+@lru_cache(maxsize=1024)
+def fact_of(subject: str, predicate: str, value: str, qualifiers: tuple[tuple[str, str], ...]) -> Fact:
+    """Return the same object for the same words, so that a fact which is compared with many is taken apart once."""
+    return Fact(subject, predicate, value, qualifiers)
 
 
 @lru_cache(maxsize=16384)
@@ -146,6 +155,7 @@ def concepts_of_name(text: str) -> frozenset[str]:
     return frozenset({*part.concepts, *map(str, part.numbers)}) - concepts_in("concepts.light")
 
 
+@lru_cache(maxsize=16384)
 def head_of(text: str) -> str:
     """Return the word that says what a thing is: "upgrade" in "the planned upgrade of the cluster"."""
     name = name_of(text)
@@ -156,7 +166,7 @@ def head_of(text: str) -> str:
 def _name_part(text: str) -> Part:
     in_full = _YEARS.sub(lambda found: f"{found[1]} {found[1][:2]}{found[2]}", re.sub(r"['’]s\b", "", text))
     in_full = _QUARTER.sub(lambda found: f" Q {word_map('values.ordinals')[found[1].lower()]} ", in_full)
-    return Part(tuple(words(in_full) if " " in in_full else identifier_words(in_full)))
+    return Part(tuple(words(in_full)) if " " in in_full else identifier_words(in_full))
 
 
 @lru_cache(maxsize=16384)

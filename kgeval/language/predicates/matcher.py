@@ -37,6 +37,9 @@ class Reading(NamedTuple):
     wording: Wording
     steps: frozenset[Step]
     senses: list[Sense]
+    # Stems and names of relations. One reading can state another only if it gives something that the other needs.
+    gives: frozenset[object]
+    needs: frozenset[object]
 
 
 class PredicateMatcher:
@@ -63,12 +66,19 @@ class PredicateMatcher:
         while queue and len(found) < _MOST_READINGS:
             wording, steps, depth = queue.popleft()
             if wording not in found and depth <= known_at:
-                found[wording] = Reading(wording, steps - {"same"}, self.lexicon.senses(wording, kinds))
+                found[wording] = self._reading(wording, steps - {"same"}, kinds)
                 known_at = depth if found[wording].senses else known_at
                 kept = frozenset() if "thing" in kinds else CHANGES_MEASURE.intersection(wording.words)
                 simpler = (each for each in wording.rewordings() if kept.issubset(each.wording.words))
                 queue += ((each.wording, steps | {each.step}, depth + 1) for each in simpler)
         return list(found.values())
+
+    def _reading(self, wording: Wording, steps: frozenset[Step], kinds: Kinds) -> Reading:
+        senses = self.lexicon.senses(wording, kinds)
+        stems = {wording.core, wording.verb_core or wording.core}
+        entailed = {each.relation for sense in senses for each in self.lexicon.entailed_by(sense)}
+        enough = {each.relation for sense in senses for each in (sense, *self.lexicon.stated_by(sense))}
+        return Reading(wording, steps, senses, frozenset((*stems, *entailed)), frozenset((*stems, *enough)))
 
     def _compare(self, claimed: str, gold: str, kinds: Kinds, backwards: bool) -> PredicateComparison:
         wanted = [reading for reading in self.readings(gold, kinds) if not reading.steps]
@@ -78,6 +88,8 @@ class PredicateMatcher:
         apart = PredicateComparison("never", f"{claimed} is never {gold}")
         if any(self.lexicon.suite_keeps_apart(*pair) for pair in senses) or _have_other_numbers(claimed, gold):
             return apart
+        # Most predicates have nothing to do with each other, and this spares them four searches.
+        pairs = [(offered, reading) for offered, reading in pairs if not offered.gives.isdisjoint(reading.needs)]
         if verdict := self._best(pairs, claimed, gold, backwards, loosely=False):
             return verdict
         if any(self.lexicon.keeps_apart(*pair) for pair in senses):
@@ -153,7 +165,7 @@ def topic(predicate: str) -> frozenset[str]:
 
 def _have_other_numbers(claimed: str, gold: str) -> bool:
     """`costsIn2022` is never `costsIn2023`."""
-    mine, theirs = ({word for word in wording_of(each).words if word.isdigit()} for each in (claimed, gold))
+    mine, theirs = wording_of(claimed).numbers, wording_of(gold).numbers
     # The number of an identifier such as P569 says nothing of its meaning.
     return bool(mine - theirs and theirs - mine) and min(len(wording_of(each).words) for each in (claimed, gold)) > 2
 
@@ -168,6 +180,7 @@ def _leave_the_measure(roots: frozenset[str]) -> bool:
     return all(each.isdigit() or each in _ROOTS_THAT_KEEP_A_MEASURE for each in roots)
 
 
+@lru_cache(maxsize=16384)
 def _place_of(predicate: str) -> tuple[str, ...]:
     """What a place is of: the same for `landedIn` and `landingSite`."""
     *event, last = wording_of(predicate).words

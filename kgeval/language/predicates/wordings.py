@@ -49,6 +49,10 @@ class Wording:
         return tuple(map(stem, self.words[:-1] if self.form in ("of", "by") else self.words))
 
     @cached_property
+    def numbers(self) -> frozenset[str]:
+        return frozenset(filter(str.isdigit, self.words))
+
+    @cached_property
     def is_noun(self) -> bool:
         return self.form in ("of", "bare") or (self.form == "s" and self.after_has)
 
@@ -148,7 +152,7 @@ class Rewording(NamedTuple):
 
 @lru_cache(maxsize=65536)
 def wording_of(predicate: str) -> Wording:
-    found = tuple(identifier_words(local_name(predicate))) or (predicate,)
+    found = identifier_words(local_name(predicate)) or (predicate,)
     words = _without_auxiliaries(tuple(_SYNONYMS.get(word, word) for word in found if word not in ARTICLES) or found)
     if len(words) == 3 and words[1] == "of" and words[0] in _ATTRIBUTES:
         words = (words[2], words[0])
