@@ -10,7 +10,7 @@ from propcache import cached_property
 from kgeval.language.names import name_of
 from kgeval.language.negation import denial_in
 from kgeval.language.values.quantities import in_digits
-from kgeval.language.words import FUNCTION_WORDS, PRONOUNS, content_of, words
+from kgeval.language.words import FUNCTION_WORDS, PRONOUNS, content_of, identifier_words, words
 from kgeval.model.claims import Anchor, Claim, Document
 from kgeval.model.terms import local_name
 
@@ -152,6 +152,9 @@ class AnchorFinder:
 
     def _bears_on(self, claim: Claim, start: int, end: int) -> bool:
         quote = self._text[start:end]
+        # Most quotes repeat a word of the subject as it stands, which is far quicker to see.
+        if set(identifier_words(claim.subject.name)).intersection(words(quote)) - FUNCTION_WORDS:
+            return True
         quoted = content_of(quote)
         ends = content_of(claim.subject.name, True) | content_of(claim.text or claim.object.name, True)
         if not quoted:

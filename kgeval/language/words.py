@@ -109,14 +109,8 @@ _GROUPED_NUMBER = re.compile(r"\d{1,3}(?:[,.\s]\d{3})+")
 def content_of(text: str, identifier: bool = False) -> frozenset[str]:
     """The roots of the words that carry meaning."""
     found = {*words(text), *(identifier_words(text) if identifier else ())}
-    for number in _GROUPED_NUMBER.findall(text):
-        found.add(re.sub(r"\D", "", number))
-    return frozenset(map(_root_or_number, found - FUNCTION_WORDS))
-
-
-@lru_cache(maxsize=65536)
-def _root_or_number(word: str) -> str:
-    return word.lstrip("0") if word.isdigit() else root(word)
+    found.update(re.sub(r"\D", "", number) for number in _GROUPED_NUMBER.findall(text))
+    return frozenset(word.lstrip("0") if word.isdigit() else root(word) for word in found if word not in FUNCTION_WORDS)
 
 
 def root_set(name: str) -> frozenset[str]:

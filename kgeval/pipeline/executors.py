@@ -2,6 +2,8 @@
 
 import os
 import signal
+import sys
+import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
@@ -42,15 +44,23 @@ def interrupts_held() -> Iterator[None]:
 @contextmanager
 def process_pool(workers: int) -> Iterator[Any]:
     # Unlike multiprocessing, loky does not run the caller's own script again in each process.
+    from multiprocessing import get_context
+
     from loky import BrokenProcessPool, ProcessPoolExecutor
 
-    pool = ProcessPoolExecutor(workers, initializer=_prepare_worker, initargs=(os.getpid(),))
+    context = get_context("fork") if _can_fork() else None
+    pool = ProcessPoolExecutor(workers, context=context, initializer=_prepare_worker, initargs=(os.getpid(),))
     try:
         yield pool
     except BrokenProcessPool:
         raise KgevalError("a worker process died", "It may have run out of memory: lower --workers.") from None
     finally:
         pool.shutdown(kill_workers=True)
+
+
+def _can_fork() -> bool:
+    """A forked worker need not import kgeval again. It is safe only on Linux, and if no thread can hold a lock."""
+    return sys.platform == "linux" and threading.active_count() == 1
 
 
 def _prepare_worker(parent: int) -> None:

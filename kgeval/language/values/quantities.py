@@ -34,8 +34,7 @@ _PERIODS = word_set("stored_values.periods")
 _CIRCUMSTANCE = re.compile(r"\(|(?:at|during|for|in|on)$")
 # text2num takes quadratic time over a long run of number words.
 _LONGEST_SPELT_OUT = 10_000
-_DIGIT = re.compile(r"\d")
-_SPELT_OUT = re.compile(r"(?i:\b(?:zero|one|two|thr|four|fi[fv]|six|seven|eight|nine|t[ew][ne]|ele|thi|for|hun|tho))")
+SPELT_OUT = re.compile(r"(?i:\b(?:zero|one|two|thr|four|fi[fv]|six|seven|eight|nine|t[ew][ne]|ele|thi|for|hun|tho))")
 
 
 class Quantity(NamedTuple):
@@ -91,8 +90,6 @@ def parse_quantity(text: str, stored: bool = False) -> Quantity | None:
     if len(text) > 80:
         return None
     text = in_digits(" ".join(text.replace("−", "-").replace("’", "'").split()))
-    if not _DIGIT.search(text):
-        return None
     text = re.sub(r"(?i)^minus (?=\d)", "-", text)
     if found := _CLOCK.fullmatch(text):
         hours = int(found[1]) % 12 + 12 * (found[3] in "pP") + Decimal(found[2] or 0) / 60
@@ -113,7 +110,7 @@ def periods_in(predicate: Sequence[str]) -> frozenset[str]:
 
 
 def in_digits(text: str) -> str:
-    if len(text) > _LONGEST_SPELT_OUT or not _SPELT_OUT.search(text) or _DIGIT.search(text):
+    if len(text) > _LONGEST_SPELT_OUT or not SPELT_OUT.search(text) or re.search(r"\d", text):
         return text
     return str(alpha2digit(re.sub(r"(?i)^a (?=hundred|thousand)", "one ", text), "en", threshold=0))
 

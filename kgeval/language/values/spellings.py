@@ -2,7 +2,7 @@
 
 import re
 
-from kgeval.language.values.quantities import parse_quantity
+from kgeval.language.values.quantities import SPELT_OUT, parse_quantity
 from kgeval.language.word_lists import any_of, word_map
 
 _BOUNDS = word_map("values.bounds")
@@ -16,6 +16,12 @@ _PLUS = re.compile(r"(\d[\d,.]*)\+( .+)?")
 _SPELLING = re.compile(rf"(?ia){any_of('values.spellings')}(?!\w)")
 _AMOUNT = re.compile(rf"(?ia)^(\D*? )??({any_of('values.amounts')})(?!\w)")
 _CENTURY = re.compile(rf"(?ia)\b({any_of('values.ordinals')})(?=[- ]century)")
+_NUMBER = re.compile(rf"\d|{SPELT_OUT.pattern}|(?i:\b{any_of('values.amounts', 'values.ordinals')})")
+
+
+def may_have_a_number(text: str) -> bool:
+    """Return False for most names, and True for any text that gives a number in digits or in words."""
+    return bool(_NUMBER.search(text))
 
 
 def respelled(text: str) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kgeval.language.values.dates import at_precision, parse_period
 from kgeval.language.values.quantities import Quantity, parse_quantity
-from kgeval.language.values.spellings import respelled
+from kgeval.language.values.spellings import may_have_a_number, respelled
 from kgeval.model.gold.lexicon import ObjectKind
 from kgeval.model.periods import Period
 from kgeval.model.terms import Term
@@ -69,13 +69,15 @@ class Value(NamedTuple):
 @lru_cache(maxsize=65536)
 def parse_value(text: str) -> Value | None:
     """Return the date or quantity that the whole text gives, if it gives one."""
-    return _parsed(respelled(text.strip()), stored=False) if len(text) <= _LONGEST else None
+    if len(text) > _LONGEST or not may_have_a_number(text):
+        return None
+    return _parsed(respelled(text.strip()), stored=False)
 
 
 @lru_cache(maxsize=65536)
 def stored_value(text: str) -> Value | None:
     """Return the value as stored keys read it. This reading never changes; `parse_value` may learn more spellings."""
-    return _parsed(text.strip(), stored=True)
+    return _parsed(text.strip(), stored=True) if may_have_a_number(text) else None
 
 
 def _parsed(text: str, stored: bool) -> Value | None:

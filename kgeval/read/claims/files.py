@@ -204,6 +204,8 @@ class _FileReader:
                 self._draft(read.slug or block.slug or self._default_slug).add_record(self._name, read)
 
     def _draft(self, slug: str) -> _Draft:
+        if slug in self._own:
+            return self._own[slug]
         slug = composed(slug).encode(errors="replace").decode()
         return self._own.setdefault(slug, self._drafts.of(slug, self._name))
 

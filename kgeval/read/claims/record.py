@@ -130,7 +130,7 @@ class RecordReader:
         return tuple(sorted(found))
 
     def _text(self, key: str) -> str | None:
-        return _checked_text(self._fields.get(key), key)
+        return _checked_text(self._fields[key], key) if key in self._fields else None
 
     def _required(self, key: str) -> str:
         text = self._text(key)
