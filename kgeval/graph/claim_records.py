@@ -21,10 +21,11 @@ def document_records(
 
 def claim_record(slug: str, assessed: AssessedClaim) -> Record:
     """A claim that only moves to another line is the same claim; one whose anchor is now lost is not."""
+    claim, triple = assessed.claim, plain_triple(assessed.claim)
     return Record(
-        identity("claim", slug, *assessed.claim.content, assessed.anchor.status),
-        [*_statement(assessed), *_evidence(assessed), *_times(assessed)],
-        plain_triple(assessed.claim) if assessed.asserted and not assessed.claim.text else None,
+        identity("claim", slug, *claim.content, assessed.anchor.status),
+        [*_statement(assessed, triple), *_evidence(assessed), *_times(assessed)],
+        triple if assessed.asserted and not claim.text else None,
         assessed.support,
     )
 
@@ -33,13 +34,13 @@ def plain_triple(claim: Claim) -> PlainTriple:
     return node(claim.subject.text), node(claim.predicate), rdf_term(claim.object)
 
 
-def _statement(assessed: AssessedClaim) -> Iterator[Property]:
+def _statement(assessed: AssessedClaim, triple: PlainTriple) -> Iterator[Property]:
     claim = assessed.claim
     yield "rdf:type", iri("kg:Claim")
     if claim.text:
         yield "kg:text", Literal(claim.text)
     else:
-        yield from zip(("rdf:subject", "rdf:predicate", "rdf:object"), plain_triple(claim), strict=True)
+        yield from zip(("rdf:subject", "rdf:predicate", "rdf:object"), triple, strict=True)
     # IRIs and text keep their spelling. These two do not: a bare name gains `ex:`, and 1.50 becomes 1.5.
     if not claim.text and not names_a_node(claim.subject.text):
         yield "kg:subjectText", Literal(claim.subject.text)
@@ -52,7 +53,8 @@ def _statement(assessed: AssessedClaim) -> Iterator[Property]:
         yield "kg:hypothesis", TRUE
     if claim.negated:
         yield "kg:negated", TRUE
-    yield from (("kg:lacks", Literal(capability)) for capability in sorted(claim.lacks))
+    for capability in sorted(claim.lacks):
+        yield "kg:lacks", Literal(capability)
     if claim.description:
         yield "kg:description", Literal(claim.description)
     if claim.superseded:

@@ -14,6 +14,10 @@ from kgeval.model.terms import local_name
 _DENIALS = word_set("negation.denials")
 _DENIAL = re.compile(rf"(?i)\b{any_of('negation.denials', 'negation.denying_verbs')}\b|\b\w+n['’]t\b")
 _EXCLUSION = re.compile(rf"(?i)\b{any_of('negation.exclusions')}\b")
+# One quick pass that rules out most texts.
+_ANY_DENIAL = re.compile(
+    rf"(?i)\b{any_of('negation.denials', 'negation.denying_verbs', 'negation.exclusions')}\b|n['’]t\b"
+)
 # "No. 5" and "No Country" are names.
 _NOT_A_DENIAL = re.compile(
     rf"(?i:{any_of('negation.not_denials')}\b|\bno\.? ?\d|\bno-)|\b(?:No|Never|Without) (?=[A-Z][a-z])"
@@ -62,6 +66,8 @@ class Stance(NamedTuple):
 @lru_cache(maxsize=4096)
 def denial_in(text: str) -> str:
     """Return the first words of denial anywhere in the text, or an empty string."""
+    if not _ANY_DENIAL.search(text):
+        return ""
     text = _NOT_A_DENIAL.sub(" ", text)
     found = _DENIAL.search(text) or _EXCLUSION.search(text)
     return found[0] if found else ""

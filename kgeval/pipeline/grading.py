@@ -12,7 +12,7 @@ from kgeval.evidence.assessment import assess
 from kgeval.io.spool import SpooledDict
 from kgeval.io.text import list_folder
 from kgeval.judges.runner import JudgeRunner
-from kgeval.language.predicates.matcher import predicate_matcher
+from kgeval.language.predicates.matcher import PredicateMatcher, predicate_matcher
 from kgeval.limits import CLAIM_BYTES
 from kgeval.model.evaluation import Keep
 from kgeval.model.files import File, is_folder
@@ -25,6 +25,7 @@ from kgeval.read.claims.files import CLAIM_SUFFIXES
 
 # In a file. More than most take, so that workers are seldom started in vain.
 _BYTES_PER_CLAIM = 250
+_GROUP_CLAIMS, _GROUP_DOCUMENTS = 1000, 32
 
 
 @dataclass(frozen=True)
@@ -97,11 +98,27 @@ def _warm_up() -> None:
 def _start(setup: Setup, tasks: Iterable[DocumentTask]) -> Iterator[Graded | AlignedDocument]:
     predicates = predicate_matcher(setup.extensions)
     with setup.grader() as grader:
-        for task in tasks:
-            claims = assess(task, predicates, setup.rules)
-            alignments = align_claims(task, claims, predicates, setup.rules, explain=Keep.ALIGNMENTS in setup.keep)
-            aligned = AlignedDocument(task, claims, alignments)
-            yield aligned if any(aligned.requests()) else grader.grade(aligned, Judged())
+        for group in _in_groups(tasks):
+            # A stage runs faster while the processor still has its code in cache, so a group is aligned first.
+            for aligned in [_aligned(task, predicates, setup) for task in group]:
+                yield aligned if any(aligned.requests()) else grader.grade(aligned, Judged())
+
+
+def _in_groups(tasks: Iterable[DocumentTask]) -> Iterator[list[DocumentTask]]:
+    group, size = [], 0
+    for task in tasks:
+        group.append(task)
+        size += len(task.submission.claims) if task.submission else 0
+        if size >= _GROUP_CLAIMS or len(group) >= _GROUP_DOCUMENTS:
+            yield group
+            group, size = [], 0
+    yield group
+
+
+def _aligned(task: DocumentTask, predicates: PredicateMatcher, setup: Setup) -> AlignedDocument:
+    claims = assess(task, predicates, setup.rules)
+    alignments = align_claims(task, claims, predicates, setup.rules, explain=Keep.ALIGNMENTS in setup.keep)
+    return AlignedDocument(task, claims, alignments)
 
 
 def _finish(setup: Setup, documents: Iterable[tuple[AlignedDocument, Judged]]) -> Iterator[Graded]:

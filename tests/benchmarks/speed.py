@@ -97,8 +97,6 @@ def floor(dataset, queries):
 
 
 def small_file():
-    # pip compiles what it installs, as it did pySHACL. A checkout may have no bytecode.
-    compileall.compile_dir(Path(kgeval.__file__).parent, quiet=1)
     example = FIXTURES / "example"
     command = ("-m", "kgeval", "check", example / "claims" / "tove.json", "--gold", example, "--only", "tove")
     ours, theirs = typical_seconds(*command), typical_seconds("-c", "import pyshacl")
@@ -282,6 +280,8 @@ if __name__ == "__main__":
         stored,
     )
     cases = {each.__name__.replace("_", "-"): each for each in every}
+    # pip compiles what it installs, as it did pySHACL. A checkout may have no bytecode.
+    compileall.compile_dir(Path(kgeval.__file__).parent, quiet=1)
     with SCRATCH:
         for name in sys.argv[1:] or cases:
             for line in cases[name]():

@@ -196,8 +196,8 @@ class Aligner:
             for claim, is_object in self.touching(known):
                 node = claim.subject if is_object else claim.object
                 others = [each for each in self.named_by(node) if each.names and node.kind == "node"]
-                is_misplaced = others and _quotes(claim, wanted) and not _quotes(claim, others[0])
-                if is_misplaced and self.verdict(claim, pattern, is_object != turn).match in ACCEPTED_MATCHES:
+                has_the_fact = others and self.verdict(claim, pattern, is_object != turn).match in ACCEPTED_MATCHES
+                if has_the_fact and _quotes(claim, wanted) and not _quotes(claim, others[0]):
                     merge = f"{wanted.label} was merged with {others[0].label} into the node {node}"
                     return Miss(claim, f"its quote is about {wanted.label}, so {merge}")
         return None

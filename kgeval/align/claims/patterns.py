@@ -60,8 +60,9 @@ class PatternAligner:
         known = sorted({claim for claim in (*earlier, *joined) if claim in usable}, key=lambda claim: claim.content)[
             : 5 * MOST_CANDIDATES
         ]
+        is_explained = _explains_it(alignment.nearest)
         found = (
-            self.statements.near(pattern, known)
+            self.statements.near(pattern, known, with_hopeless=not is_explained)
             if pattern.is_whole
             else [self.statements.compare(each, pattern) for each in known]
         )
@@ -92,7 +93,9 @@ class PatternAligner:
             Candidate(each.claim, match_request(kind, each.facts, earlier=earlier.get(each.claim, ())))
             for each in opened[: 2 * MOST_CANDIDATES]
         )
-        alignment = replace(alignment, nearest=_nearest(alignment.nearest, found))
+        closest = next((each for each in found if each.closeness), None)
+        if closest and not is_explained:
+            alignment = replace(alignment, nearest=Miss(closest.claim, closest.comparison.reason))
         if kind not in self._judge_kinds:
             return replace(alignment, is_near_miss=bool(candidates))
         asked = list(dict.fromkeys(each.request for each in candidates))[:MOST_CANDIDATES]
@@ -137,9 +140,6 @@ class PatternAligner:
         return False
 
 
-def _nearest(by_its_ends: Miss | None, compared: Sequence[Compared]) -> Miss | None:
-    """Return the nearest claim by its statement, unless one with the gold's ends or predicate explains more."""
-    best = next((each for each in compared if each.closeness), None)
-    if best is None or (by_its_ends and not by_its_ends.reason.startswith("no claim joins")):
-        return by_its_ends
-    return Miss(best.claim, best.comparison.reason)
+def _explains_it(nearest: Miss | None) -> bool:
+    """A claim with the gold's ends or predicate explains a miss better than the closest by its statement does."""
+    return nearest is not None and not nearest.reason.startswith("no claim joins")

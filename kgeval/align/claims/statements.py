@@ -9,7 +9,7 @@ from propcache import cached_property
 
 from kgeval.align.claims.aligner import Aligner
 from kgeval.align.claims.facts import FactPair, fact_pair, gold_fact, with_subject_understood
-from kgeval.align.claims.other_things import about_another_thing, namesake
+from kgeval.align.claims.other_things import about_another_thing, is_hopeless, namesake
 from kgeval.evidence.support.layout import Sentence, roots_in
 from kgeval.evidence.support.source import Source, relevance, source_of
 from kgeval.language.facts.comparison import FactComparison, compare_facts
@@ -58,10 +58,15 @@ class StatementAligner:
     def source(self) -> Source:
         return source_of((self._document,) if self._document else ())
 
-    def near(self, pattern: Pattern, also: Iterable[Claim]) -> list[Compared]:
-        """Return the claims that bear on the pattern, the closest first. Those in `also` are known to."""
+    def near(self, pattern: Pattern, also: Iterable[Claim], with_hopeless: bool) -> list[Compared]:
+        """Return the claims that bear on the pattern, the closest first. Those in `also` are known to.
+
+        A hopeless claim can't state the pattern, and is of use only to explain a miss.
+        """
         known = dict.fromkeys(also)
-        pairs = (self._paired(claim, pattern) for claim in {**known, **dict.fromkeys(self.alike(pattern))})
+        claims = {**known, **dict.fromkeys(self.alike(pattern))}
+        kept = (each for each in claims if with_hopeless or not is_hopeless(each, pattern, self._aligner))
+        pairs = (self._paired(claim, pattern) for claim in kept)
         near = [self._compared(each, pattern) for each in pairs if each.claim in known or each.closeness]
         # By their words too, so that the order of the claims makes no difference.
         return sorted(near, key=lambda each: (-each.closeness, each.facts.given.sentence))

@@ -4,7 +4,6 @@ from pyoxigraph import Literal
 
 from kgeval.checks.claims.grading import CheckName, Grading
 from kgeval.language.keys import TripleKey, triple_key
-from kgeval.model.alignment import fact_patterns
 from kgeval.model.claims import AnchorStatus, Claim
 from kgeval.model.output.results import Severity
 
@@ -44,9 +43,11 @@ def check_anchors(grading: Grading) -> None:
         is_exempt = claim.hypothesis or "anchors" in claim.lacks or (claim.text and claim.quote is None)
         if not is_exempt:
             credit = 0 if assessed.guessed or claim in refused else assessed.anchor.credit
-            credits[triple_key(claim)] = max(credit, credits.get(triple_key(claim), 0))
-            credible |= {_ends(triple_key(claim))} if grading.is_credible(claim) else set()
-    facts = set(fact_patterns(grading.gold))
+            key = triple_key(claim)
+            credits[key] = max(credit, credits.get(key, 0))
+            if grading.is_credible(claim):
+                credible.add(_ends(key))
+    facts = grading.gold_facts
     # Real quotes are cheap. With gold, only claims that are known to be right fill its points.
     # Without gold, false claims add none.
     false = set(map(triple_key, grading.flagged)) - {

@@ -13,7 +13,7 @@ from kgeval.graph.claim_records import document_records
 from kgeval.graph.document_graph import DocumentGraph
 from kgeval.graph.iris import RdfTerm
 from kgeval.graph.records import TRUE
-from kgeval.model.alignment import Alignment, Miss
+from kgeval.model.alignment import Alignment, Miss, Pattern, fact_patterns
 from kgeval.model.claims import Claim
 from kgeval.model.gold.claims import DocumentGold
 from kgeval.model.judging import Judged
@@ -86,6 +86,10 @@ class Grading:
         if not submission.readable:
             return "This document's claims can't be read."
         return None if self.claims else "This document has no claims."
+
+    @cached_property
+    def gold_facts(self) -> set[Pattern]:
+        return set(fact_patterns(self.gold))
 
     @cached_property
     def says_something(self) -> bool:

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from kgeval.checks.claims.grading import CheckName, Grading
 from kgeval.graph.verdicts import support_graph
 from kgeval.language.keys import triple_key
-from kgeval.model.alignment import fact_patterns
 from kgeval.model.claims import AssessedClaim, Claim
 from kgeval.model.output.results import Outcome, Severity
 from kgeval.model.output.support import SUPPORT_RULES
@@ -37,7 +36,7 @@ def check_support(grading: Grading) -> None:
     earning = {_fact(each.claim) for each in judged if each.can_earn}
     earned = sum(verdicts[fact].verdict == "supported" for fact in earning)
     if grading.task.gold:
-        earned = min(earned, max(1, len(set(fact_patterns(grading.gold)))))
+        earned = min(earned, max(1, len(grading.gold_facts)))
     counts = Counter(support.verdict for support in verdicts.values())
     false = counts["contradicted"] + counts["unsupported"]
     if false:

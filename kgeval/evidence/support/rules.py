@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 
 from msgspec.structs import replace
+from propcache import cached_property
 
 from kgeval.errors import place
 from kgeval.evidence.support.amounts import amount_fault
@@ -25,6 +26,7 @@ from kgeval.language.words import stem
 from kgeval.limits import MAX_FACT_CHARACTERS
 from kgeval.model.claims import AssessedClaim, Claim
 from kgeval.model.support import Evidence, Support
+from kgeval.model.terms import Term
 
 NOT_ENGLISH = "the rules read only English"
 TOO_LONG = f"the claim is over {MAX_FACT_CHARACTERS:,} characters long"
@@ -53,9 +55,16 @@ class SupportRules:
             for claim in reversed(claims)
             if claim.object.kind == "text" and claim.predicate and predicates.means(claim.predicate, "name")
         }
-        facts = Counter(subject for subject, _ in {(claim.subject, claim.predicate) for claim in claims})
-        self._topics = {subject for subject, count in facts.items() if count > 1}
-        self._stances = {_twin_key(claim): claim for claim in claims if not claim.hypothesis}
+        self._claims = claims
+
+    @cached_property
+    def _topics(self) -> set[Term]:
+        facts = Counter(subject for subject, _ in {(claim.subject, claim.predicate) for claim in self._claims})
+        return {subject for subject, count in facts.items() if count > 1}
+
+    @cached_property
+    def _stances(self) -> dict[Hashable, Claim]:
+        return {_twin_key(claim): claim for claim in self._claims if not claim.hypothesis}
 
     def focus(self, assessed: AssessedClaim, context: str = "", links: str = "") -> Focus:
         anchor = assessed.anchor

@@ -41,7 +41,7 @@ Span = tuple[int, int]
 
 def states(sentence: Sentence, focus: Focus, predicates: PredicateMatcher) -> bool:
     statement = focus.statement
-    if statement.is_flag or not _may_name_its_subject(sentence, statement):
+    if statement.is_flag or not (sentence in focus.quoted or _may_name_its_subject(sentence, statement)):
         return False
     if _DOUBT.search(sentence.text) or not _has_its_times(sentence, statement):
         return False

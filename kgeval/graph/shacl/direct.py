@@ -11,7 +11,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 from decimal import Decimal
 from functools import cache, lru_cache
-from itertools import chain
 from typing import Any, NamedTuple
 
 from pyoxigraph import BlankNode, NamedNode, RdfFormat, parse
@@ -21,8 +20,8 @@ from kgeval.graph.iris import RdfTerm, iri, shorten
 from kgeval.graph.trig import Property
 from kgeval.model.output.results import Severity
 
-# For each property, such as `kg:quote`, the nodes that have it and their values.
-Graph = dict[str, dict[RdfTerm, list[Any]]]
+# A node's values, by names such as `kg:quote`.
+Values = dict[str, list[Any]]
 
 _SEVERITIES: dict[str, Severity] = {"sh:Violation": "error", "sh:Warning": "warning", "sh:Info": "info"}
 _TARGETS = ("sh:targetClass", "sh:targetSubjectsOf", "sh:targetObjectsOf")
@@ -52,30 +51,34 @@ class _Shape(NamedTuple):
 
 def direct_breaches(name: str, nodes: Iterable[tuple[NamedNode, Sequence[Property]]]) -> Iterator[Breach]:
     """Yield what the bundled file of shapes with this name finds wrong with these nodes."""
-    graph: Graph = {key: {} for key in names_in_shapes(name)}
+    graph: dict[RdfTerm, Values] = {}
+    named = names_in_shapes(name)
     for node, properties in nodes:
+        own = graph[node] = {}
         for key, value in properties:
-            if key in graph:
-                graph[key].setdefault(node, []).append(value)
+            if key in named:
+                own.setdefault(key, []).append(value)
     for shape in _shapes(name):
         path = iri(shape.path[0]) if len(shape.path) == 1 else None
         for focus in _focus_nodes(shape, graph):
-            values = [value for key in shape.path for value in graph[key].get(focus, ())] if shape.path else [focus]
+            own = graph.get(focus, {})
+            values = [value for key in shape.path for value in own.get(key, ())] if shape.path else [focus]
             for constraint, parameter in shape.constraints.items():
-                for value in _at_fault(constraint, parameter, values, focus, graph):
+                for value in _at_fault(constraint, parameter, values, own):
                     yield Breach(shape.rule, shape.severity, shape.message, focus, path, value)
 
 
-def _focus_nodes(shape: _Shape, graph: Graph) -> Iterable[RdfTerm]:
+def _focus_nodes(shape: _Shape, graph: dict[RdfTerm, Values]) -> Iterable[RdfTerm]:
+    target = shape.target
     if shape.target_kind == "sh:targetClass":
-        wanted = iri(shape.target)
-        return [node for node, types in graph["rdf:type"].items() if wanted in types]
+        wanted = iri(target)
+        return [node for node, own in graph.items() if wanted in own["rdf:type"]]
     if shape.target_kind == "sh:targetSubjectsOf":
-        return graph[shape.target]
-    return dict.fromkeys(chain.from_iterable(graph[shape.target].values()))
+        return [node for node, own in graph.items() if target in own]
+    return dict.fromkeys(value for own in graph.values() for value in own.get(target, ()))
 
 
-def _at_fault(constraint: str, parameter: Any, values: list[Any], focus: RdfTerm, graph: Graph) -> list[Any]:
+def _at_fault(constraint: str, parameter: Any, values: list[Any], own: Values) -> list[Any]:
     """Return the values that break a constraint. None stands for a fault in their number."""
     match constraint:
         case "sh:minCount":
@@ -87,10 +90,9 @@ def _at_fault(constraint: str, parameter: Any, values: list[Any], focus: RdfTerm
         case "sh:in":
             return [each for each in values if each not in parameter]
         case "sh:disjoint":
-            return [each for each in values if each in graph[parameter].get(focus, ())]
+            return [each for each in values if each in own.get(parameter, ())]
         case "sh:lessThan":
-            others = graph[parameter].get(focus, ())
-            return [each for each in values for other in others if _ordered(each) >= _ordered(other)]
+            return [each for each in values for other in own.get(parameter, ()) if _ordered(each) >= _ordered(other)]
     return [each for each in values if not _BOUNDS[constraint](_ordered(each), parameter)]
 
 

@@ -155,6 +155,10 @@ def concepts_of_name(text: str) -> frozenset[str]:
     return frozenset({*part.concepts, *map(str, part.numbers)}) - concepts_in("concepts.light")
 
 
+def concepts_of_predicate(predicate: str) -> list[str]:
+    return _predicate_part(predicate, False).concepts
+
+
 @lru_cache(maxsize=16384)
 def head_of(text: str) -> str:
     """Return the word that says what a thing is: "upgrade" in "the planned upgrade of the cluster"."""
