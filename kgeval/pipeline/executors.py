@@ -1,5 +1,6 @@
 """Where work is sent: a pool of processes on this machine, or a Dask cluster."""
 
+import gc
 import os
 import signal
 import sys
@@ -66,6 +67,8 @@ def _can_fork() -> bool:
 def _prepare_worker(parent: int) -> None:
     end_with_parent(parent)
     collect_seldom()
+    # What a fork inherits is never garbage, and a collection would make it copy every page.
+    gc.freeze()
 
 
 class Cluster:

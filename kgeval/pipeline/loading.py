@@ -38,7 +38,8 @@ class Destination:
 
 def load_claims(inputs: ClaimInputs, support: bool, destination: Destination) -> Loaded:
     """This needs no workers: writing takes twice as long as assessing, and has threads of its own."""
-    rules, predicates = Rules(support=support), predicate_matcher(Extensions())
+    # A grid of guesses only costs points, and a store keeps none.
+    rules, predicates = Rules(support=support, allow_grids=True), predicate_matcher(Extensions())
 
     def documents() -> Iterator[DocumentRecords]:
         for task in inputs.tasks(inputs.submissions):

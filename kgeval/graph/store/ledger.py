@@ -112,7 +112,9 @@ class Ledger:
 
     def _plan(self, document: DocumentRecords, run: Run) -> _Plan:
         source, held, retracted = minted("source", run.source), {}, set()
-        for node in self._subjects("prov:wasDerivedFrom", minted("document", document.slug)):
+        # Before the first run there is nothing to find, and a store that is being filled is slow to search.
+        earlier = self._subjects("prov:wasDerivedFrom", minted("document", document.slug)) if run.number > 1 else []
+        for node in earlier:
             if Quad(node, iri("prov:wasAttributedTo"), source) in self._store:
                 reason = self._value(node, "kg:closeReason")
                 if reason is None:
