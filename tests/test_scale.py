@@ -1,8 +1,11 @@
 import json
+import re
 import shutil
+import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
 
+import pyoxigraph
 import pytest
 from benchmarks.workload import write_workload
 from hypothesis import given, settings
@@ -13,6 +16,7 @@ from test_checks import SHAPES
 import kgeval
 from kgeval.evidence.file_names import FileNames
 from kgeval.language.mentions import cites
+from kgeval.language.word_lists import any_of, word_set
 from kgeval.model.output.report import json_parts
 from kgeval.progress import DISPLAY
 
@@ -28,6 +32,49 @@ def test_reports_are_byte_identical(workload, options):
     folder, alone = workload
     assert {"confidence_out_of_range", "anchor_missing", "subject_malformed"} < set(rules(alone))
     assert kgeval.check(folder / "claims", folder, **options).to_json() == alone.to_json()
+
+
+def test_the_command_gives_the_same_report_from_forked_workers(workload):
+    """Only a process with one thread forks, and that of the tests has several."""
+    folder, alone = workload
+    arguments = ["check", folder / "claims", "--gold", folder, "--workers", "2", "--format", "json"]
+    printed = subprocess.run([sys.executable, "-m", "kgeval", *arguments], capture_output=True, text=True)
+    assert json.loads(printed.stdout) == json.loads(alone.to_json())
+
+
+def test_checks_answered_at_once_agree_with_their_exported_asks(workload, tmp_path):
+    folder, _ = workload
+    report = kgeval.check(folder / "claims", folder, export=tmp_path)
+    store = pyoxigraph.Store()
+    store.load(path=tmp_path / "dataset.nq")
+    rows = map(json.loads, (tmp_path / "checks.jsonl").read_text().splitlines())
+    answers = {(row["document"], row["id"]): bool(store.query(row["query"])) for row in rows if row["id"] != "support"}
+    recovered = [each for each in report.checks if each.type == "claim_recovered"]
+    assert answers == {(each.document, each.id): each.outcome == "pass" for each in recovered}
+    assert set(answers.values()) == {True, False}
+
+
+def test_claims_that_break_a_shape_need_no_rdflib(workload):
+    folder, _ = workload
+    command = [sys.executable, "-X", "importtime", "-m", "kgeval", "check", folder / "claims", "--format", "json"]
+    printed = subprocess.run([*command, "--workers", "1"], capture_output=True, text=True)
+    assert "anchor_missing" in printed.stdout
+    assert "pyoxigraph" in printed.stderr and "rdflib" not in printed.stderr
+
+
+@pytest.mark.parametrize(("written", "shown"), [("1.50", "1.5"), ("1e3", "1000"), ("7", "7")])
+def test_check_and_validate_spell_a_number_alike(write, written, shown):
+    path = write("d.json", f'[{{"s": "ex:kiln", "p": "costs", "o": {written}}}]')
+    for report in (kgeval.check(path), kgeval.validate(path)):
+        assert [each.value for each in report.findings if each.rule == "anchor_missing"] == [f"ex:kiln costs {shown}"]
+
+
+def test_a_word_list_matches_as_its_plain_alternatives_do():
+    for name in ("negation.not_denials", "values.bounds", "values.spellings", "stored_values.months"):
+        phrases = sorted({each.partition(":")[0] for each in word_set(name)}, key=len, reverse=True)
+        plain = "|".join(re.escape(each).replace("'", "['’]") for each in phrases)
+        text = " ".join(variant for each in phrases for variant in (each, each[:-1], each.title(), f"{each}s"))
+        assert re.findall(any_of(name), text, re.IGNORECASE) == re.findall(plain, text, re.IGNORECASE) != []
 
 
 def test_a_suites_asks_and_the_export_in_a_pool(tmp_path):

@@ -13,8 +13,8 @@ from kgeval.checks.validation.query_tests import read_query_tests, run_query_tes
 from kgeval.checks.validation.shape_coverage import unused_shapes
 from kgeval.errors import KgevalError, require_one_of
 from kgeval.graph.iris import KG, shorten
+from kgeval.graph.shacl.conformance import Conformance, add_result, empty_report
 from kgeval.graph.shacl.native import UnsupportedError, native_conformance
-from kgeval.graph.shacl.results import Conformance, add_result, empty_report
 from kgeval.graph.shacl.runner import ShapeRunner
 from kgeval.graph.shacl.shapes import Shapes, bundled_shapes
 from kgeval.io.in_memory import Documents, Input

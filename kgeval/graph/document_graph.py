@@ -1,11 +1,13 @@
 """One document's claims and alignment, in a small store of their own."""
 
-from collections import defaultdict
+import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 
 from propcache import cached_property
-from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, Store, parse
+from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, Store
 
+from kgeval.bundled import QUERIES
 from kgeval.graph.claim_records import plain_triple
 from kgeval.graph.iris import RdfTerm, encode, minted
 from kgeval.graph.records import (
@@ -19,22 +21,12 @@ from kgeval.graph.records import (
     run_metadata,
 )
 from kgeval.graph.sparql.results import QueryResult, result_from
-from kgeval.graph.sparql.templates import bundled_query
+from kgeval.graph.sparql.templates import bundled_query, bundled_text
 from kgeval.graph.trig import Property, add_trig, described, in_graph
 from kgeval.graph.verdicts import support_graph, verdict_turtle
 from kgeval.model.alignment import Match, Pattern
 from kgeval.model.claims import Claim
 from kgeval.model.runs import Run
-
-# The properties of a claim that the ASKs in queries/ go by.
-_READ_BY_CHECKS = frozenset(
-    (
-        *("rdf:type", "rdf:subject", "rdf:predicate", "rdf:object"),
-        *("kg:anchorStatus", "kg:hypothesis", "kg:negated", "kg:superseded"),
-        *("kg:validFrom", "kg:validFromPrecision", "kg:validTo", "kg:validToPrecision"),
-        *("kg:valueStart", "kg:valueEnd", "kg:valuePrecision"),
-    )
-)
 
 
 class DocumentGraph:
@@ -62,9 +54,9 @@ class DocumentGraph:
         return self._records[claim].node(self._run)
 
     @cached_property
-    def claim_at(self) -> dict[str, Claim]:
-        """The claim of each node's IRI. Of exact repeats, the first."""
-        return {self.node_of(claim).value: claim for claim in reversed(self._records)}
+    def claim_at(self) -> dict[RdfTerm, Claim]:
+        """The claim of each node. Of exact repeats, the first."""
+        return {self.node_of(claim): claim for claim in reversed(self._records)}
 
     def align(self, path: Sequence[str], pattern: Pattern, matches: Sequence[Match]) -> NamedNode:
         """Record a gold pattern and what may state it, each with its reason."""
@@ -132,19 +124,6 @@ class DocumentGraph:
         self._make_whole()
         return self._loaded().quads_for_pattern(None, None, None, self.name)
 
-    def around(self, term: RdfTerm) -> Iterable[Quad]:
-        """The claim nodes that are this term, or have it as a value."""
-        turtle = record_turtle(self._run, self._document.slug, self._records_with.get(term, ()))
-        return parse(turtle, RdfFormat.TURTLE, lenient=True)
-
-    @cached_property
-    def _records_with(self) -> dict[RdfTerm, list[Record]]:
-        found = defaultdict(list)
-        for node, record in self._by_node.items():
-            for term in (node, *(value for _, value in record.properties)):
-                found[term].append(record)
-        return found
-
     def claim_nodes(self) -> list[tuple[NamedNode, list[Property]]]:
         return [(node, record.properties) for node, record in self._by_node.items()]
 
@@ -174,7 +153,15 @@ class DocumentGraph:
 
 
 def _outline(record: Record) -> list[Property]:
-    return [each for each in record.properties if each[0] in _READ_BY_CHECKS]
+    wanted = _read_by_checks()
+    return [each for each in record.properties if each[0] in wanted]
+
+
+@cache
+def _read_by_checks() -> frozenset[str]:
+    """Return the properties that the ASKs in queries/ name, with those that they spell `a` or take as parameters."""
+    named = re.findall(r"\b\w+:\w+", "".join(map(bundled_text, QUERIES.glob("*.rq"))))
+    return frozenset((*named, "rdf:type", "kg:validFromPrecision", "kg:validToPrecision"))
 
 
 def _triple_of(match: Match) -> tuple[Property, ...]:

@@ -10,13 +10,32 @@ import rdflib
 from rdflib.plugins.parsers.notation3 import BadSyntax
 
 from kgeval.errors import KgevalError
-from kgeval.graph.iris import PREFIXES, RdfTerm
+from kgeval.graph.iris import PREFIXES, RdfTerm, iri, shorten
+from kgeval.graph.shacl.claim_nodes import BLANK
 from kgeval.graph.shacl.query_store import QueryStore
 from kgeval.model.gold.suite import SourceFile
 
 BASE = PREFIXES["ex"]
 _WITH_GRAPHS = ("application/trig", "application/n-quads", "application/ld+json")
 _XSD_STRING = PREFIXES["xsd"] + "string"
+
+
+class GraphNodes:
+    """The claim nodes of a graph."""
+
+    def __init__(self, graph: rdflib.Graph) -> None:
+        self._graph = graph
+
+    def values(self, node: rdflib.term.Node, name: str) -> list[rdflib.term.Node]:
+        return list(self._graph.objects(node, rdflib_term(iri(name))))
+
+    def having(self, name: str, value: rdflib.term.Node) -> list[rdflib.term.Node]:
+        return list(self._graph.subjects(rdflib_term(iri(name)), value))
+
+    def readable(self, term: rdflib.term.Node) -> str:
+        if isinstance(term, rdflib.URIRef):
+            return shorten(str(term))
+        return str(term) if isinstance(term, rdflib.Literal) else BLANK
 
 
 def new_graph() -> rdflib.Graph:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from importlib import import_module
 from typing import Self
 
 from kgeval.align.claims.items import align_claims
@@ -90,9 +89,7 @@ class DocumentGrader(Shards):
 
 
 def _warm_up() -> None:
-    """Load what a worker will need, while it would otherwise wait. Nearly every large input breaks some shape."""
     predicate_matcher(Extensions())
-    import_module("kgeval.checks.validation.shape_findings")
 
 
 def _start(setup: Setup, tasks: Iterable[DocumentTask]) -> Iterator[Graded | AlignedDocument]:

@@ -10,7 +10,7 @@ from rdflib import RDF, BNode, Graph, URIRef
 
 from kgeval.checks.validation.shape_findings import locate
 from kgeval.graph.iris import KG, iri
-from kgeval.graph.rdflib_graphs import add_all, new_graph, parse_rdf, to_rdflib
+from kgeval.graph.rdflib_graphs import GraphNodes, add_all, new_graph, parse_rdf, to_rdflib
 from kgeval.graph.records import DEFAULT_GRAPH
 from kgeval.graph.shacl.results import ShapeResult
 from kgeval.graph.statements import Statements
@@ -101,7 +101,7 @@ class ValidationData:
 
     def located(self, results: Sequence[ShapeResult], of_statements: bool = False) -> list[Finding]:
         """Return results as findings. With `of_statements`, their blank nodes are those of `statements`."""
-        claims_in = new_graph() if self.is_plain_rdf else self.graph
+        claims_in = GraphNodes(new_graph() if self.is_plain_rdf else self.graph)
         found = [locate(each, claims_in, self.name) for each in results]
         unplaced = [result for result, each in zip(results, found, strict=True) if not each.claims]
         if not (unplaced and self.sources):

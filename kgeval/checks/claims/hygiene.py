@@ -1,10 +1,13 @@
 """Checks that claims are well formed. The rules themselves are the shapes in shapes/claims.ttl."""
 
+from msgspec.structs import replace
+
 from kgeval.checks.claims.grading import CheckName, Grading
-from kgeval.graph.shacl.direct import direct_breaches
+from kgeval.checks.validation.shape_findings import Located, locate
+from kgeval.graph.shacl.claim_nodes import RecordNodes
+from kgeval.graph.shacl.direct import direct_results
 from kgeval.language.keys import triple_key
 from kgeval.model.claims import Claim
-from kgeval.model.output.results import Finding
 
 _JSON = CheckName("json", "valid_json", "hygiene")
 _SUBJECTS = CheckName("subjects", "subjects_well_formed", "hygiene")
@@ -37,9 +40,9 @@ def check_hygiene(grading: Grading) -> None:
 def _faulty_claims(grading: Grading) -> dict[CheckName, set[Claim]]:
     faulty: dict[CheckName, set[Claim]] = {name: set() for name in _FAULTS}
     for finding, nodes in _shape_findings(grading):
-        grading.findings.append(finding)
+        grading.findings.append(replace(finding, document=grading.task.slug))
         name = {"subject": _SUBJECTS, "predicate": _PREDICATES}.get(finding.rule.partition("_")[0], _CONSISTENCY)
-        faulty[name].update(grading.graph.claim_at[node] for node in nodes if node in grading.graph.claim_at)
+        faulty[name].update(grading.graph.claim_at[node] for node in nodes)
     # A useless or made-up anchor must not do better here than none.
     useless = ("irrelevant", "too_broad", "not_found")
     faulty[_CONSISTENCY].update(claim for claim, each in grading.assessed.items() if each.anchor.status in useless)
@@ -47,18 +50,15 @@ def _faulty_claims(grading: Grading) -> dict[CheckName, set[Claim]]:
     return faulty
 
 
-def _shape_findings(grading: Grading) -> list[tuple[Finding, list[str]]]:
-    """Return each finding with the IRIs of the claims that it is about."""
+def _shape_findings(grading: Grading) -> list[Located]:
     if not grading.claims or (grading.task.submission and "syntax" in grading.task.submission.lacks):
         return []
-    nodes, engine = grading.graph.claim_nodes(), grading.rules.engine
-    breaches = list(direct_breaches("claims", nodes)) if engine != "pyshacl" else None
-    if breaches == []:
-        return []
-    # These need rdflib, which is slow to load.
-    from kgeval.checks.validation.shape_findings import locate
-    from kgeval.graph.rdflib_graphs import oxigraph_term, to_rdflib
-    from kgeval.graph.shacl.bundled import pyshacl_results, result_of
+    nodes = grading.graph.claim_nodes()
+    if grading.rules.engine == "pyshacl":
+        from kgeval.graph.shacl.bundled import pyshacl_results
 
-    results = map(result_of, breaches) if breaches else pyshacl_results("claims", nodes)
-    return [locate(each, to_rdflib(grading.graph.around(oxigraph_term(each.focus)))) for each in results]
+        results = pyshacl_results("claims", nodes)
+    else:
+        results = direct_results("claims", nodes)
+    records = RecordNodes(nodes)
+    return [locate(each, records) for each in results]

@@ -40,7 +40,7 @@ def note_conflicts(grading: Grading) -> None:
     rows = grading.graph.select(bundled_query("saved/contradictions").text, among=rivals).records()
     earliest: dict[Claim, Claim] = {}
     for row in rows:
-        pair = (grading.graph.claim_at[row[column].value] for column in ("claim", "otherClaim"))
+        pair = (grading.graph.claim_at[row[column]] for column in ("claim", "otherClaim"))
         earlier, later = sorted(pair, key=_position)
         earliest[later] = min(earlier, earliest.get(later, earlier), key=_position)
     for later, earlier in earliest.items():

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from kgeval.checks.claims.grading import CheckName, Grading
 from kgeval.checks.validation.shape_findings import locate
-from kgeval.graph.rdflib_graphs import to_rdflib
+from kgeval.graph.rdflib_graphs import GraphNodes, to_rdflib
 from kgeval.graph.shacl.runner import ShapeRunner
 from kgeval.graph.shacl.shapes import Shapes
 from kgeval.graph.worker import TimeLimitError
@@ -32,7 +32,7 @@ class SuiteShapes:
             except TimeLimitError as error:
                 _leave_unscored(grading, name, file, error)
                 continue
-            findings = [locate(result, view).finding for result in conformance.results]
+            findings = [locate(result, GraphNodes(view)).finding for result in conformance.results]
             grading.findings += (replace(finding, document=grading.task.slug) for finding in findings)
             broken = sorted({finding.rule for finding in findings if finding.severity == "error"})
             failure = f"The claims violate {', '.join(broken)}." if broken else None

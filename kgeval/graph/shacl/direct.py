@@ -17,6 +17,7 @@ from pyoxigraph import BlankNode, NamedNode, RdfFormat, parse
 
 from kgeval.bundled import SHAPES
 from kgeval.graph.iris import RdfTerm, iri, shorten
+from kgeval.graph.shacl.results import ShapeResult
 from kgeval.graph.trig import Property
 from kgeval.model.output.results import Severity
 
@@ -27,15 +28,6 @@ _SEVERITIES: dict[str, Severity] = {"sh:Violation": "error", "sh:Warning": "warn
 _TARGETS = ("sh:targetClass", "sh:targetSubjectsOf", "sh:targetObjectsOf")
 _NO_CONSTRAINTS = ("rdf:type", "sh:path", "sh:message", "sh:severity", *_TARGETS)
 _BOUNDS = {"sh:minInclusive": operator.ge, "sh:maxInclusive": operator.le, "sh:maxExclusive": operator.lt}
-
-
-class Breach(NamedTuple):
-    rule: str
-    severity: Severity
-    message: str
-    focus: RdfTerm
-    path: RdfTerm | None
-    value: RdfTerm | None
 
 
 class _Shape(NamedTuple):
@@ -49,7 +41,7 @@ class _Shape(NamedTuple):
     constraints: dict[str, Any]
 
 
-def direct_breaches(name: str, nodes: Iterable[tuple[NamedNode, Sequence[Property]]]) -> Iterator[Breach]:
+def direct_results(name: str, nodes: Iterable[tuple[NamedNode, Sequence[Property]]]) -> Iterator[ShapeResult]:
     """Yield what the bundled file of shapes with this name finds wrong with these nodes."""
     graph: dict[RdfTerm, Values] = {}
     named = names_in_shapes(name)
@@ -65,7 +57,7 @@ def direct_breaches(name: str, nodes: Iterable[tuple[NamedNode, Sequence[Propert
             values = [value for key in shape.path for value in own.get(key, ())] if shape.path else [focus]
             for constraint, parameter in shape.constraints.items():
                 for value in _at_fault(constraint, parameter, values, own):
-                    yield Breach(shape.rule, shape.severity, shape.message, focus, path, value)
+                    yield ShapeResult(shape.rule, shape.severity, shape.message, focus, path, value)
 
 
 def _focus_nodes(shape: _Shape, graph: dict[RdfTerm, Values]) -> Iterable[RdfTerm]:

@@ -11,7 +11,8 @@ from rdflib.term import Node
 
 from kgeval.errors import missing_extra
 from kgeval.graph.rdflib_graphs import as_rdflib_reads, oxigraph_term, rdflib_term
-from kgeval.graph.shacl.results import Conformance, ShapeResult, add_result, empty_report
+from kgeval.graph.shacl.conformance import Conformance, add_result, empty_report
+from kgeval.graph.shacl.results import ShapeResult
 from kgeval.graph.shacl.shapes import Shapes
 from kgeval.graph.statements import Statements
 

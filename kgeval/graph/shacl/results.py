@@ -1,9 +1,7 @@
-"""A SHACL result, from either engine."""
+"""A SHACL result, from any engine."""
 
-from dataclasses import dataclass, field
-
-from rdflib import RDF, SH, BNode, Graph, Literal
-from rdflib.term import Node
+from dataclasses import dataclass
+from typing import Any
 
 from kgeval.model.output.results import Severity
 
@@ -13,39 +11,9 @@ class ShapeResult:
     rule: str
     severity: Severity
     message: str
-    focus: Node
-    path: Node | None
-    value: Node | None
+    # Terms of the data that was checked: rdflib's for a graph, and Oxigraph's for records. The last two may be None.
+    focus: Any
+    path: Any
+    value: Any
     # Such as `minCount`. Only a user's shapes have it: each bundled shape has one constraint.
     constraint: str | None = None
-
-
-@dataclass(frozen=True)
-class Conformance:
-    results: tuple[ShapeResult, ...]
-    report: Graph
-    # How many nodes each shape with a target looked at.
-    examined: dict[str, int] = field(default_factory=dict)
-
-
-def empty_report() -> Graph:
-    """Return a W3C report graph that conforms."""
-    report, root = Graph(), BNode()
-    return report.add((root, RDF.type, SH.ValidationReport)).add((root, SH.conforms, Literal(True)))
-
-
-def add_result(report: Graph, result: ShapeResult, shape: Node, component: Node) -> None:
-    """Add a result that pySHACL did not give to a W3C report graph."""
-    root, node = next(report.subjects(RDF.type, SH.ValidationReport)), BNode()
-    parts = {
-        RDF.type: SH.ValidationResult,
-        SH.focusNode: result.focus,
-        SH.resultPath: result.path,
-        SH.value: result.value,
-        SH.sourceShape: shape,
-        SH.sourceConstraintComponent: component,
-        SH.resultSeverity: {"error": SH.Violation, "warning": SH.Warning, "info": SH.Info}[result.severity],
-        SH.resultMessage: Literal(result.message),
-    }
-    report.set((root, SH.conforms, Literal(False))).add((root, SH.result, node))
-    report += ((node, name, value) for name, value in parts.items() if value is not None)

@@ -9,7 +9,7 @@ from typing import Any, Self, cast
 from rdflib import Graph, Literal
 
 from kgeval.graph.rdflib_graphs import new_graph
-from kgeval.graph.shacl.results import Conformance
+from kgeval.graph.shacl.conformance import Conformance
 from kgeval.graph.shacl.shapes import Shapes
 from kgeval.graph.worker import TimeLimitError, Worker
 from kgeval.io.time_limits import OutOfTime, alarm_after, has_an_alarm

@@ -20,8 +20,9 @@ from kgeval.bundled import SHAPES
 from kgeval.errors import KgevalError
 from kgeval.graph.iris import shorten
 from kgeval.graph.rdflib_graphs import add_all, new_graph, parse_rdf
+from kgeval.graph.shacl.conformance import Conformance
 from kgeval.graph.shacl.messages import constraint_of, message_for
-from kgeval.graph.shacl.results import Conformance, ShapeResult
+from kgeval.graph.shacl.results import ShapeResult
 from kgeval.graph.shacl.soundness import check_terms, refuse_ill_formed
 from kgeval.graph.shacl.typed_view import has_claims, implied_types, typed_values
 from kgeval.model.gold.suite import SourceFile
@@ -83,7 +84,7 @@ class Shapes:
         written = {(subject, path, value): text for (subject, path, text), value in values.items()}
         results = (self._result(report, each) for each in report.objects(None, SH.result))
         as_written = (
-            dataclasses.replace(each, value=written.get((each.focus, each.path, each.value), each.value))  # type: ignore[arg-type]
+            dataclasses.replace(each, value=written.get((each.focus, each.path, each.value), each.value))
             for each in results
         )
         return Conformance(tuple(as_written), report, examined)
