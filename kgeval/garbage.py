@@ -3,6 +3,8 @@
 import atexit
 import gc
 import sys
+from functools import lru_cache
+from typing import Any
 
 _MOST_CACHED = 8192
 
@@ -19,8 +21,13 @@ def trim_caches() -> None:
 
     They are sized for one very long document. Over many short ones they only fill with names that won't come again.
     """
+    for function in _cached_functions(len(sys.modules)):
+        if function.cache_info().currsize > _MOST_CACHED:
+            function.cache_clear()
+
+
+@lru_cache(maxsize=1)
+def _cached_functions(_module_count: int) -> set[Any]:
+    """The search is made again only when more modules have been imported."""
     modules = [module for name, module in list(sys.modules.items()) if name.startswith("kgeval.")]
-    for module in modules:
-        for value in list(vars(module).values()):
-            if hasattr(type(value), "cache_clear") and value.cache_info().currsize > _MOST_CACHED:
-                value.cache_clear()
+    return {value for module in modules for value in list(vars(module).values()) if hasattr(type(value), "cache_clear")}

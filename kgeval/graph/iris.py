@@ -72,6 +72,7 @@ def rdf_term(term: Term) -> NamedNode | Literal:
     return Literal(term.text)
 
 
+@lru_cache(maxsize=4096)
 def number(text: str) -> Literal:
     datatype = "integer" if _WHOLE_NUMBER.fullmatch(text) else "double" if "e" in text.lower() else "decimal"
     return Literal(text, datatype=iri(f"xsd:{datatype}"))

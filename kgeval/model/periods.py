@@ -1,6 +1,7 @@
 """A half-open stretch of time, with its precision."""
 
 from datetime import UTC, date, datetime, timedelta
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -38,6 +39,7 @@ class Period(Struct, frozen=True):
         return self.start.date().isoformat()[: {"year": 4, "month": 7, "day": 10}[self.precision]]
 
 
+@lru_cache(maxsize=4096)
 def timestamp(moment: datetime) -> str:
     return moment.astimezone(UTC).isoformat().replace("+00:00", "Z")
 

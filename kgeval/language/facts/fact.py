@@ -197,7 +197,7 @@ def _value_part(text: str, predicate: str) -> Part:
         if not (written.isdigit() and len(written) < 4 and re.search(r"[A-Z]\w* $", text[: figure.start])):
             measures.append(measure_of(figure.value, written))
             rest = f"{rest[: figure.start]} {rest[figure.end :]}"
-    return Part(_name_part(rest).words, tuple(reversed(measures)))
+    return Part(_name_part(rest).words, tuple(reversed(measures))) if measures else _name_part(text)
 
 
 def _with_a_later_unit(value: Value, text: str) -> Value:
