@@ -10,6 +10,7 @@ from pathlib import Path
 from pyoxigraph import Store
 
 from kgeval.evidence.assessment import assess
+from kgeval.garbage import trim_caches
 from kgeval.graph.claim_records import document_records
 from kgeval.graph.records import DocumentRecords
 from kgeval.graph.store.folder import with_store
@@ -26,6 +27,8 @@ from kgeval.pipeline.assessed import assessed_claims
 from kgeval.progress import progress
 from kgeval.read.claims.inputs import ClaimInputs
 
+_DOCUMENTS_BETWEEN_TRIMS = 50
+
 _log = logging.getLogger(__name__)
 
 
@@ -37,12 +40,14 @@ class Destination:
 
 
 def load_claims(inputs: ClaimInputs, support: bool, destination: Destination) -> Loaded:
-    """This needs no workers: writing takes twice as long as assessing, and has threads of its own."""
+    """Workers would gain nothing on two cores: writing takes twice as long as assessing, in threads of its own."""
     # A grid of guesses only costs points, and a store keeps none.
     rules, predicates = Rules(support=support, allow_grids=True), predicate_matcher(Extensions())
 
     def documents() -> Iterator[DocumentRecords]:
-        for task in inputs.tasks(inputs.submissions):
+        for number, task in enumerate(inputs.tasks(inputs.submissions), 1):
+            if number % _DOCUMENTS_BETWEEN_TRIMS == 0:
+                trim_caches()
             claims = assess(task, predicates, rules)
             yield document_records(task.slug, claims, inputs.documents.get(task.slug), task.submission)
 
