@@ -272,3 +272,22 @@ def test_a_unit_or_a_year_that_is_understood_is_no_fault(said, text):
 )
 def test_a_reason_names_the_figure_that_differs(triple, text, reason):
     assert reason in support_of(triple, text, text).reason
+
+
+@pytest.mark.parametrize(
+    ("said", "true", "false"),
+    [
+        ("4.2 µg/L", ["4.2 ug/L", "0.0042 mg/L", "4.2 micrograms per litre", "4.2 µg"], ["4.2 mg/L", "4.2 mg"]),
+        ("31 milligrams per litre", ["31 mg/l", "0.031 g/L", "3.1 mg/dL"], ["31 µg/L", "31 mg/dL"]),
+        ("5 mg/kg/day", ["5000 mcg/kg", "5 mg per kg per day", "5 mg"], ["5 µg/kg", "5 mg/ml", "5 mg/kg/week"]),
+        ("8.2 t/ha", ["8200 kg/ha", "8.2 tonnes per hectare"], ["8.2 kg/ha", "8.2 t/acre"]),
+        ("40 micrograms per cubic metre", ["40 µg/m³", "0.04 mg/m3"], ["40 mg/m3"]),
+        ("500 mg/m2", ["500 mg per square metre", "0.5 g/m²"], ["500 g per square meter"]),
+        ("42.5p", ["£0.425", "42.5 pence"], ["£42.5", "45p"]),
+        ("90 pence", ["£0.90"], ["£90"]),
+    ],
+)
+def test_a_ratio_of_units_and_pence_are_converted(said, true, false):
+    text = f"The level in the sample was {said}."
+    flagged = [each for each in (*true, *false) if support_of(("ex:sample", "level", each), text, text).is_flagged]
+    assert flagged == false

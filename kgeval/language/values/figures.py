@@ -6,6 +6,7 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from kgeval.language.values.dates import MONTHS, month_name
+from kgeval.language.values.spellings import respelled
 from kgeval.language.values.units import CURRENCIES, unit_named
 from kgeval.language.values.value import Value, parse_value
 from kgeval.language.word_lists import any_of, word_map, word_set
@@ -67,6 +68,12 @@ def _is_number(token: str) -> bool:
     return any(map(str.isdigit, token)) or token.lower().rstrip(".,:!?").partition("-")[0] in _NUMBER_WORDS
 
 
+def _may_continue_a_figure(word: str) -> bool:
+    # A unit may end in a period of time: mg/kg/day.
+    unit = respelled(word).partition(" ")[0]
+    return word.lower() in _CONTINUING or _is_number(word) or unit_named(unit) is not None
+
+
 def _longest(text: str, tokens: list[re.Match[str]], index: int, reached: int, open_ranges: bool) -> Figure | None:
     """Return the longest run of words around a number that reads as one value."""
     at = tokens[index].start()
@@ -77,9 +84,7 @@ def _longest(text: str, tokens: list[re.Match[str]], index: int, reached: int, o
     ends = [tokens[index].end()]
     for before, token in pairwise(tokens[index : index + _MOST_TOKENS]):
         word = token[0].rstrip(".,:!?")
-        if token.start() > before.end() + 1 or not (
-            word.lower() in _CONTINUING or _is_number(word) or unit_named(word)
-        ):
+        if token.start() > before.end() + 1 or not _may_continue_a_figure(word):
             break
         if word == "to" and not open_ranges:
             break

@@ -17,6 +17,11 @@ def in_units_of(given: Quantity, wanted: Quantity) -> tuple[Decimal, Decimal] | 
         return None
     if given.unit is None or wanted.unit is None or given.unit == wanted.unit:
         return given.low, given.high
+    # Beside "5 mg/kg", the rest of "5 mg" may stand in a predicate or in other words.
+    if given.unit.numerator and not wanted.unit.numerator:
+        return in_units_of(given._replace(unit=given.unit.numerator), wanted)
+    if wanted.unit.numerator and not given.unit.numerator:
+        return in_units_of(given, wanted._replace(unit=wanted.unit.numerator))
     dimensions = (given.unit.dimension, wanted.unit.dimension)
     if given.unit.converts_to(wanted.unit):
         factor = Decimal(1)

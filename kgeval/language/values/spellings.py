@@ -3,6 +3,7 @@
 import re
 
 from kgeval.language.values.quantities import SPELT_OUT, parse_quantity
+from kgeval.language.values.units import unit_named
 from kgeval.language.word_lists import any_of, word_map
 
 _BOUNDS = word_map("values.bounds")
@@ -13,6 +14,9 @@ _ORDINALS = word_map("values.ordinals")
 _BOUND = re.compile(rf"(?ia)^{any_of('values.bounds')}(?= )")
 _CLOSING_BOUND = re.compile(rf"(?ia)(.+) ({any_of('values.closing_bounds')})")
 _PLUS = re.compile(r"(\d[\d,.]*)\+( .+)?")
+_PENCE = re.compile(r"(?<![\w.])(\d{1,3}(?:\.\d+)?)p\b(?!\.m)")
+_PER = re.compile(r"([^\W\d]+) per (?:(square|cubic) )?([^\W\d]+\d?)")
+_POWERS = {"square": 2, "cubic": 3}
 _SPELLING = re.compile(rf"(?ia){any_of('values.spellings')}(?!\w)")
 _AMOUNT = re.compile(rf"(?ia)^(\D*? )??({any_of('values.amounts')})(?!\w)")
 _CENTURY = re.compile(rf"(?ia)\b({any_of('values.ordinals')})(?=[- ]century)")
@@ -29,6 +33,7 @@ def respelled(text: str) -> str:
     if text.isdigit() or text.isalpha():
         return text
     text = _SPELLING.sub(lambda found: _SPELLINGS[found[0].lower()], text)
+    text = _PER.sub(_as_a_ratio, _PENCE.sub(r"\1 pence", text))
     text = _BOUND.sub(lambda found: _BOUNDS[found[0].lower()], text)
     text = _CENTURY.sub(lambda found: f"{_ORDINALS[found[0].lower()]}th", text)
     if found := _CLOSING_BOUND.fullmatch(text):
@@ -38,3 +43,14 @@ def respelled(text: str) -> str:
     if (found := _AMOUNT.match(text)) and not parse_quantity(found[1] or ""):
         return f"{found[1] or ''}{_AMOUNTS[found[2].lower()]}{text[found.end() :]}"
     return text
+
+
+def _as_a_ratio(found: re.Match[str]) -> str:
+    """Return "mg/litre" for "mg per litre", and leave "miles per trip" as it is."""
+    above, power, below = found.groups()
+    if power and unit_named(below) == unit_named("m"):
+        below = f"m{_POWERS[power]}"
+    elif power:
+        return found[0]
+    ratio = f"{above}/{below}"
+    return ratio if unit_named(ratio) else found[0]

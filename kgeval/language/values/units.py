@@ -9,6 +9,7 @@ from kgeval.language.word_lists import word_map
 
 _TABLES: dict[str, dict[str, list[str]]] = tomllib.loads((LANGUAGE_DATA / "units.toml").read_text(encoding="utf-8"))
 _ISSUERS = word_map("stored_values.issuers")
+_IN_RATIOS = frozenset(("mass", "volume", "area", "length", "energy"))
 
 
 class Unit(NamedTuple):
@@ -17,6 +18,8 @@ class Unit(NamedTuple):
     # Whose dollar or krone it is, where the name says.
     issuer: str = ""
     offset: Decimal = Decimal(0)
+    # For a ratio: the mg of mg/kg.
+    numerator: "Unit | None" = None
 
     def converts_to(self, other: "Unit") -> bool:
         return self.dimension == other.dimension and len({self.issuer, other.issuer} - {""}) < 2
@@ -49,5 +52,17 @@ def unit_named(word: str, stored: bool = False) -> Unit | None:
     """Return the unit that the word names. With `stored`, know only the units that stored keys know."""
     if word in _CASED:
         return _CASED[word]
-    units, word = _STORED if stored else _ALL, word.lower().rstrip(".")
-    return units.get(word) or (units.get(word[:-1]) if len(word) > 2 and word.endswith("s") else None)
+    units, name = _STORED if stored else _ALL, word.lower().rstrip(".")
+    if name in units:
+        return units[name]
+    if word.count("/") == 1 and not stored:
+        return _ratio(*word.split("/"))
+    return units.get(name[:-1]) if len(name) > 2 and name.endswith("s") else None
+
+
+def _ratio(above: str, below: str) -> Unit | None:
+    """Return a unit such as mg/dL or t/ha. One that is for a time, as in mg/day, makes a rate instead."""
+    top, bottom = unit_named(above), unit_named(below)
+    if top is None or bottom is None or not _IN_RATIOS.issuperset((top.dimension, bottom.dimension)):
+        return None
+    return Unit(f"{top.dimension} per {bottom.dimension}", top.factor / bottom.factor, numerator=top)
