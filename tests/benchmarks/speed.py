@@ -209,6 +209,9 @@ def load():
     folder = workload(200_000)
     store, bare, quads = folder / "store", folder / "bare", folder / "store.nq"
     ours = cost("-m", "kgeval", "load", folder / "claims", "--docs", folder / "corpus", "--store", store)
+    our_disk = disk(store)
+    # Only so that the export takes less time.
+    cost("-c", f"import pyoxigraph; pyoxigraph.Store({str(store / 'oxigraph')!r}).optimize()")
     cost("-m", "kgeval", "export", "--store", store, "-o", quads)
     opened = f"import pyoxigraph; store = pyoxigraph.Store({str(bare)!r})"
     theirs = cost("-c", f"{opened}; store.bulk_load(path={str(quads)!r}); store.flush()")
@@ -216,8 +219,8 @@ def load():
     unmerged = disk(bare)
     cost("-c", f"{opened}; store.optimize()")
     yield (
-        f"{disk(store) / 1e9:.2f} GB on disk: {disk(store) / unmerged:.2f} times the bulk loader's as it returns, "
-        f"and {disk(store) / disk(bare):.2f} times once its files are merged"
+        f"{our_disk / 1e9:.2f} GB on disk: {our_disk / unmerged:.2f} times the bulk loader's as it returns, "
+        f"and {our_disk / disk(bare):.2f} times once its files are merged"
     )
 
 

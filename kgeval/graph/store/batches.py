@@ -21,7 +21,7 @@ STORE = NamedNode("urn:kgeval:store")
 # In characters of TriG. The bulk loader is several times as fast, but costs a tenth of a second and can't remove.
 _BULK_FROM = 1_500_000
 # Each batch adds files that Oxigraph must merge, but the loader takes over ten times a batch's size in memory.
-_BULK_BATCH = 22_000_000
+_BULK_BATCH = 20_000_000
 # A transaction takes far more memory for its size.
 _UPDATE_BATCH = 5_000_000
 # The bulk loader gives a batch of this size one core.
