@@ -1,6 +1,7 @@
 """Where work is sent: a pool of processes on this machine, or a Dask cluster."""
 
 import gc
+import mmap
 import os
 import signal
 import sys
@@ -9,15 +10,18 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from kgeval.errors import KgevalError, missing_extra
 from kgeval.garbage import collect_seldom
 from kgeval.io.processes import end_with_parent
+from kgeval.limits import MEGABYTE
 from kgeval.version import __version__
 
 Result = TypeVar("Result")
 
+_MOST_BYTES_FORKED = 100 * MEGABYTE
 _SAME_VERSION = f"Install kgeval {__version__} on every worker: another version grades by other rules."
 
 
@@ -49,7 +53,7 @@ def process_pool(workers: int) -> Iterator[Any]:
 
     from loky import BrokenProcessPool, ProcessPoolExecutor
 
-    context = get_context("fork") if _can_fork() else None
+    context = get_context("fork") if _should_fork() else None
     pool = ProcessPoolExecutor(workers, context=context, initializer=_prepare_worker, initargs=(os.getpid(),))
     try:
         yield pool
@@ -59,9 +63,15 @@ def process_pool(workers: int) -> Iterator[Any]:
         pool.shutdown(kill_workers=True)
 
 
-def _can_fork() -> bool:
-    """A forked worker need not import kgeval again. It is safe only on Linux, and if no thread can hold a lock."""
-    return sys.platform == "linux" and threading.active_count() == 1
+def _should_fork() -> bool:
+    """A forked worker need not import kgeval again. It is safe only on Linux, and if no thread can hold a lock.
+
+    It also keeps all that this process holds by then, such as a very large gold, so that must be little.
+    """
+    sizes = Path("/proc/self/statm")
+    if sys.platform != "linux" or threading.active_count() > 1 or not sizes.exists():
+        return False
+    return int(sizes.read_text().split()[1]) * mmap.PAGESIZE <= _MOST_BYTES_FORKED
 
 
 def _prepare_worker(parent: int) -> None:
